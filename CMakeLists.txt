@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(weir VERSION 0.1.0 LANGUAGES CXX)
+
+option(WEIR_BUILD_TESTS "Build weir's tests" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/Layers.cmake)
+
+# From the bottom up: a layer may use only those before it.
+foreach(layer core expressions state operators formats clients sources sinks actors sql cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+    add_subdirectory(${layer})
+  endif()
+endforeach()
+
+if(WEIR_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

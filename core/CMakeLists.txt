@@ -1,0 +1,6 @@
+find_package(fmt REQUIRED)
+find_package(FastFloat REQUIRED)
+find_library(CCTZ_LIBRARY cctz REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+
+weir_layer(core fmt::fmt FastFloat::fast_float ${CCTZ_LIBRARY} ${UTF8PROC_LIBRARY})

@@ -1,0 +1,88 @@
+#include "core/errors.hpp"
+
+#include <algorithm>
+#include <new>
+#include <numeric>
+#include <vector>
+
+#include "core/ascii.hpp"
+#include "core/utf8.hpp"
+
+namespace weir {
+namespace {
+
+/// Edits that turn one word into the other, a swap of neighbours counting as one.
+size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<size_t> older(to.size() + 1);
+  std::vector<size_t> previous(to.size() + 1);
+  std::vector<size_t> current(to.size() + 1);
+  std::iota(current.begin(), current.end(), 0);
+  for (size_t i = 1; i <= from.size(); ++i) {
+    older.swap(previous);
+    previous.swap(current);
+    current[0] = i;
+    for (size_t j = 1; j <= to.size(); ++j) {
+      const size_t replaced = previous[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1);
+      current[j] = std::min({previous[j] + 1, current[j - 1] + 1, replaced});
+      const bool swapped = i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1];
+      if (swapped) current[j] = std::min(current[j], older[j - 2] + 1);
+    }
+  }
+  return current.back();
+}
+
+bool is_control(char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); }
+
+}  // namespace
+
+Error current_error() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return Error{"out of memory"};
+  } catch (const std::exception& exception) {
+    return Error{exception.what()};
+  } catch (...) {
+    return Error{"an exception of unknown type"};
+  }
+}
+
+std::string did_you_mean(std::string_view name, std::span<const std::string> candidates) {
+  constexpr size_t longest_name = 200;
+  if (name.size() > longest_name) return {};
+  const std::string wanted = ascii::lower(name);
+  const std::string* best = nullptr;
+  size_t best_distance = std::max<size_t>(name.size() / 3, 1) + 1;
+  for (const std::string& candidate : candidates) {
+    const size_t distance = edit_distance(wanted, ascii::lower(candidate));
+    if (distance < best_distance) {
+      best = &candidate;
+      best_distance = distance;
+    }
+  }
+  return best != nullptr ? fmt::format("did you mean `{}`?", *best) : std::string{};
+}
+
+std::string quoted_excerpt(std::string_view value) {
+  constexpr size_t longest_excerpt = 80;
+  const std::string_view shown = utf8::prefix(value, longest_excerpt);
+  return fmt::format("'{}{}'", printable(shown), shown.size() < value.size() ? "..." : "");
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const utf8::Character next = utf8::first_character(text);
+    if (next.valid && !is_control(next.code_point)) {
+      result += next.bytes;
+    } else {
+      for (const char byte : next.bytes) result += fmt::format("\\x{:02x}", static_cast<uint8_t>(byte));
+    }
+    text.remove_prefix(next.bytes.size());
+  }
+  return result;
+}
+
+}  // namespace weir

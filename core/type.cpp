@@ -1,0 +1,123 @@
+#include "weir/type.hpp"
+
+#include <array>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "core/sql_text.hpp"
+
+namespace weir {
+namespace {
+
+struct KindTraits {
+  std::string_view name;
+  Storage storage;
+};
+
+constexpr auto kind_traits = std::to_array<KindTraits>({
+    {"NULL", Storage::boolean},
+    {"BOOLEAN", Storage::boolean},
+    {"TINYINT", Storage::int64},
+    {"SMALLINT", Storage::int64},
+    {"INT", Storage::int64},
+    {"BIGINT", Storage::int64},
+    {"DECIMAL", Storage::decimal},
+    {"FLOAT", Storage::float64},
+    {"DOUBLE", Storage::float64},
+    {"CHAR", Storage::string},
+    {"VARCHAR", Storage::string},
+    {"BINARY", Storage::string},
+    {"VARBINARY", Storage::string},
+    {"DATE", Storage::int64},
+    {"TIME", Storage::int64},
+    {"TIMESTAMP", Storage::timestamp},
+    {"TIMESTAMP_LTZ", Storage::timestamp},
+    {"INTERVAL MONTH", Storage::int64},
+    {"INTERVAL SECOND(3)", Storage::int64},
+    {"ARRAY", Storage::list},
+    {"MAP", Storage::list},
+    {"MULTISET", Storage::list},
+    {"ROW", Storage::row},
+    {"RAW", Storage::opaque},
+});
+static_assert(kind_traits.size() == static_cast<size_t>(TypeKind::opaque) + 1);
+
+const KindTraits& traits_of(TypeKind kind) { return kind_traits[static_cast<size_t>(kind)]; }
+
+std::string spell_fields(const Schema& fields) {
+  std::string text;
+  for (const Field& field : fields) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", quote_identifier(field.name),
+                        field.type.to_string());
+  }
+  return text;
+}
+
+std::string spell(const Type& type) {
+  const std::string_view name = traits_of(type.kind()).name;
+  if (type.is(TypeKind::varchar) && type.length() == Type::max_length) return "STRING";
+  if (type.is(TypeKind::varbinary) && type.length() == Type::max_length) return "BYTES";
+  if (type.storage() == Storage::string || type.is_timestamp() || type.is(TypeKind::time)) {
+    return fmt::format("{}({})", name, type.length());
+  }
+  switch (type.kind()) {
+    case TypeKind::decimal: return fmt::format("{}({}, {})", name, type.precision(), type.scale());
+    case TypeKind::array:
+    case TypeKind::multiset: return fmt::format("{}<{}>", name, type.element().to_string());
+    case TypeKind::map:
+      return fmt::format("{}<{}, {}>", name, type.key().to_string(), type.value().to_string());
+    case TypeKind::row: return fmt::format("{}<{}>", name, spell_fields(type.fields()));
+    default: return std::string{name};
+  }
+}
+
+}  // namespace
+
+Type::Type(TypeKind kind, Schema fields)
+    : kind_{kind}, fields_{std::make_shared<Schema>(std::move(fields))} {}
+
+Type Type::array(Type element) { return {TypeKind::array, {{"element", std::move(element)}}}; }
+
+Type Type::map(Type key, Type value) {
+  return {TypeKind::map, {{"key", std::move(key)}, {"value", std::move(value)}}};
+}
+
+Type Type::multiset(Type element) {
+  return {TypeKind::multiset, {{"element", std::move(element)}, {"count", integer().not_null()}}};
+}
+
+Type Type::row(Schema fields) { return {TypeKind::row, std::move(fields)}; }
+
+Storage Type::storage() const { return traits_of(kind_).storage; }
+
+const Schema& Type::fields() const {
+  static const Schema none;
+  return fields_ ? *fields_ : none;
+}
+
+const Type& Type::element() const { return fields().at(0).type; }
+const Type& Type::key() const { return fields().at(0).type; }
+const Type& Type::value() const { return fields().at(1).type; }
+
+Type Type::with_nullable(bool nullable) const {
+  Type type = *this;
+  type.nullable_ = nullable;
+  return type;
+}
+
+std::string Type::to_string() const { return spell(*this) + (nullable_ ? "" : " NOT NULL"); }
+
+bool operator==(const Type& left, const Type& right) {
+  return left.kind_ == right.kind_ && left.nullable_ == right.nullable_ && left.size_ == right.size_ &&
+         left.scale_ == right.scale_ && (left.fields_ == right.fields_ || left.fields() == right.fields());
+}
+
+std::vector<Type> types_of(const Schema& schema) {
+  std::vector<Type> types;
+  types.reserve(schema.size());
+  for (const Field& field : schema) types.push_back(field.type);
+  return types;
+}
+
+}  // namespace weir

@@ -1,0 +1,18 @@
+find_package(Catch2 2 REQUIRED)
+
+# Tests spend their time in the library, so they are compiled for build speed.
+add_compile_options(-O0)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(weir_test_support STATIC ${support})
+target_link_libraries(weir_test_support PUBLIC weir_core Catch2::Catch2)
+
+# The tests in tests/LAYER become the program test_LAYER.
+foreach(layer core expressions state operators formats clients sources sinks actors sql)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(sources)
+    add_executable(test_${layer} ${sources})
+    target_link_libraries(test_${layer} PRIVATE weir_test_support weir_${layer})
+    add_test(NAME ${layer} COMMAND test_${layer})
+  endif()
+endforeach()
