@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sql/catalog/relation.hpp"
+
+namespace weir::catalog {
+
+/// Temporary objects live beside permanent ones, and hide those of the same path.
+enum class Lifetime : uint8_t { permanent, temporary };
+
+/// A session's catalogs, databases, tables and views, all in memory. It is cheap to copy.
+class Catalog {
+public:
+  struct Database {
+    std::optional<std::string> comment;
+    std::vector<syntax::Option> options;
+  };
+
+  /// Holds `default_catalog`.`default_database`, which is current.
+  Catalog();
+
+  const DatabasePath& current() const { return current_; }
+
+  /// The table or view that `name` means in a query written in `context`. Throws if there is none.
+  RelationPtr resolve(const syntax::Name& name, const DatabasePath& context) const;
+  RelationPtr resolve(const syntax::Name& name) const { return resolve(name, current_); }
+
+  /// The database that `name` means. Throws if there is none.
+  DatabasePath resolve_database(const syntax::Name& name) const;
+  /// Throws if there is no such catalog.
+  std::string resolve_catalog(const syntax::Name& name) const;
+
+  /// Null if there is none.
+  RelationPtr find(const Path& path) const;
+  RelationPtr find(const Path& path, Lifetime lifetime) const;
+  const Database* find(const DatabasePath& path) const;
+  bool has_catalog(const std::string& name) const { return default_databases_.contains(name); }
+
+  /// These lists are sorted by name.
+  std::vector<std::string> catalogs() const;
+  std::vector<std::string> databases(const std::string& catalog) const;
+  /// Without those that are hidden.
+  std::vector<RelationPtr> relations(const DatabasePath& database) const;
+
+  /// Adding replaces what was there.
+  void add_catalog(const DatabasePath& default_database);
+  void add(const DatabasePath& path, Database database);
+  void add(Relation relation, Lifetime lifetime);
+
+  /// Removing a catalog or a database removes the permanent objects in it.
+  void remove_catalog(const std::string& name);
+  void remove(const DatabasePath& path);
+  void remove(const Path& path, Lifetime lifetime);
+
+  void use(DatabasePath database) { current_ = std::move(database); }
+  void use_catalog(const std::string& name) { current_ = {name, default_databases_.at(name)}; }
+
+private:
+  DatabasePath current_;
+  /// By catalog.
+  std::map<std::string, std::string> default_databases_;
+  std::map<DatabasePath, Database> databases_;
+  std::map<std::pair<Path, Lifetime>, RelationPtr> relations_;
+};
+
+}  // namespace weir::catalog
