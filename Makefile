@@ -1,0 +1,51 @@
+# A thin front for the CMake presets. `make test PRESET=sanitizers` picks another: release, debug, sanitizers.
+PRESET ?= release
+BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
+VENV := .venv/bin
+FILES = git ls-files --cached --others --exclude-standard
+CPP_FILES = $(wildcard $(shell $(FILES) '*.cpp' '*.hpp'))
+
+.PHONY: weir demo test lint format bench configure clean
+
+weir: configure
+	cmake --build --preset $(PRESET) --target weir_cli
+
+demo: weir
+	$(BUILD)/weir run --output table examples/demo.sql
+
+test: configure
+	@scripts/setup test
+	cmake --build --preset $(PRESET)
+	ctest --preset $(PRESET) --parallel $(shell nproc)
+
+lint: configure $(VENV)/ruff
+	@clang-format-22 --dry-run --Werror $(CPP_FILES)
+	$(VENV)/ruff format --check
+	$(VENV)/ruff check
+	$(VENV)/mypy
+	scripts/tidy.py --build $(BUILD)
+
+format: $(VENV)/ruff
+	@clang-format-22 -i $(CPP_FILES)
+	$(VENV)/ruff format
+
+bench: weir
+	@scripts/setup test bench
+	cmake --build --preset $(PRESET) --target generate_events
+	tests/servers/run kafka -- benchmarks/footprint.py --weir $(BUILD)/weir
+	benchmarks/lateness.py --weir $(BUILD)/weir
+	benchmarks/compare.py verify --weir $(BUILD)/weir
+	benchmarks/compare.py time --weir $(BUILD)/weir
+
+configure:
+	@scripts/setup build
+	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET)
+
+$(VENV)/ruff: scripts/requirements.txt scripts/packages.txt
+	@scripts/setup lint
+	python3 -m venv .venv
+	$(VENV)/pip install --quiet --requirement $<
+	@touch $@
+
+clean:
+	rm -rf build build-debug build-sanitizers .venv
