@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(weir VERSION 0.1.0 LANGUAGES CXX)
 
-option(WEIR_BUILD_TESTS "Build weir's tests" ${PROJECT_IS_TOP_LEVEL})
+option(WEIR_BUILD_TESTS "Build weir's tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/Layers.cmake)
 
@@ -15,4 +15,5 @@ endforeach()
 if(WEIR_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(benchmarks)
 endif()

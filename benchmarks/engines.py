@@ -1,0 +1,141 @@
+"""Running a SQL script on weir or on Apache Flink. `${OUT}` in a script stands for a fresh folder."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+HERE = Path(__file__).resolve().parent
+CACHE = Path.home() / ".cache" / "weir-reference"
+DEFAULT_WEIR = HERE.parent / "build" / "weir"
+FLINK_VERSION = "2.2.0"
+
+
+class RefusedError(Exception):
+    """The engine refused a statement, or its job failed."""
+
+
+@dataclass
+class Outcome:
+    output: str
+    """The last result, as `weir run --output csv` writes it."""
+    seconds: float
+
+
+@contextmanager
+def script_file(script: str) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "script.sql")
+        path.write_text(script.replace("${OUT}", f"{scratch}/out"), encoding="utf-8")
+        yield path
+
+
+@dataclass
+class Weir:
+    program: Path
+
+    @contextmanager
+    def start(self, script: str) -> Iterator[subprocess.Popen[bytes]]:
+        with script_file(script) as path:
+            command: list[str | Path] = [self.program, "run", "--output", "csv", path]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+                try:
+                    yield process
+                finally:
+                    process.kill()
+
+    def run(self, script: str) -> Outcome:
+        """The time is that of the whole process."""
+        began = time.perf_counter()
+        with self.start(script) as process:
+            output, errors = process.communicate()
+            seconds = time.perf_counter() - began
+        if process.returncode:
+            raise RefusedError(f"weir: {errors.decode().strip() or process.returncode}")
+        return Outcome(output.decode(), seconds)
+
+    def median_seconds(self, script: str, runs: int) -> float:
+        return statistics.median(self.run(script).seconds for _ in range(runs))
+
+
+def flink_class_path() -> str:
+    """Flink's own distribution, which pip fetches on first use, and any jars in the folder `extra`."""
+    prefix = CACHE / f"flink-{FLINK_VERSION}"
+    if not prefix.exists():
+        package = f"apache-flink-libraries=={FLINK_VERSION}"
+        subprocess.run(
+            [sys.executable, "-m", "pip", "install", "-q", "--target", prefix, package], check=True
+        )
+    return f"{next(prefix.glob('**/pyflink/lib'))}/*:{CACHE}/extra/*"
+
+
+class Flink:
+    """One warm JVM, started on first use and replaced when a script hangs."""
+
+    # Keeps a long session from running out of memory.
+    SCRIPTS_PER_JVM = 120
+
+    def __init__(self, jvm_options: list[str], timeout: float) -> None:
+        self._options = jvm_options
+        self._timeout = timeout
+        self._jvm: subprocess.Popen[str] | None = None
+        self._served = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    @property
+    def warm(self) -> bool:
+        return self._jvm is not None
+
+    def run(self, script: str) -> Outcome:
+        """The time is that of the INSERT jobs alone, without planning or start-up."""
+        with script_file(script) as path:
+            status, _, detail = self._ask(str(path)).partition(" ")
+            self._served += 1
+            if not status or self._served == self.SCRIPTS_PER_JVM:
+                self._stop()
+            if not status:
+                raise TimeoutError(f"Flink gave no answer in {self._timeout} s")
+            if status != "ok":
+                raise RefusedError(f"Flink: {detail}")
+            return Outcome(Path(f"{path}.out").read_bytes().decode(), int(detail) / 1000)
+
+    def _ask(self, request: str) -> str:
+        jvm = self._jvm = self._jvm or self._start()
+        assert jvm.stdin and jvm.stdout
+        watchdog = threading.Timer(self._timeout, jvm.kill)
+        watchdog.start()
+        try:
+            print(request, file=jvm.stdin, flush=True)
+            return str(jvm.stdout.readline()).strip()
+        finally:
+            watchdog.cancel()
+
+    def _start(self) -> subprocess.Popen[str]:
+        opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.util", "java.lang")]
+        locale = ["-Dfile.encoding=UTF-8", "-Duser.timezone=UTC"]
+        program = ["-cp", flink_class_path(), str(HERE / "FlinkReference.java")]
+        return subprocess.Popen(
+            ["java", *self._options, *opens, *locale, *program],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            encoding="utf-8",
+        )
+
+    def _stop(self) -> None:
+        if self._jvm:
+            self._jvm.kill()
+            self._jvm.wait()
+        self._jvm, self._served = None, 0
