@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "weir/options.hpp"
+#include "weir/sink.hpp"
+#include "weir/source.hpp"
+#include "weir/time_zone.hpp"
+
+namespace weir {
+
+class FormatRegistry;
+
+/// A table as its connector sees it.
+struct TableSpec {
+  std::string name;
+  /// The physical columns.
+  Schema columns;
+  std::vector<int> primary_key;
+  std::vector<int> partition_key;
+  /// All but `connector`.
+  Options options;
+  TimeZone zone;
+  bool batch_mode = false;
+  std::shared_ptr<const FormatRegistry> formats;
+};
+
+/// Which parts of a value a query reads.
+struct FieldUse {
+  bool used = true;
+  /// Of a ROW that is read in part, one per field; otherwise empty.
+  std::vector<FieldUse> fields;
+
+  const FieldUse& field(size_t index) const { return fields.empty() ? *this : fields[index]; }
+};
+
+/// A scan's batches hold every physical column, then the metadata asked for. A column or field that is
+/// not used keeps its place, but may be a constant NULL.
+struct ScanRequest {
+  /// Of the physical columns, taken as one ROW.
+  FieldUse columns;
+  /// Some of `TableSource::metadata`.
+  Schema metadata;
+};
+
+struct TableSource {
+  /// Without `-U`, updates and deletes go by the primary key, and a delete may carry nothing else.
+  ChangeSet changes = ChangeSet::inserts();
+  /// The metadata that can be read, by key.
+  Schema metadata;
+  std::function<Source(const ScanRequest&)> scan;
+};
+
+/// A sink's batches hold every physical column, then the metadata given.
+struct WriteRequest {
+  /// Some of `TableSink::metadata`.
+  Schema metadata;
+  ChangeSet changes = ChangeSet::inserts();
+  bool overwrite = false;
+  /// The columns of a PARTITION clause, with their values as text.
+  std::vector<std::pair<std::string, std::string>> static_partition;
+};
+
+struct TableSink {
+  /// `upserts()` applies changes by the primary key, and needs one.
+  ChangeSet accepts = ChangeSet::inserts();
+  /// Of a sink that accepts `-U`: whether it does as well without, so that none need be made for it.
+  bool ignores_update_before = false;
+  bool can_overwrite = false;
+  /// The metadata that can be written, by key.
+  Schema metadata;
+  std::optional<int> parallelism;
+  std::function<Sink(const WriteRequest&)> write;
+};
+
+/// What `'connector' = 'name'` stands for. Its functions check options, and touch no server or file:
+/// that is left to the enumerators, readers and writers. Either is unset if the connector cannot do it.
+struct Connector {
+  std::string name;
+  std::function<TableSource(const TableSpec&)> source;
+  std::function<TableSink(const TableSpec&)> sink;
+};
+
+}  // namespace weir

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <type_traits>
+
+#include "state/blob.hpp"
+#include "state/keys.hpp"
+
+namespace weir {
+
+/// Where in each entry a `T` lies.
+template <class T>
+struct Slot {
+  uint32_t offset = 0;
+};
+
+/// One key's state: a handle, valid until the entry is erased. Hold none past `Operator::on_flush`.
+class Entry {
+public:
+  /// No entry.
+  Entry() = default;
+  explicit operator bool() const { return header_ != nullptr; }
+  friend bool operator==(Entry, Entry) = default;
+
+  template <class T>
+  T& operator[](Slot<T> slot) const {
+    return *reinterpret_cast<T*>(reinterpret_cast<char*>(header_) + slot.offset);
+  }
+
+  Key key() const {
+    const char* bytes = header_->key_size <= inline_key_size ? header_->short_key.data() : header_->long_key;
+    return {{bytes, header_->key_size}, header_->hash};
+  }
+
+  /// When `KeyedState::pop_due` gives this entry, if ever.
+  std::optional<Millis> timer() const {
+    return header_->timer == no_timer ? std::nullopt : std::optional{header_->timer};
+  }
+
+private:
+  friend class EntryLayout;
+  friend class KeyedState;
+
+  static constexpr size_t inline_key_size = 40;
+  static constexpr Millis no_timer = start_of_time;
+
+  struct Header {
+    Hash hash;
+    Millis timer;
+    uint32_t id;
+    uint32_t key_size;
+    union {
+      std::array<char, inline_key_size> short_key;
+      char* long_key;
+    };
+  };
+
+  explicit Entry(Header* header) : header_{header} {}
+
+  Header* header_ = nullptr;
+};
+
+/// What each key of a `KeyedState` holds. Every slot starts as all zeros.
+class EntryLayout {
+public:
+  /// `T` is `Blob`, or a plain value with no addresses in it.
+  template <class T>
+    requires std::is_trivially_copyable_v<T> || std::is_same_v<T, Blob>
+  Slot<T> add() {
+    size_ = (size_ + alignof(T) - 1) / alignof(T) * alignof(T);
+    const Slot<T> slot{size_};
+    size_ += sizeof(T);
+    if constexpr (std::is_same_v<T, Blob>) blobs_.push_back(slot);
+    return slot;
+  }
+
+private:
+  friend class KeyedState;
+
+  uint32_t size_ = sizeof(Entry::Header);
+  std::vector<Slot<Blob>> blobs_;
+};
+
+}  // namespace weir

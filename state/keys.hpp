@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/hash.hpp"
+#include "state/row_codec.hpp"
+
+namespace weir {
+
+struct Key {
+  /// A packed row, perhaps with a suffix.
+  std::string_view bytes;
+  /// Its top bits must be those of the hash that routed the row here: they tell the key group.
+  Hash hash;
+};
+
+/// The key with one more part, such as a window, in the same key group. `storage` holds its bytes.
+Key with_suffix(Key key, int64_t suffix, std::string& storage);
+/// Undoes `with_suffix`.
+Key without_suffix(Key key);
+int64_t suffix_of(Key key);
+
+/// The keys of a batch's rows: key `i` belongs to the row `rows[i]`.
+class Keys {
+public:
+  /// `columns` are those that the input is routed by, in the same order. With none, all rows share one key.
+  void assign(std::span<const Column> columns, const Selection& rows);
+  /// As `with_suffix` on each. `suffixes` has `Storage::int64` and no NULLs.
+  void assign(std::span<const Column> columns, const Selection& rows, const Column& suffixes);
+
+  size_t size() const { return hashes_.size(); }
+  Key operator[](size_t index) const { return {packer_.rows()[index], hashes_[index]}; }
+
+private:
+  RowPacker packer_;
+  std::vector<Hash> hashes_;
+};
+
+}  // namespace weir

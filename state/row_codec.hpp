@@ -1,0 +1,73 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "state/packed_rows.hpp"
+#include "weir/batch.hpp"
+
+/// Packed rows are how state holds values, so their layout is part of the checkpoint format.
+///
+/// A packed row is its packed values one after another. So two rows laid end to end are a packed row
+/// too, and rows of the same types are equal exactly when their bytes are.
+namespace weir {
+
+/// Packs a column at a time.
+class RowPacker {
+public:
+  /// The result's row `i` holds `columns` in the row `rows[i]`. Valid until the next call.
+  const PackedRows& pack(std::span<const Column> columns, const Selection& rows);
+  const PackedRows& pack(const Batch& batch) { return pack(batch.columns(), batch.rows()); }
+  const PackedRows& rows() const { return packed_; }
+
+private:
+  PackedRows packed_;
+  std::vector<size_t> sizes_;
+  std::vector<char*> cursors_;
+};
+
+/// Dense columns whose strings point into `rows`. Bytes after the last of `types` are ignored.
+std::vector<Column> unpack_rows(std::span<const Type> types, const PackedRows& rows);
+
+/// A packed row of so many NULLs, of any types.
+inline std::string packed_nulls(size_t count) { return std::string(count, '\0'); }
+
+/// Appends one packed value. For values that do not come in columns, or only now and then.
+void pack_value(std::string& out, const Column& column, RowIndex row);
+/// A packed value of any type with `Storage::int64`.
+std::string packed_integer(int64_t value);
+
+/// Collects changes whose rows are packed, and turns them into a batch.
+class PackedChanges {
+public:
+  PackedChanges(std::vector<Type> types, RowIndex max_rows) : types_{std::move(types)}, max_rows_{max_rows} {}
+
+  /// Copies a row that is given in one or more parts.
+  template <class... Parts>
+  void add(ChangeKind kind, const Parts&... parts) {
+    (rows_.append(parts), ...);
+    rows_.end_row();
+    kinds_.push_back(kind);
+  }
+
+  size_t size() const { return kinds_.size(); }
+  bool empty() const { return kinds_.empty(); }
+  /// Whether it is time to `take`. Never between the halves of an update.
+  bool full() const {
+    return (size() >= max_rows_ || rows_.bytes() >= max_bytes) && kinds_.back() != ChangeKind::update_before;
+  }
+  Batch take();
+
+private:
+  /// A batch should still be in the cache when it is read.
+  static constexpr size_t max_bytes = 256 << 10;
+
+  std::vector<Type> types_;
+  RowIndex max_rows_;
+  PackedRows rows_;
+  std::vector<ChangeKind> kinds_;
+};
+
+}  // namespace weir
