@@ -8,7 +8,7 @@ add_library(weir_test_support STATIC ${support})
 target_link_libraries(weir_test_support PUBLIC weir_core Catch2::Catch2)
 
 # The tests in tests/LAYER become the program test_LAYER.
-foreach(layer core expressions state operators formats clients sources sinks actors sql)
+foreach(layer core state expressions operators formats clients sources sinks actors sql)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(sources)
     add_executable(test_${layer} ${sources})

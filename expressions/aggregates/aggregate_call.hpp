@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "weir/error.hpp"
+#include "weir/type.hpp"
+
+namespace weir {
+
+/// An aggregate or OVER function, applied to columns of an operator's input.
+struct AggregateCall {
+  /// In upper case.
+  std::string name;
+  std::vector<int> arguments;
+  Type type;
+  /// A BOOLEAN column: only the rows in which it is TRUE count.
+  std::optional<int> filter;
+  bool distinct = false;
+  /// RESPECT NULLS or NULL ON NULL, for the functions that have the choice.
+  bool keep_nulls = false;
+  Span span;
+
+  /// Spans do not count.
+  friend bool operator==(const AggregateCall& left, const AggregateCall& right) {
+    return left.name == right.name && left.arguments == right.arguments && left.type == right.type &&
+           left.filter == right.filter && left.distinct == right.distinct &&
+           left.keep_nulls == right.keep_nulls;
+  }
+};
+
+}  // namespace weir
