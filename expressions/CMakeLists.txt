@@ -1,0 +1,3 @@
+find_package(Boost REQUIRED)
+
+weir_layer(expressions weir_core Boost::headers)

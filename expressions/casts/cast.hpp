@@ -1,0 +1,19 @@
+#pragma once
+
+#include "expressions/context.hpp"
+#include "expressions/expr.hpp"
+
+namespace weir {
+
+/// `CAST(value AS type)`, which is nullable if `value` is; `value` itself if it has that type. Throws if
+/// there is no such cast. With no `span`, errors point at `value`.
+ExprPtr cast(ExprPtr value, const Type& type, const ExprContext& context, Span span = {});
+
+/// As `cast`, but NULL where that would fail.
+ExprPtr try_cast(ExprPtr value, const Type& type, const ExprContext& context, Span span = {});
+
+/// `value` as it goes into a table's column of `type`. As in Flink, text and bytes keep their length. Check
+/// `can_cast_implicitly` first.
+ExprPtr cast_for_assignment(ExprPtr value, const Type& type, const ExprContext& context);
+
+}  // namespace weir

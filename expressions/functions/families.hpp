@@ -1,0 +1,18 @@
+#pragma once
+
+#include "expressions/functions/registry.hpp"
+
+/// Each family of built-in functions is declared in the file of its name.
+namespace weir {
+
+void add_comparison_functions(FunctionRegistry& registry);
+void add_logical_functions(FunctionRegistry& registry);
+void add_conditional_functions(FunctionRegistry& registry);
+void add_arithmetic_functions(FunctionRegistry& registry);
+void add_rounding_functions(FunctionRegistry& registry);
+void add_math_functions(FunctionRegistry& registry);
+void add_value_functions(FunctionRegistry& registry);
+void add_array_functions(FunctionRegistry& registry);
+void add_map_functions(FunctionRegistry& registry);
+
+}  // namespace weir
