@@ -15,7 +15,9 @@ enum class ObjectKind : uint8_t { catalog, database, table, view };
 /// What CREATE does when the name is taken.
 enum class IfExists : uint8_t { fail, keep, replace };
 
-struct CreateDatabase {
+/// CREATE DATABASE or CREATE CATALOG
+struct CreateContainer {
+  ObjectKind kind = ObjectKind::database;
   Name name;
   IfExists if_exists = IfExists::fail;
   std::optional<std::string> comment;
@@ -216,7 +218,7 @@ struct Exit {};
 
 struct Statement {
   /// A lone INSERT is a set of one.
-  std::variant<QueryPtr, StatementSet, Explain, CreateDatabase, CreateTable, CreateView, Drop, AlterTable,
+  std::variant<QueryPtr, StatementSet, Explain, CreateContainer, CreateTable, CreateView, Drop, AlterTable,
                AlterView, AlterDatabase, Rename, Use, Set, Reset, Show, ShowCreate, Describe, Exit>
       node;
   Span span;

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "weir/batch.hpp"
+#include "weir/connector.hpp"
+#include "weir/error.hpp"
+#include "weir/runtime.hpp"
+#include "weir/time_zone.hpp"
+
+namespace weir {
+
+/// What is known of a result before its first row.
+struct ResultHeader {
+  Schema columns;
+  /// The zone that instants are shown in.
+  TimeZone zone;
+  /// Whether the rows come from a streaming job, so that there may be any kind of change, and no end.
+  bool streaming = false;
+};
+
+/// Hears what a script gives. One thread at a time calls it, not always the caller's. An exception that it
+/// throws fails the statement.
+class SessionListener {
+public:
+  virtual ~SessionListener() = default;
+
+  /// A query, SHOW, DESCRIBE or EXPLAIN starts to give rows.
+  virtual void on_result(const ResultHeader& /*header*/) {}
+  virtual void on_changes(const Batch& /*batch*/) {}
+  /// The result is complete, or its job was stopped. Not called if it failed.
+  virtual void on_result_end() {}
+  /// What the user should know: a setting without effect, a stuck watermark, rows that were dropped.
+  virtual void on_notice(const std::string& /*text*/) {}
+};
+
+/// Runs Flink SQL. Its tables, views and settings last from one script to the next.
+class Session {
+public:
+  explicit Session(RuntimeOptions options = {});
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  Session(Session&&) = delete;
+  Session& operator=(Session&&) = delete;
+  ~Session();
+
+  /// Makes `'connector' = 'name'` mean this one, beside or in place of those built in.
+  void add_connector(Connector connector);
+
+  /// Like SET, but RESET returns to this value.
+  void configure(std::string key, std::string value, SessionListener& listener);
+
+  /// Runs the statements in order, each to its end. Throws the error of the first that fails.
+  void run(Script script, SessionListener& listener);
+
+  /// Plans the statements, and gives the error of each one that `run` would refuse. It touches no server or
+  /// file, and leaves the session as it was. The listener hears only notices.
+  std::vector<Error> check(Script script, SessionListener& listener) const;
+
+  /// Stops the running job as `Job::stop` does, and makes `run` return before the next statement. If no
+  /// script is running, this stops the next one. Any thread may call it.
+  void stop();
+
+private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// The settings that SET takes, as a Markdown table.
+std::string settings_reference();
+
+}  // namespace weir
