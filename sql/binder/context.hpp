@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sql/binder/binder.hpp"
+#include "sql/binder/scope.hpp"
+
+namespace weir::binder {
+
+class Correlation;
+
+/// What all parts of one statement share while it is bound.
+struct Statement {
+  const Environment* environment = nullptr;
+  /// Unset if only the columns are wanted, so that the options of tables do not count.
+  bool opens_connectors = true;
+  /// Each table and view is bound once, however often it is named.
+  std::map<catalog::Path, Relation> relations;
+  /// The views that are being bound, from the outside in.
+  std::vector<catalog::Path> open_views;
+  /// Numbers placeholders.
+  int serial = 0;
+};
+
+/// A name bound by WITH, and those that it can see.
+struct CommonTable {
+  std::string name;
+  Relation relation;
+  /// The subquery that it was bound in, whose outer columns it may use.
+  const Correlation* correlation = nullptr;
+  std::shared_ptr<const CommonTable> previous;
+};
+
+/// Where in a statement something is bound. Copies are cheap.
+struct Context {
+  Statement* statement = nullptr;
+  /// Where the names of tables are looked up.
+  const catalog::DatabasePath* database = nullptr;
+  std::shared_ptr<const CommonTable> common_tables;
+  /// Inside a subquery, the way to the columns of the queries around it.
+  Correlation* correlation = nullptr;
+
+  const Environment& environment() const { return *statement->environment; }
+  const ExprContext& expressions() const { return environment().expressions; }
+  const Settings& settings() const { return expressions().settings; }
+
+  /// A call of a built-in function or operator.
+  ExprPtr call(std::string_view name, std::vector<ExprPtr> arguments, const Span& span = {}) const;
+};
+
+/// The result's scope names each column of its plan, in order.
+Relation bind_query(const syntax::Query& query, const Context& context);
+/// An item of FROM, under its alias.
+Relation bind_table(const syntax::TableReference& table, const Context& context);
+
+}  // namespace weir::binder

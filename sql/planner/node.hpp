@@ -1,0 +1,124 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sql/planner/columns.hpp"
+#include "sql/planner/description.hpp"
+#include "weir/change.hpp"
+
+namespace weir::plan {
+
+class FilterPusher;
+class Lowering;
+class Node;
+struct Stream;
+
+using PlanPtr = std::shared_ptr<const Node>;
+/// Conditions that must all be TRUE. Each sees only the rows that passed those before it.
+using Conditions = std::vector<ExprPtr>;
+/// Columns, in ascending order, on which no two rows agree at one time, and for each value of which the
+/// changes stay in order. If it is empty there is at most one row.
+using UniqueKey = std::vector<int>;
+
+/// The piece of SQL that a node stands for.
+struct Origin {
+  /// In the user's words: "GROUP BY", "table `orders`".
+  std::string words;
+  Span span;
+};
+
+/// A node after a rewrite, and where the columns that it had are now.
+struct Rewritten {
+  PlanPtr node;
+  ColumnMap map;
+};
+
+/// A step of a query plan. Nodes are immutable and may be shared, so a plan is a graph without cycles.
+/// Each kind lives in a file of its own under `nodes/`, and the rewrites know only this interface.
+class Node : public std::enable_shared_from_this<Node> {
+public:
+  Node(const Node&) = delete;
+  Node& operator=(const Node&) = delete;
+  Node(Node&&) = delete;
+  Node& operator=(Node&&) = delete;
+  virtual ~Node() = default;
+
+  /// Null if this is another kind of node.
+  template <class Kind>
+  const Kind* as() const {
+    return dynamic_cast<const Kind*>(this);
+  }
+
+  const std::vector<PlanPtr>& inputs() const { return inputs_; }
+  const PlanPtr& input(size_t index = 0) const { return inputs_[index]; }
+  const Origin& origin() const { return origin_; }
+  bool batch_mode() const { return batch_mode_; }
+
+  const Columns& columns() const { return output_.columns; }
+  const OutputColumn& column(int index) const { return output_.columns[index]; }
+  int width() const { return static_cast<int>(output_.columns.size()); }
+  /// An expression for one column of the output, or one for each.
+  ExprPtr ref(int index) const { return column_ref(index, column(index).type); }
+  std::vector<ExprPtr> refs() const;
+
+  /// The changes that it makes if its `-U` are wanted.
+  ChangeSet changes() const { return output_.changes; }
+  bool updates() const { return !output_.changes.insert_only(); }
+  const std::vector<UniqueKey>& unique_keys() const { return output_.unique_keys; }
+  /// The first unique key that lies within `columns`.
+  std::optional<UniqueKey> key_within(std::span<const int> columns) const;
+
+  virtual Description describe() const = 0;
+
+  /// What it reads of each input if `used` of its output is read. By default, everything.
+  virtual std::vector<ColumnUse> reads(const ColumnUse& used) const;
+  /// The same step over other inputs, which hold at least what `reads(used)` named. It may leave out
+  /// columns that are not used, and keeps the order of the rest.
+  virtual Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const = 0;
+  /// The same step over inputs that have the same columns as its own.
+  PlanPtr with_inputs(std::vector<PlanPtr> inputs) const;
+
+  /// The column of the only input on which a filter has the effect that it would have on `column`, if
+  /// there is one: a grouping key has one, and a sum has not.
+  virtual std::optional<int> filter_source(int /*column*/) const { return std::nullopt; }
+  /// The rows that pass `conditions`, which are applied as early as `filter_source` allows.
+  virtual PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const;
+
+  /// Whether an input that updates must send its `-U`, given whether this node's own are `wanted`.
+  virtual bool needs_update_before(size_t /*input*/, bool /*wanted*/) const { return true; }
+
+  /// Adds the operators that compute it. Throws if it cannot run.
+  virtual Stream lower(Lowering& lowering) const = 0;
+
+protected:
+  struct Output {
+    Columns columns;
+    ChangeSet changes = ChangeSet::inserts();
+    std::vector<UniqueKey> unique_keys;
+  };
+
+  /// The constructor of a derived class calls `set_output`.
+  Node(std::vector<PlanPtr> inputs, Origin origin);
+  /// For a node without inputs.
+  Node(bool batch_mode, Origin origin);
+  void set_output(Output output);
+
+private:
+  std::vector<PlanPtr> inputs_;
+  Origin origin_;
+  bool batch_mode_;
+  int depth_ = 0;
+  Output output_;
+};
+
+/// The keys of which `map` keeps every column.
+std::vector<UniqueKey> surviving_keys(std::span<const UniqueKey> keys, const ColumnMap& map);
+
+/// Every node that `roots` reach, once, and each after its inputs.
+std::vector<PlanPtr> bottom_up(std::span<const PlanPtr> roots);
+
+}  // namespace weir::plan
