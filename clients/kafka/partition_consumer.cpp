@@ -1,0 +1,72 @@
+#include "clients/kafka/partition_consumer.hpp"
+
+#include <utility>
+
+#include "core/errors.hpp"
+
+namespace weir::kafka {
+
+PartitionConsumer::PartitionConsumer(const Client& client, Partition partition, int64_t offset,
+                                     std::function<void()> on_arrival)
+    : client_{client},
+      partition_{std::move(partition)},
+      on_arrival_{std::move(on_arrival)},
+      topic_{client.topic(partition_.topic)},
+      queue_{rd_kafka_queue_new(client.native())},
+      capacity_{.records = std::stoul(client.property("queued.min.messages")),
+                .bytes = std::stoul(client.property("queued.max.messages.kbytes")) * 1000},
+      position_{offset} {
+  const auto notify = [](rd_kafka_t*, void* self) { static_cast<PartitionConsumer*>(self)->on_arrival_(); };
+  rd_kafka_queue_cb_event_enable(queue_.get(), notify, this);
+  if (rd_kafka_consume_start_queue(topic_.get(), partition_.index, offset, queue_.get()) != 0) {
+    throw client.failure("read from", rd_kafka_last_error());
+  }
+}
+
+PartitionConsumer::~PartitionConsumer() {
+  rd_kafka_queue_cb_event_enable(queue_.get(), nullptr, nullptr);
+  rd_kafka_consume_stop(topic_.get(), partition_.index);
+}
+
+std::vector<Record> PartitionConsumer::take(size_t most) {
+  messages_.resize(most);
+  std::vector<Record> records;
+  while (records.empty()) {
+    const ssize_t count = rd_kafka_consume_batch_queue(queue_.get(), 0, messages_.data(), most);
+    if (count <= 0) {
+      resume_fetching();
+      break;
+    }
+    std::vector<Record> messages(messages_.begin(), messages_.begin() + count);
+    for (Record& message : messages) accept(std::move(message), records);
+  }
+  return records;
+}
+
+void PartitionConsumer::accept(Record message, std::vector<Record>& records) {
+  at_end_ = message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF;
+  if (at_end_) {
+    position_ = message->offset;
+    return;
+  }
+  if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
+    throw environment_error("cannot read topic `{}`, partition {}, from Kafka at {}: {}", partition_.topic,
+                            partition_.index, client_.property("bootstrap.servers"),
+                            rd_kafka_message_errstr(message.get()));
+  }
+  position_ = message->offset + 1;
+  ++taken_since_empty_.records;
+  taken_since_empty_.bytes += message->len;
+  records.push_back(std::move(message));
+}
+
+// Once a queue has been full, librdkafka 2.0 looks at it again only after up to a second, which caps the
+// throughput at one queue a second. Seeking to where we are makes it fetch at once.
+void PartitionConsumer::resume_fetching() {
+  const Amount taken = std::exchange(taken_since_empty_, {});
+  if (taken.records >= capacity_.records || taken.bytes >= capacity_.bytes) {
+    rd_kafka_seek(topic_.get(), partition_.index, position_, 0);
+  }
+}
+
+}  // namespace weir::kafka

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "clients/kafka/client.hpp"
+
+namespace weir::kafka {
+
+/// It must not outlive its client.
+using Record = Handle<rd_kafka_message_t, rd_kafka_message_destroy>;
+
+/// Reads one partition, with no consumer group. librdkafka fetches ahead on its own threads, into a queue of
+/// limited size. The client needs `enable.partition.eof`, and must outlive this.
+class PartitionConsumer {
+public:
+  /// `on_arrival` is called, on any thread, when there is something to take after `take` gave nothing.
+  PartitionConsumer(const Client& client, Partition partition, int64_t offset,
+                    std::function<void()> on_arrival);
+  PartitionConsumer(const PartitionConsumer&) = delete;
+  PartitionConsumer& operator=(const PartitionConsumer&) = delete;
+  PartitionConsumer(PartitionConsumer&&) = delete;
+  PartitionConsumer& operator=(PartitionConsumer&&) = delete;
+  ~PartitionConsumer();
+
+  /// Never waits.
+  std::vector<Record> take(size_t most);
+  /// The offset after all that was taken, and after any transaction markers known to follow it.
+  int64_t position() const { return position_; }
+  /// Whether the broker had nothing past `position`.
+  bool at_end() const { return at_end_; }
+
+private:
+  struct Amount {
+    size_t records = 0;
+    size_t bytes = 0;
+  };
+
+  void accept(Record message, std::vector<Record>& records);
+  void resume_fetching();
+
+  const Client& client_;
+  Partition partition_;
+  std::function<void()> on_arrival_;
+  Topic topic_;
+  Queue queue_;
+  Amount capacity_;
+  Amount taken_since_empty_;
+  int64_t position_;
+  bool at_end_ = false;
+  std::vector<rd_kafka_message_t*> messages_;
+};
+
+}  // namespace weir::kafka
