@@ -1,0 +1,79 @@
+#include "sinks/print/print.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include <unistd.h>
+
+#include "core/errors.hpp"
+#include "sinks/parallelism.hpp"
+#include "sinks/print/java_text.hpp"
+
+namespace weir {
+namespace {
+
+struct PrintOptions {
+  std::string identifier;
+  bool standard_error = false;
+  std::optional<int> parallelism;
+
+  void declare(OptionTable& table) {
+    table.add("print-identifier", identifier).doc("Text to put before each line.");
+    table.add("standard-error", standard_error).doc("Write to standard error, not to standard output.");
+    declare_sink_parallelism(table, parallelism);
+  }
+};
+
+/// `identifier:partition=value:writer> `, less the parts that there are not.
+std::string line_prefix(std::string prefix, const WriteRequest& request, const TaskContext& context) {
+  const auto add = [&](const std::string& part) { prefix += (prefix.empty() ? "" : ":") + part; };
+  for (const auto& [column, value] : request.static_partition) add(fmt::format("{}={}", column, value));
+  if (context.parallelism > 1) add(std::to_string(context.partition + 1));
+  return prefix.empty() ? prefix : prefix + "> ";
+}
+
+class PrintWriter final : public SinkWriter {
+public:
+  PrintWriter(std::FILE* stream, std::string prefix)
+      : stream_{stream}, is_terminal_{isatty(fileno(stream)) == 1}, prefix_{std::move(prefix)} {}
+
+  void write(const Batch& batch) override {
+    lines_.clear();
+    for (const RowIndex row : batch.rows()) {
+      line_ = prefix_;
+      append_java_row(line_, batch.kind(row), batch.columns(), row);
+      if (is_terminal_) line_ = printable(line_);
+      lines_.append(line_).push_back('\n');
+    }
+    // One call, so that the lines of parallel writers never mix.
+    if (std::fwrite(lines_.data(), 1, lines_.size(), stream_) < lines_.size() || std::fflush(stream_) != 0) {
+      throw environment_error("cannot print: {}", std::generic_category().message(errno));
+    }
+  }
+
+private:
+  std::FILE* stream_;
+  bool is_terminal_;
+  std::string prefix_;
+  std::string line_;
+  std::string lines_;
+};
+
+}  // namespace
+
+TableSink print_sink(const TableSpec& table) {
+  const auto options = read_options<PrintOptions>(table.options);
+  return {.accepts = ChangeSet::all(),
+          .parallelism = options.parallelism,
+          .write = [options](const WriteRequest& request) {
+            return Sink{[options, request](const TaskContext& context) {
+              return std::make_unique<PrintWriter>(options.standard_error ? stderr : stdout,
+                                                   line_prefix(options.identifier, request, context));
+            }};
+          }};
+}
+
+std::string print_options_reference() { return options_reference<PrintOptions>(); }
+
+}  // namespace weir

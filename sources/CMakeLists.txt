@@ -1,0 +1,1 @@
+weir_layer(sources weir_clients)

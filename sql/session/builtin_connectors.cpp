@@ -1,0 +1,19 @@
+#include "sql/session/builtin_connectors.hpp"
+
+#include "sinks/blackhole.hpp"
+#include "sinks/print/print.hpp"
+#include "sinks/redis.hpp"
+#include "sources/datagen/datagen.hpp"
+
+namespace weir {
+
+std::vector<Connector> builtin_connectors() {
+  return {
+      {.name = "blackhole", .sink = blackhole_sink},
+      {.name = "datagen", .source = datagen_source},
+      {.name = "print", .sink = print_sink},
+      {.name = "redis", .sink = redis_sink},
+  };
+}
+
+}  // namespace weir
