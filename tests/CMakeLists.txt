@@ -6,6 +6,7 @@ add_compile_options(-O0)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(weir_test_support STATIC ${support})
 target_link_libraries(weir_test_support PUBLIC weir_core Catch2::Catch2)
+set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS WEIR_PROJECT_DIR="${PROJECT_SOURCE_DIR}")
 
 # The tests in tests/LAYER become the program test_LAYER.
 foreach(layer core state expressions operators formats clients sources sinks actors sql)
