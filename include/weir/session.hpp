@@ -18,8 +18,10 @@ struct ResultHeader {
   Schema columns;
   /// The zone that instants are shown in.
   TimeZone zone;
-  /// Whether the rows come from a streaming job, so that there may be any kind of change, and no end.
-  bool streaming = false;
+  /// Whether rows may be updated or deleted later.
+  bool updating = false;
+  /// Whether the result is one text of many lines, as EXPLAIN and SHOW CREATE give.
+  bool is_document = false;
 };
 
 /// Hears what a script gives. One thread at a time calls it, not always the caller's. An exception that it
@@ -34,12 +36,16 @@ public:
   /// The result is complete, or its job was stopped. Not called if it failed.
   virtual void on_result_end() {}
   /// What the user should know: a setting without effect, a stuck watermark, rows that were dropped.
+  /// Control characters in it are escaped.
   virtual void on_notice(const std::string& /*text*/) {}
 };
 
 /// Runs Flink SQL. Its tables, views and settings last from one script to the next.
 class Session {
 public:
+  /// In bytes.
+  static constexpr size_t max_script_size = size_t{64} << 20U;
+
   explicit Session(RuntimeOptions options = {});
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -53,7 +59,8 @@ public:
   /// Like SET, but RESET returns to this value.
   void configure(std::string key, std::string value, SessionListener& listener);
 
-  /// Runs the statements in order, each to its end. Throws the error of the first that fails.
+  /// Runs the statements in order, each to its end. Only an INSERT whose input never ends runs on beside the
+  /// statements after it, and is waited for last. The first error stops every job, and is thrown.
   void run(Script script, SessionListener& listener);
 
   /// Plans the statements, and gives the error of each one that `run` would refuse. It touches no server or

@@ -4,6 +4,10 @@
 
 namespace weir::catalog {
 
+Error unknown_table(const syntax::Name& name) {
+  return input_error("unknown table `{}`", name.to_string()).at(name.span());
+}
+
 Catalog::Catalog() : current_{"default_catalog", "default_database"} { add_catalog(current_); }
 
 RelationPtr Catalog::resolve(const syntax::Name& name, const DatabasePath& context) const {
@@ -17,10 +21,7 @@ RelationPtr Catalog::resolve(const syntax::Name& name, const DatabasePath& conte
     if (other.database == path.database) neighbours.push_back(other.name);
     if (other.name == path.name) elsewhere = fmt::format("database `{}` has one", other.database.name);
   }
-  throw input_error("unknown table `{}`", name.to_string())
-      .at(name.span())
-      .hint(did_you_mean(path.name, neighbours))
-      .hint(elsewhere);
+  throw unknown_table(name).hint(did_you_mean(path.name, neighbours)).hint(elsewhere);
 }
 
 DatabasePath Catalog::resolve_database(const syntax::Name& name) const {

@@ -13,6 +13,8 @@ namespace weir::catalog {
 /// Temporary objects live beside permanent ones, and hide those of the same path.
 enum class Lifetime : uint8_t { permanent, temporary };
 
+Error unknown_table(const syntax::Name& name);
+
 /// A session's catalogs, databases, tables and views, all in memory. It is cheap to copy.
 class Catalog {
 public:
@@ -39,6 +41,10 @@ public:
   RelationPtr find(const Path& path) const;
   RelationPtr find(const Path& path, Lifetime lifetime) const;
   const Database* find(const DatabasePath& path) const;
+  /// Of what `find(path)` gives.
+  Lifetime lifetime_of(const Path& path) const {
+    return find(path, Lifetime::temporary) ? Lifetime::temporary : Lifetime::permanent;
+  }
   bool has_catalog(const std::string& name) const { return default_databases_.contains(name); }
 
   /// These lists are sorted by name.

@@ -1,0 +1,36 @@
+#include "cli/stop_signals.hpp"
+
+#include <csignal>
+#include <cstdlib>
+
+#include <pthread.h>
+
+namespace weir::cli {
+namespace {
+
+/// What a shell adds to a signal's number, to give the status of a process that it killed.
+constexpr int killed_status = 128;
+
+}  // namespace
+
+StopSignals::StopSignals(std::function<void()> stop) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  waiter_ = std::jthread{[signals, stop = std::move(stop)](const std::stop_token& finished) {
+    int number = 0;
+    const auto next_signal = [&] { return sigwait(&signals, &number) == 0 && !finished.stop_requested(); };
+    if (!next_signal()) return;
+    stop();
+    if (next_signal()) std::_Exit(killed_status + number);
+  }};
+}
+
+StopSignals::~StopSignals() {
+  waiter_.request_stop();
+  pthread_kill(waiter_.native_handle(), SIGINT);
+}
+
+}  // namespace weir::cli

@@ -1,0 +1,1 @@
+weir_layer(sql weir_operators weir_formats weir_sources weir_sinks weir_actors)

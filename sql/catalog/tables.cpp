@@ -1,0 +1,127 @@
+#include "sql/catalog/tables.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/errors.hpp"
+
+namespace weir::catalog {
+namespace {
+
+using syntax::Column;
+using syntax::Identifier;
+
+std::vector<Identifier> column_names(const Table& table) {
+  std::vector<Identifier> names;
+  names.reserve(table.columns.size());
+  for (const Column& column : table.columns) names.push_back(column.name);
+  return names;
+}
+
+void require_physical(const Table& table, std::span<const Identifier> names, std::string_view place) {
+  require_distinct(names, place);
+  for (const Identifier& name : names) {
+    const Column& column = table.columns[column_index(table, name)];
+    if (column.kind == Column::Kind::physical) continue;
+    throw input_error("`{}` is a {} column, so it cannot be in {}", name.text,
+                      column.kind == Column::Kind::computed ? "computed" : "metadata", place)
+        .at(name.span);
+  }
+}
+
+void require_distinct_metadata(const Table& table) {
+  std::vector<Identifier> keys;
+  for (const Column& column : table.columns) {
+    if (column.kind != Column::Kind::metadata) continue;
+    keys.push_back({column.metadata_key.value_or(column.name.text), column.name.span});
+  }
+  require_distinct(keys, "the metadata that this table reads");
+}
+
+/// `CREATE TABLE t (b, a) AS`
+std::vector<Column> reordered(const Table& table, std::span<const Identifier> order) {
+  require_distinct(order, "this list");
+  std::vector<Column> columns;
+  for (const Identifier& name : order) columns.push_back(table.columns[column_index(table, name)]);
+  if (columns.size() == table.columns.size()) return columns;
+  throw input_error("the query has {} columns, but this list names {}", table.columns.size(), columns.size())
+      .at(order.front().span.through(order.back().span));
+}
+
+}  // namespace
+
+void require_distinct(std::span<const Identifier> names, std::string_view place) {
+  std::map<std::string_view, const Span*> seen;
+  for (const Identifier& name : names) {
+    const auto [first, is_new] = seen.emplace(name.text, &name.span);
+    if (is_new) continue;
+    throw input_error("`{}` occurs twice in {}", name.text, place)
+        .at(name.span)
+        .also(*first->second, "first here");
+  }
+}
+
+size_t column_index(const Table& table, const Identifier& name) {
+  std::vector<std::string> others;
+  for (const Column& column : table.columns) {
+    if (column.name.text == name.text) return others.size();
+    others.push_back(column.name.text);
+  }
+  throw input_error("unknown column `{}`", name.text).at(name.span).hint(did_you_mean(name.text, others));
+}
+
+void set_options(std::vector<syntax::Option>& options, std::span<const syntax::Option> changes) {
+  std::map<std::string, size_t> positions;
+  for (size_t i = 0; i < options.size(); ++i) positions.emplace(options[i].key, i);
+  for (const syntax::Option& change : changes) {
+    const auto [position, is_new] = positions.emplace(change.key, options.size());
+    (is_new ? options.emplace_back() : options[position->second]) = change;
+  }
+}
+
+Table checked(Table table) {
+  require_distinct(column_names(table), "this table's columns");
+  require_distinct_metadata(table);
+  require_physical(table, table.partition_keys, "the partition key");
+  if (table.distribution) require_physical(table, table.distribution->columns, "the bucket key");
+  if (table.watermark) column_index(table, table.watermark->column);
+  if (table.primary_key) {
+    require_physical(table, table.primary_key->columns, "the primary key");
+    std::string name = "PK";
+    for (const Identifier& key : table.primary_key->columns) {
+      Type& type = table.columns[column_index(table, key)].type;
+      type = type.not_null();
+      name += "_" + key.text;
+    }
+    if (!table.primary_key->constraint) table.primary_key->constraint = {name, table.primary_key->span};
+  }
+  set_options(table.options, std::exchange(table.options, {}));
+  return table;
+}
+
+Table derived(const Schema& selected, const syntax::CreateTable& statement) {
+  Table table = statement.definition;
+  require_distinct(column_names(table), "this table's columns");
+  // A declared column that the query has too takes that column's place; the others come first.
+  std::vector<Column> from_query;
+  for (const Field& field : selected) {
+    const auto declared =
+        std::ranges::find(table.columns, field.name, [](const Column& c) { return c.name.text; });
+    if (declared == table.columns.end()) {
+      from_query.push_back({.name = {field.name, statement.query->span}, .type = field.type});
+      continue;
+    }
+    if (declared->kind == Column::Kind::computed || declared->is_virtual) {
+      throw input_error("the query gives `{}`, but this column cannot be written", field.name)
+          .at(declared->name.span);
+    }
+    from_query.push_back(std::move(*declared));
+    table.columns.erase(declared);
+  }
+  table.columns.insert(table.columns.end(), from_query.begin(), from_query.end());
+  if (!statement.column_order.empty()) table.columns = reordered(table, statement.column_order);
+  return checked(std::move(table));
+}
+
+}  // namespace weir::catalog

@@ -1,0 +1,116 @@
+#include <list>
+#include <unordered_map>
+
+#include <fmt/core.h>
+
+#include "sql/output/grid.hpp"
+#include "sql/output/printers.hpp"
+
+namespace weir::output {
+namespace {
+
+void append_count(std::string& out, size_t count, std::string_view noun) {
+  out += fmt::format("{} {}{}\n", count, noun, count == 1 ? "" : "s");
+}
+
+class ChangesPrinter final : public Printer {
+public:
+  ChangesPrinter(const ResultHeader& header, bool shows_kind)
+      : grid_{header, shows_kind}, noun_{shows_kind ? "change" : "row"} {}
+
+  void print(const Batch& batch, std::string& out) override {
+    if (rows_.size() < batch.size()) rows_.resize(batch.size());
+    const size_t width_before = grid_.width();
+    for (RowIndex i = 0; i < batch.size(); ++i) grid_.read(batch, batch.rows()[i], rows_[i]);
+    if (count_ == 0 || grid_.width() != width_before) grid_.append_header(out);
+    for (RowIndex i = 0; i < batch.size(); ++i) grid_.append_row(out, rows_[i]);
+    count_ += batch.size();
+  }
+
+  void finish(std::string& out) override {
+    if (count_ == 0) {
+      grid_.append_header(out);
+    } else {
+      grid_.append_rule(out);
+    }
+    append_count(out, count_, noun_);
+  }
+
+private:
+  Grid grid_;
+  std::string_view noun_;
+  std::vector<Grid::Row> rows_;
+  size_t count_ = 0;
+};
+
+class TablePrinter final : public Printer {
+public:
+  TablePrinter(const ResultHeader& header, std::function<ScreenSize()> screen_size)
+      : grid_{header, false}, screen_size_{std::move(screen_size)} {}
+
+  void print(const Batch& batch, std::string& out) override {
+    for (const RowIndex row : batch.rows()) {
+      grid_.read(batch, row, cells_);
+      apply(batch.kind(row));
+    }
+    if (!screen_size_) return;
+    // The cursor cannot go back above the screen, so only the rows that fit are shown until the end.
+    const ScreenSize screen = screen_size_();
+    const size_t lines_per_row = (grid_.width() + screen.columns - 1) / screen.columns;
+    const size_t room = std::max((screen.lines - 1) / lines_per_row, frame_rows + 1) - frame_rows;
+    const size_t shown = std::min(rows_.size(), room);
+    draw(out, shown);
+    drawn_lines_ = (shown + frame_rows - 1) * lines_per_row + 1;
+  }
+
+  void finish(std::string& out) override { draw(out, rows_.size()); }
+
+private:
+  using Rows = std::list<Grid::Row>;
+  /// The header with its rules, the last rule and the count.
+  static constexpr size_t frame_rows = 5;
+
+  /// An updated row keeps its place.
+  void apply(ChangeKind kind) {
+    if (!is_retraction(kind)) {
+      const auto added = rows_.insert(kind == ChangeKind::update_after ? vacated_ : rows_.end(), cells_);
+      index_.emplace(*added, added);
+    } else if (const auto found = index_.find(cells_); found != index_.end()) {
+      const auto row = found->second;
+      index_.erase(found);
+      vacated_ = rows_.erase(row);
+    }
+  }
+
+  void draw(std::string& out, size_t shown) const {
+    if (drawn_lines_ > 0) out += fmt::format("\r\x1b[{}A\x1b[J", drawn_lines_);
+    grid_.append_header(out);
+    auto row = rows_.begin();
+    for (size_t i = 0; i < shown; ++i) grid_.append_row(out, *row++);
+    grid_.append_rule(out);
+    if (shown < rows_.size()) out += fmt::format("{} of ", shown);
+    append_count(out, rows_.size(), "row");
+  }
+
+  Grid grid_;
+  std::function<ScreenSize()> screen_size_;
+  Grid::Row cells_;
+  Rows rows_;
+  std::unordered_multimap<std::string_view, Rows::iterator> index_;
+  /// The row after the one that was retracted last.
+  Rows::iterator vacated_ = rows_.end();
+  size_t drawn_lines_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Printer> make_changes_printer(const ResultHeader& header, bool shows_kind) {
+  return std::make_unique<ChangesPrinter>(header, shows_kind);
+}
+
+std::unique_ptr<Printer> make_table_printer(const ResultHeader& header,
+                                            std::function<ScreenSize()> screen_size) {
+  return std::make_unique<TablePrinter>(header, std::move(screen_size));
+}
+
+}  // namespace weir::output

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "weir/result_printer.hpp"
+
+namespace weir::output {
+
+/// Appends the text of one result to `out`.
+class Printer {
+public:
+  virtual ~Printer() = default;
+
+  virtual void print(const Batch& batch, std::string& out) = 0;
+  virtual void finish(std::string& /*out*/) {}
+};
+
+std::unique_ptr<Printer> make_csv_printer(const ResultHeader& header, std::string& out);
+std::unique_ptr<Printer> make_json_printer(const ResultHeader& header);
+/// The lines of a text, as they are.
+std::unique_ptr<Printer> make_document_printer();
+/// A grid with a line for each change, as it arrives.
+std::unique_ptr<Printer> make_changes_printer(const ResultHeader& header, bool shows_kind);
+/// A grid of the rows that the changes leave.
+std::unique_ptr<Printer> make_table_printer(const ResultHeader& header,
+                                            std::function<ScreenSize()> screen_size);
+
+}  // namespace weir::output

@@ -1,0 +1,55 @@
+#include "weir/result_printer.hpp"
+
+#include "sql/output/printers.hpp"
+
+namespace weir {
+namespace {
+
+class ResultPrinter final : public SessionListener {
+public:
+  ResultPrinter(ResultStyle style, TextOutput output) : style_{style}, output_{std::move(output)} {}
+
+  void on_result(const ResultHeader& header) override {
+    printer_ = make_printer(header);
+    flush();
+  }
+
+  void on_changes(const Batch& batch) override {
+    printer_->print(batch, text_);
+    flush();
+  }
+
+  void on_result_end() override {
+    printer_->finish(text_);
+    printer_.reset();
+    flush();
+  }
+
+private:
+  std::unique_ptr<output::Printer> make_printer(const ResultHeader& header) {
+    if (style_ == ResultStyle::csv) return output::make_csv_printer(header, text_);
+    if (style_ == ResultStyle::json) return output::make_json_printer(header);
+    if (header.is_document) return output::make_document_printer();
+    if (style_ == ResultStyle::table && header.updating)
+      return output::make_table_printer(header, output_.screen_size);
+    return output::make_changes_printer(header, header.updating);
+  }
+
+  void flush() {
+    if (!text_.empty()) output_.write(text_);
+    text_.clear();
+  }
+
+  ResultStyle style_;
+  TextOutput output_;
+  std::unique_ptr<output::Printer> printer_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::unique_ptr<SessionListener> make_result_printer(ResultStyle style, TextOutput output) {
+  return std::make_unique<ResultPrinter>(style, std::move(output));
+}
+
+}  // namespace weir

@@ -1,0 +1,132 @@
+#include "sql/session/configuration.hpp"
+
+#include "sql/session/foreign_settings.hpp"
+#include "weir/session.hpp"
+
+namespace weir::session {
+namespace {
+
+constexpr int max_parallelism = 128;
+constexpr int max_batch_rows = 1 << 20;
+
+struct DeclaredSettings {
+  Settings settings;
+  int batch_rows = static_cast<int>(settings.max_rows);
+  std::optional<TimeZone> zone;
+  Duration watermark_interval{settings.auto_watermark_interval};
+  Duration idle_timeout;
+  std::optional<bool> mini_batch_enabled;
+  std::optional<int64_t> mini_batch_size;
+  std::optional<Duration> mini_batch_latency;
+
+  void declare(OptionTable& table) {
+    table.add("execution.runtime-mode", settings.batch_mode, {{"streaming", false}, {"batch", true}})
+        .doc("`streaming` gives every change; `batch` gives only the final rows, and needs bounded input.");
+    table.add("parallelism.default", settings.parallelism)
+        .at_least(1)
+        .at_most(max_parallelism)
+        .doc("The number of partitions of each operator.");
+    table
+        .add_custom("table.local-time-zone", "default",
+                    [this](std::string_view name) {
+                      if (name != "default") zone = TimeZone::named(name);
+                    })
+        .doc(
+            "The zone of TIMESTAMP_LTZ values, such as `Europe/Oslo` or `GMT+08:00`. `default` is the "
+            "machine's.");
+    table.add("pipeline.auto-watermark-interval", watermark_interval)
+        .doc("How long a split must be caught up and silent before it sends its exact watermark.");
+    table.add("table.exec.source.idle-timeout", idle_timeout)
+        .doc("How long a silent split holds the watermark back. 0: for ever.");
+    table.add("table.exec.source.cdc-events-duplicate", settings.cdc_events_duplicate)
+        .doc("Whether change events may repeat, and are to be deduplicated by the primary key.");
+    table
+        .add("table.exec.sink.not-null-enforcer", settings.not_null_enforcer,
+             {{"error", NotNullEnforcer::error}, {"drop", NotNullEnforcer::drop}})
+        .doc(
+            "What a NULL for a sink's NOT NULL column does: `error` fails the job, `drop` leaves the row "
+            "out.");
+    table.add("table.exec.mini-batch.enabled", mini_batch_enabled)
+        .doc(
+            "Whether operators hold changes back and emit their net effect. Unset: if a size or latency is "
+            "set.");
+    table.add("table.exec.mini-batch.size", mini_batch_size)
+        .at_least(1)
+        .doc("The most input rows in a mini-batch. Unset: 10,000.");
+    table.add("table.exec.mini-batch.allow-latency", mini_batch_latency)
+        .at_least(1)
+        .doc("The longest that a mini-batch waits. Unset: 1 s.");
+    table.add("weir.overflow", settings.overflow, {{"error", Overflow::error}, {"flink", Overflow::flink}})
+        .doc(
+            "What a number too large for its type does: `error` fails the job, `flink` wraps or gives NULL.");
+    table.add("weir.batch.max-rows", batch_rows)
+        .at_least(1)
+        .at_most(max_batch_rows)
+        .doc("The most rows in one message between actors.");
+  }
+
+  Settings resolved() const {
+    Settings result = settings;
+    result.max_rows = static_cast<RowIndex>(batch_rows);
+    result.zone = zone ? *zone : TimeZone::local();
+    result.auto_watermark_interval = watermark_interval.millis;
+    if (idle_timeout.millis > 0) result.source_idle_timeout = idle_timeout.millis;
+    if (mini_batch_enabled.value_or(mini_batch_size || mini_batch_latency)) {
+      result.mini_batch = {mini_batch_size.value_or(10'000),
+                           mini_batch_latency.value_or(Duration{1000}).millis};
+    }
+    return result;
+  }
+};
+
+/// The table, with the values that it points at.
+struct Declarations {
+  Declarations() { values.declare(table); }
+
+  DeclaredSettings values;
+  OptionTable table;
+};
+
+}  // namespace
+
+Configuration::Configuration() { reset_all(); }
+
+std::optional<std::string> Configuration::set(const Option& option) {
+  const Declarations declared;
+  std::optional<std::string> notice;
+  if (!declared.table.declares(option.key)) notice = accept_foreign_setting(option, declared.table.keys());
+  Options given = given_;
+  given.set(option);
+  assign(std::move(given));
+  return notice;
+}
+
+std::optional<std::string> Configuration::set_initial(const Option& option) {
+  std::optional<std::string> notice = set(option);
+  initial_.set(option);
+  return notice;
+}
+
+void Configuration::reset(const Option& option) {
+  const Declarations declared;
+  if (!declared.table.declares(option.key)) refuse_misspelt_setting(option, declared.table.keys());
+  Options given = given_;
+  given.erase(option.key);
+  if (const Option* initial = initial_.find(option.key)) given.set(*initial);
+  assign(std::move(given));
+}
+
+void Configuration::assign(Options given) {
+  Declarations declared;
+  Options honoured;
+  for (const Option& option : given) {
+    if (declared.table.declares(option.key)) honoured.set(option);
+  }
+  declared.table.read(honoured);
+  settings_ = declared.values.resolved();
+  given_ = std::move(given);
+}
+
+}  // namespace weir::session
+
+std::string weir::settings_reference() { return options_reference<session::DeclaredSettings>(); }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/settings.hpp"
+#include "weir/options.hpp"
+
+namespace weir::session {
+
+/// What SET and RESET change. A refused change leaves it as it was.
+class Configuration {
+public:
+  Configuration();
+
+  /// Returns a notice if the setting has no effect.
+  std::optional<std::string> set(const Option& option);
+  /// Also makes it the value that `reset` returns to.
+  std::optional<std::string> set_initial(const Option& option);
+  /// Only the option's key and span count.
+  void reset(const Option& option);
+  void reset_all() { assign(initial_); }
+
+  const Options& given() const { return given_; }
+  const Settings& settings() const { return settings_; }
+
+private:
+  void assign(Options given);
+
+  Options initial_;
+  Options given_;
+  Settings settings_;
+};
+
+}  // namespace weir::session

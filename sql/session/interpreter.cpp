@@ -1,0 +1,118 @@
+#include "sql/session/interpreter.hpp"
+
+#include "core/errors.hpp"
+#include "sql/planner/planner.hpp"
+#include "sql/session/ddl.hpp"
+#include "sql/session/show.hpp"
+
+namespace weir::session {
+namespace {
+
+using Plans = std::vector<plan::PlanPtr>;
+
+Plans bind_inserts(const syntax::StatementSet& set, const binder::Environment& environment) {
+  Plans sinks;
+  for (const syntax::Insert& insert : set.inserts) sinks.push_back(binder::bind_insert(insert, environment));
+  return sinks;
+}
+
+/// Makes the table of CREATE TABLE AS in `state`, and binds the INSERT that fills it.
+Plans create_and_bind(State& state, const syntax::CreateTable& statement) {
+  syntax::Insert insert{.table = statement.name, .query = statement.query, .span = statement.query->span};
+  for (const plan::OutputColumn& column : binder::query_columns(*statement.query, state.environment())) {
+    insert.columns.push_back({column.name, statement.query->span});
+  }
+  change_catalog(state, statement);
+  return {binder::bind_insert(insert, state.environment())};
+}
+
+class Interpreter {
+public:
+  Interpreter(State& state, const Sink& results) : state_{state}, results_{results} {}
+
+  Effect operator()(const syntax::QueryPtr& query) const {
+    const binder::BoundQuery bound = binder::bind_query(*query, environment_);
+    return PlannedJob{to_topology({plan::deliver(bound.plan, results_)}),
+                      ResultHeader{plan::schema_of(bound.columns), state_.configuration.settings().zone,
+                                   bound.plan->updates()}};
+  }
+
+  Effect operator()(const syntax::StatementSet& set) const {
+    if (set.inserts.empty()) return {};
+    return PlannedJob{to_topology(bind_inserts(set, environment_))};
+  }
+
+  Effect operator()(const syntax::CreateTable& statement) const {
+    if (!statement.query) {
+      change_catalog(state_, statement);
+      return {};
+    }
+    State draft = state_;
+    PlannedJob job{to_topology(create_and_bind(draft, statement))};
+    state_.catalog = std::move(draft.catalog);
+    return job;
+  }
+
+  Effect operator()(const syntax::Explain& statement) const {
+    return Listing::of_document(
+        plan::explain(std::visit([&](const auto& subject) { return plans_of(subject); }, statement.subject)));
+  }
+
+  Effect operator()(const syntax::Set& statement) const {
+    if (!statement.setting) return show_settings(state_);
+    const syntax::Option& setting = *statement.setting;
+    const std::optional<std::string> notice =
+        state_.configuration.set({setting.key, setting.value, setting.key_span.through(setting.value_span)});
+    return notice ? Effect{Notice{*notice}} : Effect{};
+  }
+
+  Effect operator()(const syntax::Reset& statement) const {
+    if (statement.key) {
+      state_.configuration.reset({statement.key->text, "", statement.key->span});
+    } else {
+      state_.configuration.reset_all();
+    }
+    return {};
+  }
+
+  Effect operator()(const syntax::Show& statement) const { return show(state_, statement); }
+  Effect operator()(const syntax::ShowCreate& statement) const { return show_create(state_, statement); }
+  Effect operator()(const syntax::Describe& statement) const { return describe(state_, statement.name); }
+  Effect operator()(const syntax::Exit& statement) const { return statement; }
+
+  template <class Ddl>
+  Effect operator()(const Ddl& statement) const {
+    change_catalog(state_, statement);
+    return {};
+  }
+
+private:
+  Topology to_topology(Plans sinks) const {
+    return plan::to_topology(std::move(sinks), environment_.expressions);
+  }
+
+  Plans plans_of(const syntax::QueryPtr& query) const {
+    return {binder::bind_query(*query, environment_).plan};
+  }
+  Plans plans_of(const syntax::StatementSet& set) const { return bind_inserts(set, environment_); }
+  Plans plans_of(const syntax::CreateTable& statement) const {
+    State draft = state_;
+    return create_and_bind(draft, statement);
+  }
+
+  State& state_;
+  const Sink& results_;
+  binder::Environment environment_ = state_.environment();
+};
+
+}  // namespace
+
+Effect interpret(State& state, const syntax::Statement& statement, const Sink& results) {
+  try {
+    return std::visit(Interpreter{state, results}, statement.node);
+  } catch (...) {
+    throw current_error().at(statement.span);
+  }
+}
+
+}  // namespace weir::session

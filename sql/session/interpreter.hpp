@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "sql/parser/syntax/statement.hpp"
+#include "sql/session/listing.hpp"
+#include "sql/session/state.hpp"
+#include "weir/topology.hpp"
+
+namespace weir::session {
+
+struct Notice {
+  std::string text;
+};
+
+struct PlannedJob {
+  Topology topology;
+  /// Of a query. An INSERT has none.
+  std::optional<ResultHeader> result;
+};
+
+/// What is left to do for a statement once the state has been changed.
+using Effect = std::variant<std::monostate, Notice, Listing, PlannedJob, syntax::Exit>;
+
+/// Changes `state` as the statement says, and plans its job, with a query's rows going to `results`. It runs
+/// nothing, so a check and a run refuse the same statements.
+Effect interpret(State& state, const syntax::Statement& statement, const Sink& results);
+
+}  // namespace weir::session

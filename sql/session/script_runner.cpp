@@ -1,0 +1,70 @@
+#include "sql/session/script_runner.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "sql/parser/parser.hpp"
+
+namespace weir::session {
+namespace {
+
+bool ends_by_itself(const Topology& topology) {
+  return std::ranges::all_of(topology.nodes(), [](const Node& node) {
+    const auto* reader = std::get_if<SourceNode>(&node.task);
+    return reader == nullptr || reader->source.bounded;
+  });
+}
+
+}  // namespace
+
+class ScriptRunner::ResultWriter final : public SinkWriter {
+public:
+  explicit ResultWriter(ScriptRunner& runner) : runner_{runner} {}
+
+  void write(const Batch& batch) override { runner_.tell(&SessionListener::on_changes, batch); }
+
+private:
+  ScriptRunner& runner_;
+};
+
+void ScriptRunner::run(std::shared_ptr<const Script> script) {
+  try {
+    run_statements(std::move(script));
+  } catch (...) {
+    jobs_.fail(current_error());
+  }
+  jobs_.finish();
+}
+
+void ScriptRunner::run_statements(std::shared_ptr<const Script> script) {
+  const Sink results{[this](const TaskContext&) { return std::make_unique<ResultWriter>(*this); }};
+  parser::Parser parser{std::move(script)};
+  while (!jobs_.stopping()) {
+    const std::optional<syntax::Statement> statement = parser.next();
+    if (!statement) return;
+    Effect effect = interpret(state_, *statement, results);
+    if (std::holds_alternative<syntax::Exit>(effect)) return;
+    if (const auto* notice = std::get_if<Notice>(&effect)) notify(notice->text);
+    if (const auto* listing = std::get_if<Listing>(&effect)) show(*listing);
+    if (auto* job = std::get_if<PlannedJob>(&effect)) run_job(std::move(*job));
+  }
+}
+
+void ScriptRunner::show(const Listing& listing) {
+  tell(&SessionListener::on_result, listing.header);
+  if (!listing.rows.empty()) tell(&SessionListener::on_changes, listing.to_batch());
+  tell(&SessionListener::on_result_end);
+}
+
+void ScriptRunner::run_job(PlannedJob job) {
+  const bool blocks_script = job.result || ends_by_itself(job.topology);
+  if (job.result) tell(&SessionListener::on_result, *job.result);
+  jobs_.start(std::move(job.topology), {.max_rows = state_.configuration.settings().max_rows,
+                                        .on_notice = [this](const std::string& text) { notify(text); }});
+  if (blocks_script) jobs_.wait_for_latest();
+  if (job.result) tell(&SessionListener::on_result_end);
+}
+
+void ScriptRunner::notify(const std::string& text) { tell(&SessionListener::on_notice, printable(text)); }
+
+}  // namespace weir::session

@@ -1,0 +1,41 @@
+#include "sql/session/state.hpp"
+
+#include "core/errors.hpp"
+#include "sql/session/builtin_connectors.hpp"
+#include "weir/format.hpp"
+
+namespace weir::session {
+namespace {
+
+const Connector& find_connector(const std::map<std::string, Connector>& connectors, const Option& wanted) {
+  if (const auto found = connectors.find(wanted.value); found != connectors.end()) return found->second;
+  std::vector<std::string> names;
+  std::string listed;
+  for (const auto& [name, connector] : connectors) {
+    listed += (names.empty() ? "" : ", ") + name;
+    names.push_back(name);
+  }
+  throw input_error("weir has no connector {}", quoted_excerpt(wanted.value))
+      .at(wanted.span)
+      .hint("its connectors are " + listed)
+      .hint(did_you_mean(wanted.value, names));
+}
+
+}  // namespace
+
+State::State(std::shared_ptr<const Clock> processing_time)
+    : formats{std::make_shared<FormatRegistry>(FormatRegistry::built_in())},
+      clock{std::move(processing_time)} {
+  for (const Connector& connector : builtin_connectors()) connectors.emplace(connector.name, connector);
+}
+
+binder::Environment State::environment() const {
+  return {.catalog = &catalog,
+          .expressions = {configuration.settings(), clock, clock->now()},
+          .find_connector = [this](const Option& wanted) -> const Connector& {
+            return find_connector(connectors, wanted);
+          },
+          .formats = formats};
+}
+
+}  // namespace weir::session
