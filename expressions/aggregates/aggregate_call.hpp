@@ -20,13 +20,15 @@ struct AggregateCall {
   bool distinct = false;
   /// RESPECT NULLS or NULL ON NULL, for the functions that have the choice.
   bool keep_nulls = false;
+  /// The constants that are not among the arguments: percentages, an offset or a number of buckets.
+  std::vector<double> parameters;
   Span span;
 
   /// Spans do not count.
   friend bool operator==(const AggregateCall& left, const AggregateCall& right) {
     return left.name == right.name && left.arguments == right.arguments && left.type == right.type &&
            left.filter == right.filter && left.distinct == right.distinct &&
-           left.keep_nulls == right.keep_nulls;
+           left.keep_nulls == right.keep_nulls && left.parameters == right.parameters;
   }
 };
 

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/settings.hpp"
 #include "expressions/aggregates/aggregate_call.hpp"
+#include "expressions/context.hpp"
 #include "expressions/expr.hpp"
 
 namespace weir {
@@ -45,6 +44,6 @@ struct ResolvedAggregate {
 };
 
 /// Throws if the function cannot take these arguments.
-ResolvedAggregate resolve_aggregate(AggregateRequest request, const Settings& settings);
+ResolvedAggregate resolve_aggregate(AggregateRequest request, const ExprContext& context);
 
 }  // namespace weir
