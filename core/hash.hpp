@@ -34,9 +34,9 @@ constexpr int partition_of(Hash hash, int parallelism) {
   return static_cast<int>((key_group_of(hash) * static_cast<uint32_t>(parallelism)) >> key_group_bits);
 }
 
-/// A hash for a key with one more part, such as a window, that stays in the key's group.
+/// A hash for a key with one more part, such as a window, that stays in the key's group. Its own inverse.
 constexpr Hash refine_hash(Hash hash, uint64_t part) {
-  return hash ^ (hash_combine(hash, part) >> key_group_bits);
+  return hash ^ (hash_combine(0, part) >> key_group_bits);
 }
 
 }  // namespace weir

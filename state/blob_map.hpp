@@ -83,13 +83,17 @@ private:
     uint32_t first;
   };
 
+  static constexpr uint32_t erased_cell = 1;
+
   Header& header() const { return blob_->at<Header>(0); }
   uint32_t* cells() const { return &blob_->at<uint32_t>(sizeof(Header)); }
   Item item_at(size_t offset) const {
     return {reinterpret_cast<Record*>(blob_->data() + offset),
             reinterpret_cast<Record*>(blob_->data() + blob_->size()), value_size_};
   }
-  Item add(std::string_view key, uint32_t hash);
+  /// The cell that holds the key, or the free one where it belongs.
+  uint32_t* find_cell(std::string_view key, uint32_t hash) const;
+  Item add(std::string_view key, uint32_t hash, uint32_t* cell);
   void rebuild();
 
   Blob* blob_;

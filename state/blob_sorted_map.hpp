@@ -91,7 +91,8 @@ private:
   Item item_at(uint32_t offset) const { return {blob_->data(), offset}; }
   uint32_t& link_after(uint32_t offset, uint32_t level) const;
   Path path_before(std::string_view key) const;
-  Item add_after(const Path& path, std::string_view key, std::string_view value, std::string_view more);
+  static size_t bytes_of(const Node& node);
+  Item add_after(Path path, std::string_view key, std::string_view value, std::string_view more);
   Item compact(Item kept);
 
   Blob* blob_;

@@ -76,11 +76,19 @@ public:
     return slot;
   }
 
+  /// A `BlobQueue` that all key groups share, as the only slot. Each item starts with the hash that routed
+  /// it here, so that it is the items and not the entries that move between partitions.
+  Slot<Blob> add_routed_queue() {
+    routes_items_ = true;
+    return add<Blob>();
+  }
+
 private:
   friend class KeyedState;
 
   uint32_t size_ = sizeof(Entry::Header);
   std::vector<Slot<Blob>> blobs_;
+  bool routes_items_ = false;
 };
 
 }  // namespace weir

@@ -41,7 +41,7 @@ private:
   void place(Cell cell);
   void rebuild(size_t cells);
 
-  std::vector<Cell> cells_{least_cells};
+  std::vector<Cell> cells_ = std::vector<Cell>(least_cells);
   size_t size_ = 0;
 };
 

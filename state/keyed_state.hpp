@@ -63,8 +63,10 @@ public:
 private:
   static constexpr uint32_t erased_key_size = UINT32_MAX;
   static constexpr uint32_t chunk_entries = 1024;
+  static constexpr uint32_t max_entries = 1U << 31U;
 
   Entry entry_at(uint32_t id) const;
+  uint32_t take_id();
   Entry add(Key key);
   void release(Entry entry);
   void prefetch(const Keys& keys, size_t position) const;

@@ -38,6 +38,7 @@ inline std::string packed_nulls(size_t count) { return std::string(count, '\0');
 void pack_value(std::string& out, const Column& column, RowIndex row);
 /// A packed value of any type with `Storage::int64`.
 std::string packed_integer(int64_t value);
+inline constexpr size_t packed_integer_size = 1 + sizeof(int64_t);
 
 /// Collects changes whose rows are packed, and turns them into a batch.
 class PackedChanges {

@@ -31,6 +31,8 @@ public:
 private:
   std::vector<SortColumn> order_;
   PackedRows keys_;
+  std::vector<size_t> sizes_;
+  std::vector<char*> cursors_;
 };
 
 /// Integers as one ascending sort key, such as a time and a sequence number.

@@ -1,0 +1,158 @@
+#include "state/row_codec.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/bytes.hpp"
+#include "core/canonical.hpp"
+#include "state/column_packing.hpp"
+#include "weir/column_builder.hpp"
+
+// A packed scalar is a tag and its bytes. The tag is 0 for NULL, and otherwise one more than the number of
+// bytes; a string too long for that has the largest tag, and its size in four bytes.
+namespace weir {
+namespace {
+
+constexpr uint8_t long_tag = UINT8_MAX;
+constexpr size_t longest_short_text = long_tag - 2;
+
+/// Most decimals and timestamps need only one of their two words.
+bool is_narrow(Int128 value) { return value == static_cast<int64_t>(value); }
+bool is_narrow(Timestamp value) { return value.nanos == 0; }
+
+template <class T>
+char* write_tagged(char* out, const T& value) {
+  *out = sizeof value + 1;
+  store(out + 1, value);
+  return out + 1 + sizeof value;
+}
+
+struct RowEncoding {
+  static char null_byte() { return 0; }
+  static char mark_byte(bool more) { return more ? 1 : 0; }
+
+  static size_t size(auto value) { return 1 + sizeof value; }
+  static size_t size(Int128 value) { return 1 + (is_narrow(value) ? sizeof(int64_t) : sizeof value); }
+  static size_t size(Timestamp value) { return 1 + (is_narrow(value) ? sizeof(int64_t) : sizeof value); }
+  static size_t size(const StringRef& text) {
+    return 1 + text.size() + (text.size() > longest_short_text ? sizeof(uint32_t) : 0);
+  }
+
+  static char* write(char* out, auto value) { return write_tagged(out, value); }
+  static char* write(char* out, double value) { return write_tagged(out, canonical(value)); }
+  static char* write(char* out, Int128 value) {
+    return is_narrow(value) ? write_tagged(out, static_cast<int64_t>(value)) : write_tagged(out, value);
+  }
+  static char* write(char* out, Timestamp value) {
+    return is_narrow(value) ? write_tagged(out, value.millis) : write_tagged(out, value);
+  }
+  static char* write(char* out, const StringRef& text) {
+    *out++ = static_cast<char>(text.size() > longest_short_text ? long_tag : text.size() + 1);
+    if (text.size() > longest_short_text) {
+      store(out, text.size());
+      out += sizeof(uint32_t);
+    }
+    std::memcpy(out, text.view().data(), text.size());
+    return out + text.size();
+  }
+};
+
+/// Reads a scalar that is not NULL, and moves past it.
+template <class T>
+T read_scalar(const char*& cursor) {
+  size_t size = static_cast<uint8_t>(*cursor++) - 1;
+  if (std::is_same_v<T, StringRef> && size > longest_short_text) {
+    size = load<uint32_t>(cursor);
+    cursor += sizeof(uint32_t);
+  }
+  const char* bytes = std::exchange(cursor, cursor + size);
+  if constexpr (std::is_same_v<T, StringRef>) {
+    return StringRef{{bytes, size}};
+  } else if constexpr (sizeof(T) > sizeof(int64_t)) {
+    return size == sizeof(T) ? load<T>(bytes) : T{load<int64_t>(bytes)};
+  } else {
+    return load<T>(bytes);
+  }
+}
+
+void read_nested(ColumnBuilder& out, RowIndex row, const char*& cursor, const BufferPtr& text);
+
+/// Reads one value from each cursor into the rows from `first` on.
+void read_values(ColumnBuilder& out, RowIndex first, std::span<const char*> cursors, const BufferPtr& text) {
+  const Storage storage = out.type().storage();
+  const auto read_each = [&](auto read) {
+    RowIndex row = first;
+    for (const char*& cursor : cursors) {
+      if (*cursor == RowEncoding::null_byte()) {
+        out.set_null(row++);
+        ++cursor;
+      } else {
+        read(row++, cursor);
+      }
+    }
+  };
+  if (!is_scalar(storage)) {
+    return read_each([&](RowIndex row, const char*& cursor) { read_nested(out, row, cursor, text); });
+  }
+  if (storage == Storage::string) out.keep_alive(text);
+  visit_scalar(storage, [&]<class T>(std::type_identity<T>) {
+    read_each([values = out.values<T>()](RowIndex row, const char*& cursor) {
+      values[row] = read_scalar<T>(cursor);
+    });
+  });
+}
+
+void read_nested(ColumnBuilder& out, RowIndex row, const char*& cursor, const BufferPtr& text) {
+  const auto read_children = [&](RowIndex child_row) {
+    for (size_t i = 0; i < out.type().fields().size(); ++i)
+      read_values(out.child(i), child_row, {&cursor, 1}, text);
+  };
+  ++cursor;
+  if (out.type().is(TypeKind::row)) return read_children(row);
+  ListRef list = out.set_list(row, 0);
+  for (; *cursor++ == RowEncoding::mark_byte(true); ++list.size) read_children(out.set_list(row, 1).first);
+  out.set<ListRef>(row, list);
+}
+
+}  // namespace
+
+const PackedRows& RowPacker::pack(std::span<const Column> columns, const Selection& rows) {
+  sizes_.assign(rows.size(), 0);
+  for (const Column& column : columns) add_encoded_sizes(RowEncoding{}, column, rows, sizes_.data());
+  packed_.allocate(sizes_, cursors_);
+  for (const Column& column : columns) write_encoded(RowEncoding{}, column, rows, cursors_.data());
+  return packed_;
+}
+
+std::vector<Column> unpack_rows(std::span<const Type> types, const PackedRows& rows) {
+  std::vector<const char*> cursors(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) cursors[i] = rows[i].data();
+  std::vector<Column> columns;
+  columns.reserve(types.size());
+  for (const Type& type : types) {
+    ColumnBuilder builder{type, static_cast<RowIndex>(rows.size())};
+    read_values(builder, 0, cursors, rows.buffer());
+    columns.push_back(std::move(builder).finish());
+  }
+  return columns;
+}
+
+void pack_value(std::string& out, const Column& column, RowIndex row) {
+  append_encoded(RowEncoding{}, out, column, row);
+}
+
+std::string packed_integer(int64_t value) {
+  std::string packed(packed_integer_size, '\0');
+  RowEncoding::write(packed.data(), value);
+  return packed;
+}
+
+Batch PackedChanges::take() {
+  if (std::ranges::all_of(kinds_, [](ChangeKind kind) { return kind == ChangeKind::insert; })) kinds_.clear();
+  Batch batch{unpack_rows(types_, rows_), Selection::all(static_cast<RowIndex>(rows_.size())), kinds_};
+  rows_.clear();
+  kinds_.clear();
+  return batch;
+}
+
+}  // namespace weir
