@@ -1,0 +1,1 @@
+weir_layer(operators weir_expressions weir_state)
