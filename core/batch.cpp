@@ -12,6 +12,11 @@ std::shared_ptr<const std::vector<T>> share_unless_empty(std::vector<T> values) 
   return values.empty() ? nullptr : std::make_shared<const std::vector<T>>(std::move(values));
 }
 
+std::shared_ptr<const std::vector<ChangeKind>> share_unless_inserts(std::vector<ChangeKind> kinds) {
+  if (std::ranges::all_of(kinds, [](ChangeKind kind) { return kind == ChangeKind::insert; })) return nullptr;
+  return share_unless_empty(std::move(kinds));
+}
+
 /// Moves each mark to the first of `rows` at or after it. Marks that no row follows are not needed.
 std::vector<WatermarkMark> move_marks(std::span<const WatermarkMark> marks, std::span<const RowIndex> rows) {
   std::vector<WatermarkMark> moved;
@@ -31,7 +36,7 @@ std::vector<WatermarkMark> move_marks(std::span<const WatermarkMark> marks, std:
 Batch::Batch(std::vector<Column> columns, Selection rows, std::vector<ChangeKind> kinds)
     : columns_{share_unless_empty(std::move(columns))},
       rows_{std::move(rows)},
-      kinds_{share_unless_empty(std::move(kinds))} {}
+      kinds_{share_unless_inserts(std::move(kinds))} {}
 
 std::vector<Column> Batch::columns_at(std::span<const int> indexes) const {
   std::vector<Column> picked;
@@ -54,7 +59,7 @@ Batch Batch::with_columns(std::vector<Column> columns) const {
 
 Batch Batch::with_kinds(std::vector<ChangeKind> kinds) const {
   Batch batch = *this;
-  batch.kinds_ = share_unless_empty(std::move(kinds));
+  batch.kinds_ = share_unless_inserts(std::move(kinds));
   return batch;
 }
 
@@ -113,7 +118,6 @@ Batch concatenate(std::span<const Batch> batches) {
     for (size_t i = 0; i < builders.size(); ++i) builders[i].gather(first, batch.column(i), rows);
     for (const RowIndex row : rows) kinds.push_back(batch.kind(row));
   }
-  if (std::ranges::all_of(batches, &Batch::insert_only)) kinds.clear();
 
   std::vector<Column> columns;
   columns.reserve(builders.size());

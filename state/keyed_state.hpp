@@ -35,6 +35,13 @@ public:
   void erase(Entry entry);
   /// Whether the entry has been erased, provided that none was added since. A batch may hold a key twice.
   static bool is_erased(Entry entry) { return entry.header_->key_size == erased_key_size; }
+  /// Erases those of `entries`, which may repeat, that are `unused`.
+  template <class Predicate>
+  void erase_if(std::span<const Entry> entries, Predicate unused) {
+    for (const Entry entry : entries) {
+      if (!is_erased(entry) && unused(entry)) erase(entry);
+    }
+  }
   /// Returns every slot to zeros, and keeps the key and the timer.
   void reset(Entry entry);
 

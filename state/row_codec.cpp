@@ -148,7 +148,7 @@ std::string packed_integer(int64_t value) {
 }
 
 Batch PackedChanges::take() {
-  if (std::ranges::all_of(kinds_, [](ChangeKind kind) { return kind == ChangeKind::insert; })) kinds_.clear();
+  if (empty()) return {};
   Batch batch{unpack_rows(types_, rows_), Selection::all(static_cast<RowIndex>(rows_.size())), kinds_};
   rows_.clear();
   kinds_.clear();

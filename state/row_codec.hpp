@@ -43,6 +43,9 @@ inline constexpr size_t packed_integer_size = 1 + sizeof(int64_t);
 /// Collects changes whose rows are packed, and turns them into a batch.
 class PackedChanges {
 public:
+  /// A batch should still be in the cache when it is read.
+  static constexpr size_t max_bytes = 256 << 10;
+
   PackedChanges(std::vector<Type> types, RowIndex max_rows) : types_{std::move(types)}, max_rows_{max_rows} {}
 
   /// Copies a row that is given in one or more parts.
@@ -62,9 +65,6 @@ public:
   Batch take();
 
 private:
-  /// A batch should still be in the cache when it is read.
-  static constexpr size_t max_bytes = 256 << 10;
-
   std::vector<Type> types_;
   RowIndex max_rows_;
   PackedRows rows_;

@@ -1,0 +1,85 @@
+#include "operators/rank/boards.hpp"
+
+namespace weir {
+namespace {
+
+constexpr size_t arrival_size = sizeof(int64_t);
+
+void note(PackedChanges* edits, ChangeKind kind, std::string_view row) {
+  if (edits != nullptr) edits->add(kind, row);
+}
+
+}  // namespace
+
+TopRows::TopRows(const RankSpec& spec, EntryLayout& layout)
+    : capacity_{static_cast<size_t>(spec.last)},
+      newest_first_{spec.newest_first},
+      updating_{spec.updating_input},
+      arrivals_{layout.add<int64_t>()},
+      leaders_{layout.add<Blob>()} {
+  if (!updating_) return;
+  followers_ = layout.add<Blob>();
+  ledger_ = layout.add<Blob>();
+}
+
+bool TopRows::may_lead(Entry partition, const RankedChange& change) const {
+  const BlobSortedMap leaders{partition[leaders_]};
+  if (leaders.size() < capacity_) return true;
+  const std::string_view last = leaders.last().key();
+  const int order = change.sort_key.compare(last.substr(0, last.size() - arrival_size));
+  return order < 0 || (order == 0 && (newest_first_ || is_retraction(change.kind)));
+}
+
+void TopRows::apply(Entry partition, const RankedChange& change, PackedChanges* edits) {
+  if (is_retraction(change.kind)) {
+    retract(partition, change, edits);
+  } else {
+    add(partition, change, edits);
+  }
+}
+
+void TopRows::add(Entry partition, const RankedChange& change, PackedChanges* edits) {
+  const IntegerKey arrival{partition[arrivals_] += newest_first_ ? -1 : 1};
+  if (updating_) BlobSortedMap{partition[ledger_]}.insert(key_.assign(change.row).append(arrival.view()), {});
+  key_.assign(change.sort_key).append(arrival.view());
+  if (updating_ && !may_lead(partition, change)) {
+    BlobSortedMap{partition[followers_]}.insert(key_, change.row);
+    return;
+  }
+  BlobSortedMap leaders{partition[leaders_]};
+  if (leaders.size() == capacity_) {
+    const BlobSortedMap::Item last = leaders.last();
+    note(edits, ChangeKind::remove, last.value());
+    if (updating_) BlobSortedMap{partition[followers_]}.insert(last.key(), last.value());
+    leaders.erase(last);
+  }
+  leaders.insert(key_, change.row);
+  note(edits, ChangeKind::insert, change.row);
+}
+
+void TopRows::retract(Entry partition, const RankedChange& change, PackedChanges* edits) {
+  BlobSortedMap ledger{partition[ledger_]};
+  // The copy that came first goes, as in Flink.
+  const IntegerKey oldest{newest_first_ ? INT64_MAX : INT64_MIN};
+  key_.assign(change.row).append(oldest.view());
+  const BlobSortedMap::Item copy = newest_first_ ? ledger.floor(key_) : ledger.lower_bound(key_);
+  if (!copy || !copy.key().starts_with(change.row)) return;
+  key_.assign(change.sort_key).append(copy.key().substr(change.row.size()));
+  ledger.erase(copy);
+
+  BlobSortedMap leaders{partition[leaders_]};
+  BlobSortedMap followers{partition[followers_]};
+  if (key_ > leaders.last().key()) {
+    followers.erase(followers.find(key_));
+    return;
+  }
+  leaders.erase(leaders.find(key_));
+  note(edits, ChangeKind::remove, change.row);
+  if (const BlobSortedMap::Item next = followers.first()) {
+    leaders.insert(next.key(), next.value());
+    note(edits, ChangeKind::insert, next.value());
+    followers.erase(next);
+  }
+}
+
+}  // namespace weir

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "operators/rank/rank.hpp"
+#include "state/blob_sorted_map.hpp"
+#include "state/entry.hpp"
+
+/// A board keeps the leading rows of each partition of a rank. Both have the same members:
+///
+/// - `may_lead`: false if the change certainly leaves the leading rows as they are.
+/// - `apply`: takes a change. If `edits` is given, adds the rows that leave and join the lead to it.
+/// - `for_each_leader`: visits the leading rows in order.
+namespace weir {
+
+struct RankedChange {
+  ChangeKind kind;
+  std::string_view sort_key;
+  std::string_view row;
+};
+
+/// The first row alone, of input that only inserts.
+class BestRow {
+public:
+  BestRow(const RankSpec& spec, EntryLayout& layout)
+      : newest_first_{spec.newest_first}, key_size_{layout.add<uint32_t>()}, best_{layout.add<Blob>()} {}
+
+  bool is_empty(Entry partition) const { return partition[best_].empty(); }
+
+  bool may_lead(Entry partition, const RankedChange& change) const {
+    if (is_empty(partition)) return true;
+    const int order = change.sort_key.compare(partition[best_].view().substr(1, partition[key_size_]));
+    return order < 0 || (order == 0 && newest_first_);
+  }
+
+  /// Only for a change that `may_lead`, and with no `edits`: a new best row is always an update.
+  void apply(Entry partition, const RankedChange& change, PackedChanges* /*edits*/) const {
+    Blob& best = partition[best_];
+    best.resize(0);
+    best.resize(1 + change.sort_key.size() + change.row.size());
+    best.data()[0] = 1;
+    partition[key_size_] =
+        static_cast<uint32_t>(change.sort_key.copy(best.data() + 1, change.sort_key.size()));
+    change.row.copy(best.data() + 1 + change.sort_key.size(), change.row.size());
+  }
+
+  void for_each_leader(Entry partition, auto visit) const {
+    if (!is_empty(partition)) visit(partition[best_].view().substr(1 + partition[key_size_]));
+  }
+
+private:
+  bool newest_first_;
+  Slot<uint32_t> key_size_;
+  /// A byte that keeps it from being empty, the sort key, and the row.
+  Slot<Blob> best_;
+};
+
+/// Any number of leading rows. Of updating input it also keeps the rest, which may yet move up.
+class TopRows {
+public:
+  TopRows(const RankSpec& spec, EntryLayout& layout);
+
+  bool is_empty(Entry partition) const { return partition[leaders_].empty(); }
+  bool may_lead(Entry partition, const RankedChange& change) const;
+  void apply(Entry partition, const RankedChange& change, PackedChanges* edits);
+
+  void for_each_leader(Entry partition, auto visit) const {
+    for (const BlobSortedMap::Item leader : BlobSortedMap{partition[leaders_]}) visit(leader.value());
+  }
+
+private:
+  void add(Entry partition, const RankedChange& change, PackedChanges* edits);
+  void retract(Entry partition, const RankedChange& change, PackedChanges* edits);
+
+  size_t capacity_;
+  bool newest_first_;
+  bool updating_;
+  Slot<int64_t> arrivals_;
+  /// Both map a sort key and an arrival to a row. Invariant: there are followers only behind a full lead.
+  Slot<Blob> leaders_;
+  Slot<Blob> followers_;
+  /// A set of rows, each with its arrival, so that a retraction need not search the rows that it ties with.
+  Slot<Blob> ledger_;
+  std::string key_;
+};
+
+}  // namespace weir

@@ -1,0 +1,210 @@
+#include "operators/rank/rank.hpp"
+
+#include <utility>
+
+#include "operators/late_rows.hpp"
+#include "operators/limit.hpp"
+#include "operators/rank/boards.hpp"
+#include "state/state_store.hpp"
+
+namespace weir {
+namespace {
+
+std::vector<Type> output_types(const RankSpec& spec) {
+  std::vector<Type> types = spec.types;
+  if (spec.emit_rank) types.push_back(Type::bigint().not_null());
+  return types;
+}
+
+/// Output comes about in one of three ways. Where rows only join and leave the lead, the board says so
+/// itself. Where they update a rank, a partition's leaders are saved before it changes, and compared with
+/// the new ones after the row or the mini-batch. Otherwise they are emitted when the partition closes.
+template <class Board>
+class Rank final : public Operator {
+public:
+  Rank(TaskContext context, RankSpec spec, EntryLayout layout = {})
+      : context_{std::move(context)},
+        spec_{std::move(spec)},
+        board_{spec_, layout},
+        is_saved_{layout.add<bool>()},
+        partitions_{&context_.state->add(std::move(layout))},
+        sort_keys_{spec_.order},
+        output_{output_types(spec_), context_.max_rows} {}
+
+  Output on_changes(Port /*port*/, Batch batch) override {
+    if (window() != nullptr) batch = without_late_rows(batch, watermark_, context_, closing_times(batch));
+    find_partitions(batch);
+    const PackedRows& sort_keys = sort_keys_.pack(batch);
+    const PackedRows& rows = rows_.pack(batch);
+    for (RowIndex i = 0; i < batch.size(); ++i) {
+      const ChangeKind kind = batch.kind(batch.rows()[i]);
+      apply(entries_[i], {kind, sort_keys[i], rows[i]});
+      if (kind == ChangeKind::update_before || mini_batch() != nullptr) continue;
+      while (!saved_.empty()) emit_next_saved();
+      if (output_.full()) co_yield output_.take();
+    }
+    co_yield after_rows(batch.size());
+  }
+
+  Output on_watermark(Millis watermark) override {
+    watermark_ = watermark;
+    while (const auto due = partitions_->pop_due(watermark)) {
+      emit_changes(due->entry, {});
+      partitions_->erase(due->entry);
+      if (output_.full()) co_yield output_.take();
+    }
+    co_yield output_.take();
+  }
+
+  std::optional<Millis> next_timer() const override { return flush_time_; }
+  Output on_timer(Millis /*now*/) override { return on_flush(); }
+
+  Output on_flush() override {
+    while (!saved_.empty()) {
+      emit_next_saved();
+      if (output_.full()) co_yield output_.take();
+    }
+    partitions_->erase_if(maybe_empty_, [this](Entry partition) { return board_.is_empty(partition); });
+    maybe_empty_.clear();
+    unflushed_rows_ = 0;
+    flush_time_.reset();
+    co_yield output_.take();
+  }
+
+private:
+  /// A stretch of `saved_rows_`.
+  struct Leaders {
+    size_t first = 0;
+    size_t end = 0;
+  };
+  struct Saved {
+    Entry partition;
+    Leaders leaders;
+  };
+
+  const MiniBatch* mini_batch() const { return std::get_if<MiniBatch>(&spec_.emission); }
+  const RankSpec::AtWindowClose* window() const {
+    return std::get_if<RankSpec::AtWindowClose>(&spec_.emission);
+  }
+  bool emits_on_close() const {
+    return window() != nullptr || std::holds_alternative<RankSpec::AtEnd>(spec_.emission);
+  }
+
+  auto closing_times(const Batch& batch) const {
+    return [this, window_end = millis_in(batch.column(window()->window_end_column))](RowIndex row) {
+      return window()->clock.closing_time(window_end(row));
+    };
+  }
+
+  void find_partitions(const Batch& batch) {
+    keys_.assign(batch.columns_at(spec_.key), batch.rows());
+    partitions_->find_or_add(keys_, entries_);
+    if (!emits_on_close()) return;
+    for (RowIndex i = 0; i < batch.size(); ++i) {
+      if (entries_[i].timer()) continue;
+      partitions_->set_timer(entries_[i],
+                             window() != nullptr ? closing_times(batch)(batch.rows()[i]) : end_of_time);
+    }
+  }
+
+  void apply(Entry partition, const RankedChange& change) {
+    const bool may_lead = board_.may_lead(partition, change);
+    if (!may_lead && !spec_.updating_input) return;
+    const bool emits_now = !emits_on_close();
+    if (emits_now && may_lead && spec_.updates_by_rank()) save_leaders(partition);
+    board_.apply(partition, change, emits_now && !spec_.updates_by_rank() ? &output_ : nullptr);
+    if (board_.is_empty(partition)) maybe_empty_.push_back(partition);
+  }
+
+  Output after_rows(RowIndex rows) {
+    if (mini_batch() == nullptr || (unflushed_rows_ += rows) >= mini_batch()->rows) {
+      co_yield on_flush();
+    } else {
+      if (!flush_time_) flush_time_ = context_.clock->now() + mini_batch()->latency;
+      co_yield output_.take();
+    }
+  }
+
+  void for_each_visible(Entry partition, auto visit) const {
+    int64_t rank = 0;
+    board_.for_each_leader(partition, [&](std::string_view row) {
+      if (++rank >= spec_.first) visit(row);
+    });
+  }
+
+  void save_leaders(Entry partition) {
+    if (std::exchange(partition[is_saved_], true)) return;
+    const size_t first = saved_rows_.size();
+    for_each_visible(partition, [this](std::string_view row) {
+      saved_rows_.append(row);
+      saved_rows_.end_row();
+    });
+    saved_.push_back({partition, {first, saved_rows_.size()}});
+  }
+
+  void emit_next_saved() {
+    const Saved& saved = saved_[emitted_++];
+    saved.partition[is_saved_] = false;
+    emit_changes(saved.partition, saved.leaders);
+    if (emitted_ < saved_.size()) return;
+    saved_.clear();
+    saved_rows_.clear();
+    emitted_ = 0;
+  }
+
+  void emit_changes(Entry partition, Leaders before) {
+    int64_t rank = spec_.first;
+    size_t old = before.first;
+    for_each_visible(partition, [&](std::string_view row) {
+      if (old >= before.end) {
+        emit(ChangeKind::insert, row, rank);
+      } else if (saved_rows_[old] != row) {
+        if (spec_.emit_update_before) emit(ChangeKind::update_before, saved_rows_[old], rank);
+        emit(ChangeKind::update_after, row, rank);
+      }
+      ++old;
+      ++rank;
+    });
+    for (; old < before.end; ++old) emit(ChangeKind::remove, saved_rows_[old], rank++);
+  }
+
+  void emit(ChangeKind kind, std::string_view row, int64_t rank) {
+    if (spec_.emit_rank) {
+      output_.add(kind, row, packed_integer(rank));
+    } else {
+      output_.add(kind, row);
+    }
+  }
+
+  TaskContext context_;
+  RankSpec spec_;
+  Board board_;
+  Slot<bool> is_saved_;
+  KeyedState* partitions_;
+  Millis watermark_ = start_of_time;
+
+  Keys keys_;
+  std::vector<Entry> entries_;
+  SortKeyPacker sort_keys_;
+  RowPacker rows_;
+  PackedChanges output_;
+
+  std::vector<Saved> saved_;
+  PackedRows saved_rows_;
+  size_t emitted_ = 0;
+  std::vector<Entry> maybe_empty_;
+  int64_t unflushed_rows_ = 0;
+  std::optional<Millis> flush_time_;
+};
+
+}  // namespace
+
+OperatorFactory make_rank(RankSpec spec) {
+  if (spec.last < std::max<int64_t>(spec.first, 1)) return make_limit(0, 0);
+  return [spec = std::move(spec)](const TaskContext& context) -> std::unique_ptr<Operator> {
+    if (spec.last == 1 && !spec.updating_input) return std::make_unique<Rank<BestRow>>(context, spec);
+    return std::make_unique<Rank<TopRows>>(context, spec);
+  };
+}
+
+}  // namespace weir
