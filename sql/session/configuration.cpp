@@ -1,12 +1,12 @@
 #include "sql/session/configuration.hpp"
 
+#include "core/hash.hpp"
 #include "sql/session/foreign_settings.hpp"
 #include "weir/session.hpp"
 
 namespace weir::session {
 namespace {
 
-constexpr int max_parallelism = 128;
 constexpr int max_batch_rows = 1 << 20;
 
 struct DeclaredSettings {
