@@ -14,6 +14,8 @@ struct JobOptions {
   RowIndex max_rows = 4096;
   /// Hears what the user should know while the job runs. Called by one thread at a time.
   std::function<void(const std::string&)> on_notice;
+  /// How often operators are flushed and sinks commit.
+  Millis barrier_interval = 30'000;
 };
 
 struct JobReport {

@@ -1,0 +1,131 @@
+#include "actors/caf/actor_system.hpp"
+
+#include "actors/caf/role_actor.hpp"
+#include "actors/hosts/operator_host.hpp"
+#include "actors/hosts/sink_host.hpp"
+#include "actors/hosts/source_host.hpp"
+
+namespace weir::actors {
+namespace {
+
+template <class Host, class... Messages>
+using HostActor = RoleActor<Host, Start, Tick, Wake, Shutdown, Messages...>;
+template <class Host, class... Messages>
+using ConsumerActor = HostActor<Host, OnChannel<Changes>, OnChannel<Watermark>, OnChannel<Idle>,
+                                OnChannel<Barrier>, OnChannel<End>, Messages...>;
+
+using SourceActor = HostActor<SourceHost, OnChannel<Credit>, OnChannel<Unwanted>, Splits, Decoded, Barrier>;
+using OperatorActor = ConsumerActor<OperatorHost, OnChannel<Credit>, OnChannel<Unwanted>>;
+using SinkActor = ConsumerActor<SinkHost, Commit>;
+using CoordinatorActor =
+    RoleActor<Coordinator, Start, Tick, Stop, Passed, Ended, Committed, Failed, Notice, SplitTimes, Gone>;
+
+/// One task's actor, under each interface that it has.
+struct Address {
+  ActorOf<Start, Tick, Wake, Shutdown> host;
+  ActorOf<OnChannel<Changes>, OnChannel<Watermark>, OnChannel<Idle>, OnChannel<Barrier>, OnChannel<End>>
+      consumer;
+  ActorOf<OnChannel<Credit>, OnChannel<Unwanted>> producer;
+  ActorOf<Splits, Decoded, Barrier> source;
+  ActorOf<Commit> sink;
+
+  template <class Message>
+  void instruct(Message message) const {
+    send_to(host, message);
+  }
+  void instruct(Shutdown shutdown) const { send_urgently_to(host, shutdown); }
+  void instruct(Splits splits) const { send_to(source, std::move(splits)); }
+  void instruct(Barrier barrier) const { send_to(source, barrier); }
+  void instruct(Commit commit) const { send_to(sink, commit); }
+};
+
+template <class Handle, class Variant>
+void send_on_channel(const Handle& receiver, Slot slot, Variant& message) {
+  std::visit([&]<class Content>(
+                 Content& content) { send_to(receiver, OnChannel<Content>{slot, std::move(content)}); },
+             message);
+}
+
+/// The roles own this and it holds their actors, a cycle that ends as each actor destroys its role.
+class ActorPost final : public Post, public std::enable_shared_from_this<ActorPost> {
+public:
+  explicit ActorPost(caf::actor_system& system) : system_{system} {}
+
+  void spawn(const std::shared_ptr<const JobPlan>& job, std::function<void(JobOutcome)> on_outcome) {
+    coordinator_ = spawn_actor<CoordinatorActor>(
+        std::make_unique<Coordinator>(job, shared_from_this(), std::move(on_outcome)), *job, true);
+    for (TaskId task = 0; task < job->tasks.size(); ++task) tasks_.push_back(spawn_host(job, task));
+  }
+
+  void send_down(Link to, Element element) override {
+    send_on_channel(tasks_[to.task].consumer, to.slot, element);
+  }
+  void send_up(Link to, Feedback feedback) override {
+    send_on_channel(tasks_[to.task].producer, to.slot, feedback);
+  }
+  void instruct(TaskId task, Instruction instruction) override {
+    std::visit([&](auto& message) { tasks_[task].instruct(std::move(message)); }, instruction);
+  }
+  void report(Report report) override {
+    std::visit([&](auto& message) { send_to(coordinator_, std::move(message)); }, report);
+  }
+  // An actor for each chunk costs a microsecond, and no chunk waits behind another while a thread is free.
+  void decode_aside(TaskId task, std::function<Decoded()> decode) override {
+    system_.spawn([source = tasks_[task].source, decode = std::move(decode)] { send_to(source, decode()); });
+  }
+
+private:
+  template <class Actor, class Played>
+  typename Actor::Handle spawn_actor(std::unique_ptr<Played> role, const JobPlan& job, bool blocks) {
+    if (blocks) return system_.spawn<Actor, caf::detached>(std::move(role), job.clock);
+    return system_.spawn<Actor>(std::move(role), job.clock);
+  }
+
+  Address spawn_host(const std::shared_ptr<const JobPlan>& job, TaskId task) {
+    const auto& kind = job->node_of(task).task;
+    const std::shared_ptr<Post> post = shared_from_this();
+    if (const auto* node = std::get_if<SourceNode>(&kind)) {
+      const auto actor =
+          spawn_actor<SourceActor>(std::make_unique<SourceHost>(job, task, post), *job, node->source.blocks);
+      return {.host = actor, .producer = actor, .source = actor};
+    }
+    if (const auto* sink = std::get_if<Sink>(&kind)) {
+      const auto actor =
+          spawn_actor<SinkActor>(std::make_unique<SinkHost>(job, task, post), *job, sink->blocks);
+      return {.host = actor, .consumer = actor, .sink = actor};
+    }
+    const auto actor =
+        spawn_actor<OperatorActor>(std::make_unique<OperatorHost>(job, task, post), *job, false);
+    return {.host = actor, .consumer = actor, .producer = actor};
+  }
+
+  caf::actor_system& system_;
+  CoordinatorActor::Handle coordinator_;
+  std::vector<Address> tasks_;
+};
+
+struct Config : caf::actor_system_config {
+  explicit Config(int threads) { configure_scheduler(*this, threads); }
+};
+
+}  // namespace
+
+struct ActorSystem::Caf {
+  explicit Caf(int threads) : config{threads} {}
+
+  Config config;
+  caf::actor_system system{config};
+};
+
+ActorSystem::ActorSystem(int threads) : caf_{std::make_unique<Caf>(threads)} {}
+
+ActorSystem::~ActorSystem() = default;
+
+std::shared_ptr<Post> ActorSystem::spawn(const std::shared_ptr<const JobPlan>& job,
+                                         std::function<void(JobOutcome)> on_outcome) {
+  auto post = std::make_shared<ActorPost>(caf_->system);
+  post->spawn(job, std::move(on_outcome));
+  return post;
+}
+
+}  // namespace weir::actors

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <chrono>
+#include <utility>
+
+#include <caf/actor_system.hpp>
+#include <caf/actor_system_config.hpp>
+#include <caf/allowed_unsafe_message_type.hpp>
+#include <caf/event_based_actor.hpp>
+#include <caf/send.hpp>
+#include <caf/typed_event_based_actor.hpp>
+
+#include "weir/values.hpp"
+
+/// All that we use of CAF 0.17 which CAF 1.x spells differently.
+namespace weir::actors {
+
+/// Wraps a message that stays in this process, and so needs no serialization.
+template <class Message>
+struct Local {
+  Message message;
+};
+
+}  // namespace weir::actors
+
+template <class Message>
+struct caf::allowed_unsafe_message_type<weir::actors::Local<Message>> : std::true_type {};
+
+namespace weir::actors {
+
+/// The handle of an actor that takes `Messages` and answers none.
+template <class... Messages>
+using ActorOf = caf::typed_actor<caf::reacts_to<Local<Messages>>...>;
+
+/// Work sharing sleeps when there is no work, where work stealing polls. Taking one message at a turn
+/// keeps a busy actor from starving the others.
+inline void configure_scheduler(caf::actor_system_config& config, int threads) {
+  config.set("scheduler.policy", caf::atom("sharing"));
+  config.set("scheduler.max-threads", threads);
+  config.set("scheduler.max-throughput", 1);
+}
+
+template <class Handle, class Message>
+void send_to(const Handle& receiver, Message message) {
+  caf::anon_send(receiver, Local<Message>{std::move(message)});
+}
+
+template <class Handle, class Message>
+void send_urgently_to(const Handle& receiver, Message message) {
+  caf::anon_send<caf::message_priority::high>(receiver, Local<Message>{std::move(message)});
+}
+
+template <class Self, class Message>
+void remind(Self& self, Millis delay, Message message) {
+  self.delayed_anon_send(typename Self::actor_hdl{&self}, std::chrono::milliseconds{delay},
+                         Local<Message>{std::move(message)});
+}
+
+}  // namespace weir::actors

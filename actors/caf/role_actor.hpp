@@ -1,0 +1,82 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+
+#include "actors/caf/compatibility.hpp"
+#include "actors/role.hpp"
+#include "core/errors.hpp"
+#include "weir/clock.hpp"
+
+namespace weir::actors {
+
+/// What an actor sends itself to meet its role's deadline.
+struct Alarm {
+  Millis deadline;
+};
+
+/// A typed actor that plays a `Role`: it hands over each of `Messages`, keeps the role's deadline, and
+/// lets no exception reach CAF, which would print it.
+template <class Played, class... Messages>
+class RoleActor final : public ActorOf<Alarm, Messages...>::base {
+public:
+  using Handle = ActorOf<Alarm, Messages...>;
+
+  RoleActor(caf::actor_config& config, std::unique_ptr<Played> role, std::shared_ptr<const Clock> clock)
+      : Handle::base{config}, role_{std::move(role)}, clock_{std::move(clock)} {}
+
+  typename Handle::behavior_type make_behavior() override {
+    return {[this](Local<Alarm>& alarm) { on_alarm(alarm.message); }, handler<Messages>()...};
+  }
+
+private:
+  /// Far deadlines are approached in steps, so that no delay overflows.
+  static constexpr Millis longest_sleep = 3'600'000;
+
+  template <class Message>
+  auto handler() {
+    return [this](Local<Message>& local) {
+      guarded([&] { role_->receive(std::move(local.message)); });
+      proceed();
+    };
+  }
+
+  void on_alarm(Alarm alarm) {
+    if (alarm_ == alarm.deadline) alarm_.reset();
+    proceed();
+  }
+
+  void proceed() {
+    guarded([this] {
+      role_->work();
+      set_alarm(role_->deadline());
+    });
+    if (!role_->done()) return;
+    role_.reset();
+    this->quit();
+  }
+
+  template <class Step>
+  void guarded(Step step) {
+    try {
+      if (!role_->done()) step();
+    } catch (...) {
+      role_->fail(current_error());
+    }
+  }
+
+  /// An alarm cannot be taken back, so one that is early enough is left to ring.
+  void set_alarm(std::optional<Millis> deadline) {
+    if (!deadline || (alarm_ && *alarm_ <= *deadline)) return;
+    alarm_ = deadline;
+    const Millis now = clock_->now();
+    remind(*this, std::clamp(*deadline, now, now + longest_sleep) - now, Alarm{*deadline});
+  }
+
+  std::unique_ptr<Played> role_;
+  std::shared_ptr<const Clock> clock_;
+  std::optional<Millis> alarm_;
+};
+
+}  // namespace weir::actors

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <list>
+
+#include "actors/post.hpp"
+
+namespace weir::actors {
+
+/// The sending end of a channel. Elements wait here, in order, until the batches among them have credit.
+class OutputChannel {
+public:
+  /// The memory that batches on their way may keep alive. It is small so that they are still in the
+  /// processor's cache when they are read.
+  static constexpr size_t window_bytes = size_t{2} << 20U;
+  /// Whatever their size, so that the sender can make one batch while the receiver reads another.
+  static constexpr size_t min_batches = 2;
+
+  OutputChannel(Link receiver, Post& post) : receiver_{receiver}, post_{&post} {}
+
+  void push(Element element);
+  void grant(Credit credit);
+  /// Drops what waits, and all that is pushed later.
+  void close();
+
+  bool backed_up() const { return !waiting_.empty(); }
+  bool closed() const { return closed_; }
+
+private:
+  bool try_send(Element& element);
+
+  Link receiver_;
+  Post* post_;
+  /// A list takes no memory while it is empty, as most are.
+  std::list<Element> waiting_;
+  size_t bytes_on_way_ = 0;
+  size_t batches_on_way_ = 0;
+  bool closed_ = false;
+};
+
+}  // namespace weir::actors

@@ -1,0 +1,106 @@
+#include "actors/flow/outputs.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <functional>
+
+namespace weir::actors {
+namespace {
+
+/// Charged for each batch, so that a barrier never queues behind thousands of tiny ones.
+constexpr size_t batch_overhead_bytes = size_t{16} << 10U;
+
+/// Columns computed from a batch have room for its unselected rows too, so at some point a copy is cheaper.
+bool is_sparse(const Batch& batch) { return size_t{batch.size()} * 16 < batch.rows().bound(); }
+
+/// How many rows to send from `position` on, without parting a `-U` from the `+U` after it.
+RowIndex piece_size(const Batch& batch, RowIndex position, RowIndex max_rows) {
+  if (batch.size() - position <= max_rows) return batch.size() - position;
+  const RowIndex cut = position + max_rows;
+  const bool parts_update = batch.kind(batch.rows()[cut - 1]) == ChangeKind::update_before &&
+                            batch.kind(batch.rows()[cut]) == ChangeKind::update_after;
+  if (!parts_update) return max_rows;
+  return max_rows == 1 ? 2 : max_rows - 1;
+}
+
+[[maybe_unused]] bool is_well_formed(const Batch& batch) {
+  const auto covers_rows = [&](const Column& column) {
+    return column.is_constant() || column.size() >= batch.rows().bound();
+  };
+  const auto descends = [](const WatermarkMark& mark, const WatermarkMark& next) {
+    return next.row < mark.row || next.watermark < mark.watermark;
+  };
+  const std::vector<RowIndex> rows = batch.rows().to_vector();
+  return std::ranges::all_of(batch.columns(), covers_rows) &&
+         std::ranges::adjacent_find(rows, std::greater_equal{}) == rows.end() &&
+         std::ranges::adjacent_find(batch.marks(), descends) == batch.marks().end();
+}
+
+}  // namespace
+
+Outputs::Outputs(std::vector<OutputEdge> edges, RowIndex max_rows, Post& post)
+    : edges_{std::move(edges)}, max_rows_{max_rows} {
+  for (const OutputEdge& edge : edges_) {
+    for (const Link receiver : edge.receivers) channels_.emplace_back(receiver, post);
+  }
+}
+
+void Outputs::emit(const Batch& batch) {
+  if (batch.empty()) return;
+  assert(is_well_formed(batch));
+  std::span<OutputChannel> rest = channels_;
+  for (const OutputEdge& edge : edges_) {
+    const std::span<OutputChannel> channels = rest.first(edge.receivers.size());
+    rest = rest.subspan(channels.size());
+    if (edge.key) {
+      shuffle(batch, *edge.key, channels);
+    } else {
+      send(batch, channels);
+    }
+  }
+}
+
+void Outputs::announce(Progress progress) {
+  if (progress.watermark > announced_.watermark || (announced_.idle && !progress.idle)) {
+    announced_ = {std::max(progress.watermark, announced_.watermark), false};
+    broadcast(Watermark{announced_.watermark});
+  }
+  if (progress.idle && !std::exchange(announced_.idle, true)) broadcast(Idle{});
+}
+
+void Outputs::broadcast(const Element& element) {
+  for (OutputChannel& channel : channels_) channel.push(element);
+}
+
+bool Outputs::backed_up() const { return std::ranges::any_of(channels_, &OutputChannel::backed_up); }
+
+bool Outputs::wanted() const { return !std::ranges::all_of(channels_, &OutputChannel::closed); }
+
+void Outputs::shuffle(const Batch& batch, std::span<const int> key, std::span<OutputChannel> channels) {
+  const auto parallelism = static_cast<int>(channels.size());
+  hash_rows(batch.columns_at(key), batch.rows(), hashes_);
+
+  std::vector<std::vector<RowIndex>> shares(channels.size());
+  for (std::vector<RowIndex>& share : shares) {
+    share.reserve(std::min<size_t>(batch.size(), 2 * batch.size() / channels.size()));
+  }
+  auto hash = hashes_.begin();
+  for (const RowIndex row : batch.rows()) shares[partition_of(*hash++, parallelism)].push_back(row);
+
+  for (size_t partition = 0; partition < channels.size(); ++partition) {
+    if (shares[partition].empty()) continue;
+    send(batch.select(Selection{std::move(shares[partition])}), channels.subspan(partition, 1));
+  }
+}
+
+void Outputs::send(const Batch& batch, std::span<OutputChannel> channels) const {
+  for (RowIndex position = 0; position < batch.size();) {
+    Batch piece = batch.slice(position, piece_size(batch, position, max_rows_));
+    position += piece.size();
+    if (is_sparse(piece)) piece = piece.compact();
+    const size_t cost = piece.retained_bytes() + batch_overhead_bytes;
+    for (OutputChannel& channel : channels) channel.push(Changes{piece, cost});
+  }
+}
+
+}  // namespace weir::actors

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "actors/flow/inputs.hpp"
+#include "actors/flow/outputs.hpp"
+#include "actors/hosts/host.hpp"
+
+namespace weir::actors {
+
+/// Runs one partition of an operator, pulling its output only while every receiver keeps up.
+class OperatorHost final : public Host {
+public:
+  using Host::Host;
+  using Host::receive;
+
+  void receive(Start start);
+  template <class Content>
+  void receive(OnChannel<Content> message) {
+    if constexpr (std::is_constructible_v<Feedback, Content>) {
+      outputs_.receive(message);
+    } else {
+      inputs_.push(message.slot, std::move(message.content));
+    }
+  }
+
+  void work() override;
+  std::optional<Millis> deadline() const override;
+
+private:
+  bool drain();
+  Output handle(Inputs::Rows rows);
+  Output handle(Progress progress);
+  Output handle(Barrier barrier);
+  Output handle(End end);
+  void abandon();
+
+  Inputs inputs_{plan().inputs, post()};
+  Outputs outputs_{plan().outputs, job().options.max_rows, post()};
+  std::unique_ptr<Operator> operator_;
+  /// The rest of the response to the latest event. It may refer to the operator.
+  Output response_;
+  Millis watermark_ = start_of_time;
+  /// From the start until the end or a stop.
+  bool running_ = false;
+};
+
+}  // namespace weir::actors

@@ -1,0 +1,65 @@
+#include "actors/hosts/sink_host.hpp"
+
+namespace weir::actors {
+
+void SinkHost::receive(Start /*start*/) {
+  writer_ = std::get<Sink>(node().task).make_writer(context());
+  running_ = true;
+}
+
+void SinkHost::receive(Tick /*tick*/) {
+  const PauseProbe probe = std::exchange(probe_, PauseProbe::none);
+  if (!running_) return;
+  if (probe == PauseProbe::sent) writer_->on_pause();
+  if (probe == PauseProbe::overtaken) probe_for_pause();
+}
+
+void SinkHost::receive(Commit commit) {
+  for (; !uncommitted_.empty() && uncommitted_.front().barrier <= commit.barrier; uncommitted_.pop_front()) {
+    writer_->commit(uncommitted_.front().description);
+  }
+  post().report(Committed{});
+}
+
+void SinkHost::work() {
+  if (running_ && take_timer(*writer_)) writer_->on_timer(now());
+  while (running_) {
+    const std::optional<Inputs::Event> event = inputs_.next();
+    if (!event) return;
+    std::visit([this](const auto& content) { handle(content); }, *event);
+  }
+}
+
+std::optional<Millis> SinkHost::deadline() const { return running_ ? writer_->next_timer() : std::nullopt; }
+
+void SinkHost::handle(const Inputs::Rows& rows) {
+  writer_->write(rows.batch);
+  probe_for_pause();
+}
+
+void SinkHost::handle(Progress progress) {
+  if (progress.watermark <= watermark_) return;
+  watermark_ = progress.watermark;
+  writer_->on_watermark(watermark_);
+}
+
+void SinkHost::handle(Barrier barrier) {
+  last_barrier_ = barrier.id;
+  uncommitted_.push_back({barrier.id, writer_->prepare()});
+  report_barrier();
+  running_ = !barrier.stops;
+}
+
+void SinkHost::handle(End /*end*/) {
+  handle(Progress{end_of_time});
+  uncommitted_.push_back({last_barrier_ + 1, writer_->prepare()});
+  report_end();
+  running_ = false;
+}
+
+void SinkHost::probe_for_pause() {
+  if (probe_ == PauseProbe::none) post().instruct(id(), Tick{});
+  probe_ = probe_ == PauseProbe::none ? PauseProbe::sent : PauseProbe::overtaken;
+}
+
+}  // namespace weir::actors

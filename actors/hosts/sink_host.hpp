@@ -1,0 +1,55 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "actors/flow/inputs.hpp"
+#include "actors/hosts/host.hpp"
+
+namespace weir::actors {
+
+/// Runs one partition of a sink, and its side of the two-phase commit.
+class SinkHost final : public Host {
+public:
+  using Host::Host;
+  using Host::receive;
+
+  void receive(Start start);
+  void receive(Tick tick);
+  void receive(Commit commit);
+  template <class Content>
+  void receive(OnChannel<Content> message) {
+    inputs_.push(message.slot, std::move(message.content));
+  }
+
+  void work() override;
+  std::optional<Millis> deadline() const override;
+
+private:
+  struct Prepared {
+    BarrierId barrier;
+    std::string description;
+  };
+  /// A tick that the host sends itself queues behind all waiting input. If it comes back with nothing
+  /// written in between, the input has paused.
+  enum class PauseProbe : uint8_t { none, sent, overtaken };
+
+  void handle(const Inputs::Rows& rows);
+  void handle(Progress progress);
+  void handle(Barrier barrier);
+  void handle(End end);
+  void probe_for_pause();
+
+  Inputs inputs_{plan().inputs, post()};
+  std::unique_ptr<SinkWriter> writer_;
+  std::deque<Prepared> uncommitted_;
+  BarrierId last_barrier_ = 0;
+  Millis watermark_ = start_of_time;
+  PauseProbe probe_ = PauseProbe::none;
+  /// From the start until the end or a stop.
+  bool running_ = false;
+};
+
+}  // namespace weir::actors

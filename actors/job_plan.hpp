@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "actors/post.hpp"
+#include "weir/runtime.hpp"
+
+namespace weir::actors {
+
+struct InputChannel {
+  Link sender;
+  Port port;
+};
+
+/// An edge of the topology, as one sending partition sees it.
+struct OutputEdge {
+  /// The columns that choose one of `receivers`. Unset: each of them gets every row.
+  std::optional<std::vector<int>> key;
+  std::vector<Link> receivers;
+};
+
+struct TaskPlan {
+  NodeId node;
+  int partition;
+  std::vector<InputChannel> inputs;
+  /// Slots count through the receivers of all edges.
+  std::vector<OutputEdge> outputs;
+};
+
+/// One task for each partition of each node, in the order of the nodes, with the channels between them.
+std::vector<TaskPlan> plan_tasks(const Topology& topology);
+
+/// What all the actors of a job know. It never changes.
+struct JobPlan {
+  Topology topology;
+  std::vector<TaskPlan> tasks;
+  JobOptions options;
+  std::shared_ptr<const Clock> clock;
+  int threads = 1;
+
+  const Node& node_of(TaskId task) const { return topology.nodes()[tasks[task].node]; }
+  template <class Kind>
+  bool runs(TaskId task) const {
+    return std::holds_alternative<Kind>(node_of(task).task);
+  }
+};
+
+}  // namespace weir::actors
