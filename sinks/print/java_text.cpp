@@ -24,8 +24,9 @@ int grouped_digits(Timestamp time) { return (fraction_digits(time) + 2) / 3 * 3;
 
 /// A local time leaves out seconds that are zero.
 void drop_zero_seconds(std::string& out, Timestamp time) {
-  if (time.millis % millis_per_minute == 0 && time.nanos == 0)
+  if (time.millis % millis_per_minute == 0 && time.nanos == 0) {
     out.resize(out.size() - std::string_view{":00"}.size());
+  }
 }
 
 void append_moment(std::string& out, Timestamp time, TypeKind kind) {

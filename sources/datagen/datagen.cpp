@@ -37,8 +37,9 @@ struct DatagenOptions {
   int64_t total_rows() const {
     Int128 rows = number_of_rows.value_or(endless);
     for (const FieldRule& field : fields) {
-      if (field.kind == FieldRule::Kind::sequence)
+      if (field.kind == FieldRule::Kind::sequence) {
         rows = std::min(rows, Int128{*field.end} - *field.start + 1);
+      }
     }
     return static_cast<int64_t>(rows);
   }

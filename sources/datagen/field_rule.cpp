@@ -67,8 +67,9 @@ private:
   /// An option that was not given is never at fault.
   void require(bool condition, const char* name, std::string_view complaint) const {
     const Option* option = given_.find(rule_.prefix + name);
-    if (!condition && option != nullptr)
+    if (!condition && option != nullptr) {
       throw input_error("option `{}` {}", option->key, complaint).at(option->span);
+    }
   }
 
   const FieldRule& rule_;

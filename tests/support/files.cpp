@@ -22,8 +22,9 @@ std::string read_file(const std::string& path) {
 
 void write_file(const std::string& path, std::string_view content) {
   fs::create_directories(fs::path{path}.parent_path());
-  if (!(std::ofstream{path, std::ios::binary} << content << std::flush))
+  if (!(std::ofstream{path, std::ios::binary} << content << std::flush)) {
     throw std::runtime_error{"cannot write " + path};
+  }
 }
 
 TemporaryFolder::TemporaryFolder() : path_{fs::temp_directory_path() / "weir-test-XXXXXX"} {

@@ -1,0 +1,48 @@
+#include "sinks/keyed_writer.hpp"
+
+#include <catch2/catch.hpp>
+
+#include "tests/support/changelog.hpp"
+
+namespace weir::test {
+namespace {
+
+using Flushes = std::vector<std::string>;
+
+class Recorder final : public KeyedStore {
+public:
+  explicit Recorder(Flushes& flushes) : flushes_{flushes} {}
+  void apply(const Batch& changes) override { flushes_.push_back(text_of(changes)); }
+
+private:
+  Flushes& flushes_;
+};
+
+Batch changes(std::string_view text) { return changelog({Type::string(), Type::bigint()}, text); }
+
+}  // namespace
+
+TEST_CASE("a flush holds the net change of each key") {
+  Flushes flushes;
+  KeyedWriter writer{std::make_unique<Recorder>(flushes), {0}, {}};
+  writer.write(changes("+I oslo 1 | +I lima 1 | -U oslo 1 | +U oslo 2"));
+  writer.write(changes("-D lima 1 | -D rome 5 | +I rome 6"));
+  CHECK(flushes.empty());
+  writer.on_pause();
+  CHECK(flushes == Flushes{"+U oslo 2 | -D lima 1 | +I rome 6"});
+
+  writer.on_pause();
+  writer.write(changes("-U oslo 2 | +U bergen 2"));
+  writer.prepare();
+  CHECK(flushes.at(1) == "-U oslo 2 | +U bergen 2");
+}
+
+TEST_CASE("a full buffer is flushed, but not between the halves of an update") {
+  const FlushLimits limits = GENERATE(FlushLimits{.rows = 1}, FlushLimits{.size = {1}});
+  Flushes flushes;
+  KeyedWriter writer{std::make_unique<Recorder>(flushes), {0}, limits};
+  writer.write(changes("-U oslo 1 | +U oslo 2"));
+  CHECK(flushes == Flushes{"+U oslo 2"});
+}
+
+}  // namespace weir::test
