@@ -20,6 +20,7 @@ void print_children(std::string& out, const Column& column, RowIndex row, std::s
                     const TimeZone& zone) {
   for (size_t i = 0; i < column.children().size(); ++i) {
     if (i > 0) out += separator;
+    if (!column.type().class_name().empty()) out.append(column.type().fields()[i].name).append("=");
     print_value(out, column.child(i), row, zone);
   }
 }
@@ -56,6 +57,7 @@ void print_value(std::string& out, const Column& column, RowIndex row, const Tim
     case TypeKind::decimal: return append_decimal(out, column.at<Int128>(row), type.scale());
     case TypeKind::float32: return append_float(out, static_cast<float>(column.at<double>(row)));
     case TypeKind::float64: return append_double(out, column.at<double>(row));
+    case TypeKind::variant:
     case TypeKind::character:
     case TypeKind::varchar: return print_word(out, column.at<StringRef>(row).view());
     case TypeKind::binary:

@@ -29,6 +29,7 @@ constexpr auto kind_traits = std::to_array<KindTraits>({
     {"VARCHAR", Storage::string},
     {"BINARY", Storage::string},
     {"VARBINARY", Storage::string},
+    {"VARIANT", Storage::string},
     {"DATE", Storage::int64},
     {"TIME", Storage::int64},
     {"TIMESTAMP", Storage::timestamp},
@@ -45,37 +46,51 @@ static_assert(kind_traits.size() == static_cast<size_t>(TypeKind::opaque) + 1);
 
 const KindTraits& traits_of(TypeKind kind) { return kind_traits[static_cast<size_t>(kind)]; }
 
-std::string spell_fields(const Schema& fields) {
+std::string spell_fields(const Schema& fields, Type::Spelling spelling) {
   std::string text;
   for (const Field& field : fields) {
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ", quote_identifier(field.name),
-                        field.type.to_string());
+                        field.type.to_string(spelling));
   }
   return text;
 }
 
-std::string spell(const Type& type) {
+std::string spell(const Type& type, Type::Spelling spelling) {
   const std::string_view name = traits_of(type.kind()).name;
-  if (type.is(TypeKind::varchar) && type.length() == Type::max_length) return "STRING";
-  if (type.is(TypeKind::varbinary) && type.length() == Type::max_length) return "BYTES";
-  if (type.storage() == Storage::string || type.is_timestamp() || type.is(TypeKind::time)) {
+  if (spelling == Type::Spelling::brief) {
+    if (type.is(TypeKind::varchar) && type.length() == Type::max_length) return "STRING";
+    if (type.is(TypeKind::varbinary) && type.length() == Type::max_length) return "BYTES";
+  } else if (type.is(TypeKind::timestamp_ltz)) {
+    return fmt::format("TIMESTAMP({}) WITH LOCAL TIME ZONE", type.precision());
+  }
+  if (!type.class_name().empty()) {
+    return fmt::format("STRUCTURED<{}{}{}>", quote_literal(type.class_name()),
+                       type.fields().empty() ? "" : ", ", spell_fields(type.fields(), spelling));
+  }
+  if (type.is_text() || type.is_binary() || type.is_timestamp() || type.is(TypeKind::time)) {
     return fmt::format("{}({})", name, type.length());
   }
   switch (type.kind()) {
     case TypeKind::decimal: return fmt::format("{}({}, {})", name, type.precision(), type.scale());
     case TypeKind::array:
-    case TypeKind::multiset: return fmt::format("{}<{}>", name, type.element().to_string());
+    case TypeKind::multiset: return fmt::format("{}<{}>", name, type.element().to_string(spelling));
     case TypeKind::map:
-      return fmt::format("{}<{}, {}>", name, type.key().to_string(), type.value().to_string());
-    case TypeKind::row: return fmt::format("{}<{}>", name, spell_fields(type.fields()));
+      return fmt::format("{}<{}, {}>", name, type.key().to_string(spelling),
+                         type.value().to_string(spelling));
+    case TypeKind::row: return fmt::format("{}<{}>", name, spell_fields(type.fields(), spelling));
     default: return std::string{name};
   }
 }
 
 }  // namespace
 
+struct Type::Inner {
+  Schema fields;
+  std::string class_name;
+};
+
 Type::Type(TypeKind kind, Schema fields)
-    : kind_{kind}, fields_{std::make_shared<Schema>(std::move(fields))} {}
+    : kind_{kind}, inner_{std::make_shared<Inner>(Inner{std::move(fields)})} {}
 
 Type Type::array(Type element) { return {TypeKind::array, {{"element", std::move(element)}}}; }
 
@@ -89,16 +104,32 @@ Type Type::multiset(Type element) {
 
 Type Type::row(Schema fields) { return {TypeKind::row, std::move(fields)}; }
 
+Type Type::structured(std::string class_name, Schema fields) {
+  Type type{TypeKind::row};
+  type.inner_ = std::make_shared<Inner>(Inner{std::move(fields), std::move(class_name)});
+  return type;
+}
+
 Storage Type::storage() const { return traits_of(kind_).storage; }
 
 const Schema& Type::fields() const {
   static const Schema none;
-  return fields_ ? *fields_ : none;
+  return inner_ ? inner_->fields : none;
 }
+
+std::string_view Type::class_name() const { return inner_ ? inner_->class_name : std::string_view{}; }
 
 const Type& Type::element() const { return fields().at(0).type; }
 const Type& Type::key() const { return fields().at(0).type; }
 const Type& Type::value() const { return fields().at(1).type; }
+
+Type Type::with_inner_types(const std::vector<Type>& types) const {
+  auto inner = std::make_shared<Inner>(*inner_);
+  for (size_t i = 0; i < types.size(); ++i) inner->fields.at(i).type = types[i];
+  Type type = *this;
+  type.inner_ = std::move(inner);
+  return type;
+}
 
 Type Type::with_nullable(bool nullable) const {
   Type type = *this;
@@ -106,11 +137,15 @@ Type Type::with_nullable(bool nullable) const {
   return type;
 }
 
-std::string Type::to_string() const { return spell(*this) + (nullable_ ? "" : " NOT NULL"); }
+std::string Type::to_string(Spelling spelling) const {
+  return spell(*this, spelling) + (nullable_ ? "" : " NOT NULL");
+}
 
 bool operator==(const Type& left, const Type& right) {
   return left.kind_ == right.kind_ && left.nullable_ == right.nullable_ && left.size_ == right.size_ &&
-         left.scale_ == right.scale_ && (left.fields_ == right.fields_ || left.fields() == right.fields());
+         left.scale_ == right.scale_ &&
+         (left.inner_ == right.inner_ ||
+          (left.fields() == right.fields() && left.class_name() == right.class_name()));
 }
 
 std::vector<Type> types_of(const Schema& schema) {

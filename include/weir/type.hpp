@@ -4,6 +4,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace weir {
@@ -22,6 +23,7 @@ enum class TypeKind : uint8_t {
   varchar,
   binary,
   varbinary,
+  variant,  ///< Any JSON value, held as its compact text.
   date,
   time,
   timestamp,
@@ -77,6 +79,7 @@ public:
   static Type binary(int length) { return Type{TypeKind::binary, length}; }
   static Type varbinary(int length) { return Type{TypeKind::varbinary, length}; }
   static Type bytes() { return varbinary(max_length); }
+  static Type variant() { return Type{TypeKind::variant}; }
   static Type date() { return Type{TypeKind::date}; }
   static Type time(int precision = 0) { return Type{TypeKind::time, precision}; }
   static Type timestamp(int precision) { return Type{TypeKind::timestamp, precision}; }
@@ -88,6 +91,8 @@ public:
   /// Held as a map from each element to its count.
   static Type multiset(Type element);
   static Type row(Schema fields);
+  /// A row that stands for an object of a named class.
+  static Type structured(std::string class_name, Schema fields);
 
   TypeKind kind() const { return kind_; }
   Storage storage() const;
@@ -103,6 +108,11 @@ public:
   const Type& key() const;
   const Type& value() const;
 
+  /// Empty, but for a structured type.
+  std::string_view class_name() const;
+
+  /// The same nested type, with one new type for each of `fields()`.
+  Type with_inner_types(const std::vector<Type>& types) const;
   Type with_nullable(bool nullable) const;
   Type not_null() const { return with_nullable(false); }
 
@@ -118,12 +128,16 @@ public:
   bool is_interval() const { return among(TypeKind::interval_months, TypeKind::interval_millis); }
   bool is_nested() const { return among(TypeKind::array, TypeKind::row); }
 
+  /// In full, there are no abbreviations such as STRING.
+  enum class Spelling : uint8_t { brief, full };
   /// As DESCRIBE and TYPEOF spell it: `DECIMAL(10, 2) NOT NULL`.
-  std::string to_string() const;
+  std::string to_string(Spelling spelling = Spelling::brief) const;
 
   friend bool operator==(const Type& left, const Type& right);
 
 private:
+  struct Inner;
+
   Type(TypeKind kind, Schema fields);
   bool among(TypeKind first, TypeKind last) const { return first <= kind_ && kind_ <= last; }
 
@@ -131,7 +145,7 @@ private:
   bool nullable_ = true;
   int size_ = 0;
   int scale_ = 0;
-  std::shared_ptr<const Schema> fields_;
+  std::shared_ptr<const Inner> inner_;
 };
 
 struct Field {
