@@ -1,3 +1,3 @@
 find_package(Boost REQUIRED)
 
-weir_layer(expressions weir_core Boost::headers)
+weir_layer(expressions weir_core weir_state Boost::headers)

@@ -40,6 +40,8 @@ public:
     bool fallible = false;
     /// Whether equal arguments always give equal results.
     bool deterministic = true;
+    /// If not, it stays a call even with constant arguments, for the calls around it to recognise.
+    bool foldable = true;
   };
   using Node = std::variant<ColumnRef, Literal, FieldRef, Call>;
 

@@ -109,15 +109,34 @@ struct Loop {
   }
 };
 
+template <class Function, class... Parameters>
+struct Filter {
+  Function function;
+
+  Selection operator()(std::span<const Column> inputs, const Selection& rows, bool wanted) {
+    return [&]<size_t... Index>(std::index_sequence<Index...>) {
+      return this->run(rows, wanted, view_of<Parameters>(inputs[Index])...);
+    }(std::index_sequence_for<Parameters...>{});
+  }
+
+  Selection run(const Selection& rows, bool wanted, ViewOf<Parameters>... views) {
+    return rows.filter(
+        [=, this](RowIndex row) { return function(read<Parameters>(views, row)...) == wanted; });
+  }
+};
+
 template <class Function, class Result, class... Parameters>
 ColumnFunction lift(Function function, Signature<Result, Parameters...>) {
   uint32_t sees_null = 0;
   [[maybe_unused]] uint32_t position = 0;
   ((sees_null |= uint32_t{is_optional<Parameters>} << position++), ...);
+  ColumnFunction::Filter filter;
+  if constexpr (std::is_same_v<Result, bool>) filter = Filter<Function, Parameters...>{function};
   return {.loop = Loop<Function, Result, Parameters...>{std::move(function)},
           .sees_null = sees_null,
           .gives_null = is_optional<Result>,
-          .shares_text = std::is_same_v<Value<Result>, Slice>};
+          .shares_text = std::is_same_v<Value<Result>, Slice>,
+          .filter = std::move(filter)};
 }
 
 }  // namespace lifting

@@ -24,5 +24,7 @@ std::optional<Type> comparison_type(const Type& left, const Type& right);
 
 /// The DECIMAL type that holds every value of an exact numeric type.
 Type as_decimal(const Type& type);
+/// How many digits an exact numeric type has before the point.
+int whole_digits(const Type& type);
 
 }  // namespace weir

@@ -18,6 +18,7 @@ struct CallTraits {
   /// Some arguments make it throw.
   bool fallible = false;
   bool deterministic = true;
+  bool foldable = true;
   /// Its type is nullable whatever the arguments are.
   bool nullable = false;
 };

@@ -5,6 +5,17 @@ namespace {
 
 FunctionRegistry make_builtin_functions() {
   FunctionRegistry registry;
+  add_comparison_functions(registry);
+  add_logical_functions(registry);
+  add_conditional_functions(registry);
+  add_arithmetic_functions(registry);
+  add_rounding_functions(registry);
+  add_math_functions(registry);
+  add_random_functions(registry);
+  add_radix_functions(registry);
+  add_value_functions(registry);
+  add_array_functions(registry);
+  add_map_functions(registry);
   return registry;
 }
 

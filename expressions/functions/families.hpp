@@ -11,6 +11,8 @@ void add_conditional_functions(FunctionRegistry& registry);
 void add_arithmetic_functions(FunctionRegistry& registry);
 void add_rounding_functions(FunctionRegistry& registry);
 void add_math_functions(FunctionRegistry& registry);
+void add_random_functions(FunctionRegistry& registry);
+void add_radix_functions(FunctionRegistry& registry);
 void add_value_functions(FunctionRegistry& registry);
 void add_array_functions(FunctionRegistry& registry);
 void add_map_functions(FunctionRegistry& registry);

@@ -44,6 +44,7 @@ public:
   Function& fallible();
   Function& nondeterministic();
   Function& nullable();
+  Function& unfoldable();
 
   Function& overload(std::vector<Parameter> parameters, Resolver resolve);
   Function& overload(std::vector<Parameter> parameters, Type result, ColumnFunction function);

@@ -1,0 +1,21 @@
+#include "expressions/kernel.hpp"
+
+namespace weir {
+
+Selection Kernel::select(Arguments& arguments, const Selection& rows, bool wanted) {
+  return rows_where(evaluate(arguments, rows), rows, wanted);
+}
+
+Selection rows_where(const Column& booleans, const Selection& rows, bool wanted) {
+  const auto values = booleans.view<bool>();
+  const auto is_wanted = [=](RowIndex row) { return !values.is_null(row) && values[row] == wanted; };
+  if (booleans.is_constant()) return is_wanted(0) ? rows : Selection{};
+  return rows.filter(is_wanted);
+}
+
+Selection rows_with_value(const Column& column, const Selection& rows) {
+  if (!column.may_have_nulls()) return rows;
+  return rows.filter([nulls = column.nulls()](RowIndex row) { return !nulls.is_null(row); });
+}
+
+}  // namespace weir
