@@ -1,11 +1,12 @@
 find_package(Catch2 2 REQUIRED)
+find_package(rapidcheck REQUIRED)
 
 # Tests spend their time in the library, so they are compiled for build speed.
 add_compile_options(-O0)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(weir_test_support STATIC ${support})
-target_link_libraries(weir_test_support PUBLIC weir_core Catch2::Catch2)
+target_link_libraries(weir_test_support PUBLIC weir_core Catch2::Catch2 rapidcheck)
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS WEIR_PROJECT_DIR="${PROJECT_SOURCE_DIR}")
 
 # The tests in tests/LAYER become the program test_LAYER.

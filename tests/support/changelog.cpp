@@ -101,6 +101,12 @@ void apply_changes(Table& table, std::string_view changes) {
   }
 }
 
+std::string text_of(const Table& table) {
+  std::string text;
+  for (const auto& [row, copies] : table) text = joined(text, fmt::format("{} x{}", row, copies));
+  return text;
+}
+
 Table table_of(std::string_view changes) {
   Table table;
   apply_changes(table, changes);

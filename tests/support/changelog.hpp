@@ -23,5 +23,6 @@ using Table = std::map<std::string, int>;
 /// Throws if a change retracts a row that is not there.
 void apply_changes(Table& table, std::string_view changes);
 Table table_of(std::string_view changes);
+std::string text_of(const Table& table);
 
 }  // namespace weir::test

@@ -1,0 +1,205 @@
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <random>
+
+#include <catch2/catch.hpp>
+
+#include "core/compare.hpp"
+#include "state/blob_map.hpp"
+#include "state/blob_queue.hpp"
+#include "state/blob_sorted_map.hpp"
+#include "state/keyed_state.hpp"
+#include "state/sort_key.hpp"
+#include "tests/support/changelog.hpp"
+#include "weir/column_builder.hpp"
+
+namespace weir::test {
+namespace {
+
+/// Long runs that grow and then shrink a collection, so that it is rebuilt many times.
+class Churn {
+public:
+  static constexpr int steps = 20'000;
+
+  size_t below(size_t bound) { return engine_() % bound; }
+  bool adds(int step) { return below(10) < (step < steps / 2 ? 7 : 2); }
+  std::string word() {
+    const size_t number = below(3000);
+    return std::string(number % 50, 'x') + std::to_string(number);
+  }
+
+private:
+  std::mt19937 engine_{Catch::rngSeed()};
+};
+
+Key key_of(const std::string& bytes) { return {bytes, hash_bytes(bytes)}; }
+
+/// [[1, NULL], NULL, [], [NULL]]
+Column arrays() {
+  ColumnBuilder builder{Type::array(Type::bigint()), 4};
+  const ListRef first = builder.set_list(0, 2);
+  builder.child(0).set<int64_t>(first.first, 1);
+  builder.child(0).set_null(first.first + 1);
+  builder.set_null(1);
+  builder.set_list(2, 0);
+  const ListRef last = builder.set_list(3, 1);
+  builder.child(0).set_null(last.first);
+  return std::move(builder).finish();
+}
+
+Batch awkward_values() {
+  const std::string long_text(300, 'y');
+  const Batch scalars =
+      changelog({Type::string(), Type::decimal(38, 2), Type::float64(), Type::boolean(), Type::timestamp(3)},
+                "+I a -0.01 -1e300 TRUE -1 | +I NULL NULL NULL NULL NULL | +I " + long_text +
+                    " 123456789012345678901234567890.12 nan FALSE 0 | +I ab 7 0.5 TRUE 5");
+  std::vector<Column> columns{scalars.columns().begin(), scalars.columns().end()};
+  columns.push_back(arrays());
+  columns.push_back(constant_text(Type::bytes(), std::string_view{"\0\1", 2}));
+  return scalars.with_columns(std::move(columns));
+}
+
+}  // namespace
+
+TEST_CASE("packed rows read back as they were") {
+  const Batch batch = awkward_values();
+  std::vector<Type> types;
+  for (const Column& column : batch.columns()) types.push_back(column.type());
+  RowPacker packer;
+  CHECK(text_of(Batch{unpack_rows(types, packer.pack(batch)), batch.rows()}) == text_of(batch));
+}
+
+TEST_CASE("sort keys order as their values do") {
+  const Batch batch = awkward_values();
+  const bool descending = GENERATE(false, true);
+  for (int column = 0; column < std::ssize(batch.columns()); ++column) {
+    SortKeyPacker packer{{{.column = column, .descending = descending, .nulls_first = !descending}}};
+    const PackedRows& keys = packer.pack(batch);
+    for (const RowIndex left : batch.rows()) {
+      for (const RowIndex right : batch.rows()) {
+        const std::weak_ordering order =
+            compare_values(batch.column(column), left, batch.column(column), right);
+        CHECK((keys[left] < keys[right]) == (descending ? std::is_gt(order) : std::is_lt(order)));
+      }
+    }
+  }
+}
+
+TEST_CASE("a queue in a blob agrees with std::deque") {
+  Churn churn;
+  Blob blob;
+  BlobQueue queue{blob};
+  std::deque<std::string> model;
+  for (int step = 0; step < Churn::steps || !model.empty(); ++step) {
+    if (step < Churn::steps && (model.empty() || churn.adds(step))) {
+      queue.push_back(model.emplace_back(churn.word()));
+    } else if (churn.below(4) == 0) {
+      REQUIRE(queue.back() == model.back());
+      queue.pop_back();
+      model.pop_back();
+    } else {
+      REQUIRE(queue.front() == model.front());
+      queue.pop_front();
+      model.pop_front();
+    }
+    REQUIRE(queue.size() == model.size());
+  }
+  CHECK(blob.capacity() == 0);
+}
+
+TEST_CASE("a hash map in a blob keeps its values, in the order of insertion") {
+  Churn churn;
+  Blob blob;
+  BlobMap map{blob, sizeof(int64_t)};
+  std::map<std::string, int64_t> model;
+  for (int step = 1; step < Churn::steps; ++step) {
+    const std::string word = churn.word();
+    REQUIRE(static_cast<bool>(map.find(word)) == model.contains(word));
+    if (churn.adds(step)) {
+      if (model.emplace(word, step).second) map.find_or_add(word).value<int64_t>() += step;
+    } else if (model.erase(word) > 0) {
+      map.erase(map.find(word));
+    }
+  }
+  REQUIRE(map.size() == model.size());
+  for (int64_t previous = 0; !map.empty(); map.erase(map.begin())) {
+    REQUIRE(map.begin().value<int64_t>() > previous);
+    previous = map.begin().value<int64_t>();
+    REQUIRE(model.at(std::string{map.begin().key()}) == previous);
+  }
+  CHECK(blob.capacity() == 0);
+}
+
+TEST_CASE("a sorted map in a blob agrees with std::map") {
+  Churn churn;
+  Blob blob;
+  BlobSortedMap map{blob};
+  std::map<std::string, std::string> model;
+  for (int step = 0; step < Churn::steps; ++step) {
+    const std::string word = churn.word();
+    const auto expected = model.lower_bound(word);
+    const BlobSortedMap::Item found = map.lower_bound(word);
+    REQUIRE((found ? found.value() : "none") == (expected == model.end() ? "none" : expected->second));
+    if (churn.adds(step)) {
+      REQUIRE(map.insert(word, "of ", word).second == model.emplace(word, "of " + word).second);
+    } else if (found) {
+      const auto next = model.erase(expected);
+      const BlobSortedMap::Item after = map.erase(found);
+      REQUIRE((after ? after.key() : "none") == (next == model.end() ? "none" : next->first));
+    }
+    if (step != Churn::steps / 2) continue;
+    auto backwards = model.rbegin();
+    for (auto item = map.last(); item; item = item.previous()) REQUIRE(item.key() == (backwards++)->first);
+  }
+  CHECK(map.size() == model.size());
+}
+
+TEST_CASE("keyed state agrees with std::map") {
+  Churn churn;
+  EntryLayout layout;
+  const Slot<Blob> text = layout.add<Blob>();
+  KeyedState state{layout};
+  std::map<std::string, std::string> model;
+  for (int step = 0; step < Churn::steps; ++step) {
+    const std::string word = churn.word();
+    if (churn.adds(step)) {
+      Blob& stored = state.find_or_add(key_of(word))[text];
+      stored.append("+");
+      REQUIRE(stored.view() == (model[word] += "+"));
+    } else if (const Entry entry = state.find(key_of(word))) {
+      REQUIRE(model.erase(word) == 1);
+      state.erase(entry);
+    }
+    REQUIRE(state.size() == model.size());
+  }
+}
+
+TEST_CASE("timers fire by time, then in the order they were set, and only as last set") {
+  KeyedState state{{}};
+  const auto entry = [&](const std::string& name) { return state.find_or_add(key_of(name)); };
+  state.set_timer(entry("moved"), 1);
+  state.set_timer(entry("erased"), 2);
+  state.set_timer(entry("first"), 5);
+  state.set_timer(entry("moved"), 5);
+  state.set_timer_by(entry("first"), 6);
+  state.set_timer(entry("later"), 9);
+  state.erase(entry("erased"));
+
+  std::string fired;
+  while (const auto due = state.pop_due(8)) fired = joined(fired, due->entry.key().bytes);
+  CHECK(fired == "first | moved");
+  CHECK(state.next_timer() == 9);
+}
+
+TEST_CASE("a key's suffix comes off again, and leaves it in its group") {
+  const std::string bytes = "key";
+  std::string storage;
+  const Key longer = with_suffix(key_of(bytes), -7, storage);
+  CHECK(suffix_of(longer) == -7);
+  CHECK(key_group_of(longer.hash) == key_group_of(key_of(bytes).hash));
+  CHECK(without_suffix(longer).bytes == bytes);
+  CHECK(without_suffix(longer).hash == key_of(bytes).hash);
+}
+
+}  // namespace weir::test
