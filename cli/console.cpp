@@ -53,14 +53,13 @@ Script read_script(const std::string& path) {
 
 void write_to_standard_error(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-Console::Console(std::string_view style, std::function<void()> on_closed) {
+std::unique_ptr<SessionListener> make_console(std::string_view style, std::function<void()> on_closed) {
   const bool is_terminal = isatty(STDOUT_FILENO) != 0;
   TextOutput output{
-      [on_closed = std::move(on_closed)](std::string_view text) { write_result(text, on_closed); }};
+      [on_closed = std::move(on_closed)](std::string_view text) { write_result(text, on_closed); },
+      write_to_standard_error};
   if (is_terminal) output.screen_size = screen_size;
-  printer_ = make_result_printer(style_named(style, is_terminal), std::move(output));
+  return make_result_printer(style_named(style, is_terminal), std::move(output));
 }
-
-void Console::on_notice(const std::string& text) { write_to_standard_error("note: " + text + "\n"); }
 
 }  // namespace weir::cli

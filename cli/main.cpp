@@ -8,7 +8,7 @@
 namespace weir::cli {
 namespace {
 
-ExitStatus run(Session& session, Script script, Console& console) {
+ExitStatus run(Session& session, Script script, SessionListener& console) {
   const StopSignals signals{[&] { session.stop(); }};
   try {
     session.run(std::move(script), console);
@@ -23,7 +23,7 @@ std::string counted(size_t count, const std::string& noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
-ExitStatus check(const Session& session, const std::vector<Script>& scripts, Console& console) {
+ExitStatus check(const Session& session, const std::vector<Script>& scripts, SessionListener& console) {
   size_t problems = 0;
   for (const Script& script : scripts) {
     for (const Error& error : session.check(script, console)) {
@@ -37,17 +37,17 @@ ExitStatus check(const Session& session, const std::vector<Script>& scripts, Con
 
 ExitStatus execute(const Arguments& arguments) {
   Session session;
-  Console console{arguments.output, [&] { session.stop(); }};
+  const auto console = make_console(arguments.output, [&] { session.stop(); });
   std::vector<Script> scripts;
   try {
-    for (const auto& [key, value] : arguments.settings) session.configure(key, value, console);
+    for (const auto& [key, value] : arguments.settings) session.configure(key, value, *console);
     for (const std::string& path : arguments.scripts) scripts.push_back(read_script(path));
   } catch (const Error& error) {
     write_to_standard_error(error.report());
     return ExitStatus::wrong_call;
   }
-  if (arguments.command == Arguments::Command::check) return check(session, scripts, console);
-  return run(session, std::move(scripts.front()), console);
+  if (arguments.command == Arguments::Command::check) return check(session, scripts, *console);
+  return run(session, std::move(scripts.front()), *console);
 }
 
 }  // namespace

@@ -27,12 +27,14 @@ struct ScreenSize {
 /// Where a printer's text goes.
 struct TextOutput {
   /// Gets whole lines, at least once for each batch.
-  std::function<void(std::string_view)> write;
+  std::function<void(std::string_view)> write_result;
+  /// Gets a line for each notice.
+  std::function<void(std::string_view)> write_notice;
   /// Set for a terminal. An updating `table` is then redrawn as it changes, not only printed at its end.
   std::function<ScreenSize()> screen_size;
 };
 
-/// A listener that prints results as the `weir` program does. It ignores notices.
+/// A listener that prints as the `weir` program does.
 std::unique_ptr<SessionListener> make_result_printer(ResultStyle style, TextOutput output);
 
 }  // namespace weir

@@ -1,5 +1,6 @@
 #include <list>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -53,6 +54,15 @@ public:
       grid_.read(batch, row, cells_);
       apply(batch.kind(row));
     }
+    hide(out);
+    show(out);
+  }
+
+  void hide(std::string& out) override {
+    if (drawn_lines_ > 0) out += fmt::format("\r\x1b[{}A\x1b[J", std::exchange(drawn_lines_, 0));
+  }
+
+  void show(std::string& out) override {
     if (!screen_size_) return;
     // The cursor cannot go back above the screen, so only the rows that fit are shown until the end.
     const ScreenSize screen = screen_size_();
@@ -63,7 +73,10 @@ public:
     drawn_lines_ = (shown + frame_rows - 1) * lines_per_row + 1;
   }
 
-  void finish(std::string& out) override { draw(out, rows_.size()); }
+  void finish(std::string& out) override {
+    hide(out);
+    draw(out, rows_.size());
+  }
 
 private:
   using Rows = std::list<Grid::Row>;
@@ -83,7 +96,6 @@ private:
   }
 
   void draw(std::string& out, size_t shown) const {
-    if (drawn_lines_ > 0) out += fmt::format("\r\x1b[{}A\x1b[J", drawn_lines_);
     grid_.append_header(out);
     auto row = rows_.begin();
     for (size_t i = 0; i < shown; ++i) grid_.append_row(out, *row++);

@@ -13,6 +13,10 @@ public:
 
   virtual void print(const Batch& batch, std::string& out) = 0;
   virtual void finish(std::string& /*out*/) {}
+
+  /// A printer that draws over itself must take its drawing away while something else is written.
+  virtual void hide(std::string& /*out*/) {}
+  virtual void show(std::string& /*out*/) {}
 };
 
 std::unique_ptr<Printer> make_csv_printer(const ResultHeader& header, std::string& out);

@@ -25,6 +25,14 @@ public:
     flush();
   }
 
+  void on_notice(const std::string& text) override {
+    if (printer_) printer_->hide(text_);
+    flush();
+    output_.write_notice("note: " + text + "\n");
+    if (printer_) printer_->show(text_);
+    flush();
+  }
+
 private:
   std::unique_ptr<output::Printer> make_printer(const ResultHeader& header) {
     if (style_ == ResultStyle::csv) return output::make_csv_printer(header, text_);
@@ -36,7 +44,7 @@ private:
   }
 
   void flush() {
-    if (!text_.empty()) output_.write(text_);
+    if (!text_.empty()) output_.write_result(text_);
     text_.clear();
   }
 

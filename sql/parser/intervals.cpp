@@ -65,16 +65,15 @@ const IntervalField* parse_field(Tokens& tokens) {
 }
 
 Fields parse_fields(Tokens& tokens) {
-  const Span start = tokens.here();
   const IntervalField* first = parse_field(tokens);
-  if (!tokens.at("TO") || !at_time_unit(tokens, 1)) return {first, 1};
-  tokens.next();
-  const IntervalField* last = parse_field(tokens);
-  if (last <= first ||
-      std::any_of(first + 1, last + 1, [](const auto& field) { return field.separator == 0; })) {
-    throw input_error("an interval cannot go from {} to {}", first->unit, last->unit).at(tokens.since(start));
+  // Any other TO may belong to a FLOOR around the interval.
+  for (const auto* last = first + 1; last != interval_fields.end() && last->separator != 0; ++last) {
+    if (tokens.at("TO") && standard_unit(tokens.peek(1).text) == last->unit) {
+      tokens.next();
+      return {first, parse_field(tokens) + 1};
+    }
   }
-  return {first, last + 1};
+  return {first, 1};
 }
 
 /// Removes the digits that `text` starts with, and returns them.

@@ -49,8 +49,8 @@ Literal text_literal(std::string text) {
 uint32_t take_hex(std::string_view& text, size_t digits) {
   const std::string_view hex = text.substr(0, digits);
   uint32_t value = 0;
-  if (std::from_chars(hex.data(), hex.data() + hex.size(), value, 16).ptr - hex.data() !=
-      std::ptrdiff_t(digits)) {
+  const char* end = hex.data() + hex.size();
+  if (hex.size() < digits || std::from_chars(hex.data(), end, value, 16).ptr != end) {
     throw input_error("expected {} hexadecimal digits, found {}", digits, quoted_excerpt(hex));
   }
   text.remove_prefix(digits);

@@ -60,6 +60,9 @@ syntax::Select parse_select(Tokens& tokens) {
 }
 
 syntax::Values::Row parse_values_row(Tokens& tokens) {
+  const Span start = tokens.here();
+  // As in Flink, `((1, 2))` is one column, but `(ROW(1, 2))` is two.
+  if (tokens.at("( (")) return {parse_enclosed_list(tokens, parse_expression), tokens.since(start)};
   const ExpressionPtr row = parse_expression(tokens);
   const auto* call = row->as<syntax::Call>();
   return {call != nullptr && call->name == "ROW" ? call->arguments : std::vector{row}, row->span};

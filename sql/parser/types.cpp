@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <set>
 
 #include "core/errors.hpp"
 #include "sql/parser/grammar.hpp"
@@ -70,9 +70,10 @@ Type parse_interval_type(Tokens& tokens) {
 Type parse_row(Tokens& tokens) {
   const bool angled = tokens.expect_any({"<", "("}) == "<";
   Schema fields;
+  std::set<std::string> names;
   do {
     const syntax::Identifier name = parse_identifier(tokens);
-    if (std::ranges::count(fields, name.text, &Field::name) > 0) {
+    if (!names.insert(name.text).second) {
       throw input_error("this ROW has two fields named `{}`", name.text).at(name.span);
     }
     fields.push_back({name.text, parse_type(tokens)});

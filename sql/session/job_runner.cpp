@@ -5,33 +5,20 @@
 #include "core/errors.hpp"
 
 namespace weir::session {
-namespace {
 
-std::string describe(const JobReport::Dropped& dropped) {
-  const std::string start = fmt::format("{} dropped {}", dropped.node, dropped.rows);
-  const std::string_view rows = dropped.rows == 1 ? "row" : "rows";
-  switch (dropped.reason) {
-    case DropReason::late:
-      return fmt::format("{} late {}; a longer watermark delay would keep more", start, rows);
-    case DropReason::unreadable: return fmt::format("{} unreadable {}", start, rows);
-    default: return fmt::format("{} {} with NULL in a NOT NULL column", start, rows);
-  }
-}
-
-}  // namespace
-
-void JobRunner::start(Topology topology, const JobOptions& options) {
+void JobRunner::start(Topology topology, JobOptions options, OnEnd on_end) {
   if (!runtime_) runtime_.emplace(options_);
-  Job job = runtime_->spawn(std::move(topology), options);
+  Job job = runtime_->spawn(std::move(topology), std::move(options));
   const std::scoped_lock lock{mutex_};
   if (stopping_) job.stop();
   Running& running = jobs_.emplace_back(Running{std::move(job)});
-  running.watcher = std::jthread{[this, &running, options] { watch(running.job, options); }};
+  running.watcher =
+      std::jthread{[this, &running, on_end = std::move(on_end)] { watch(running.job, on_end); }};
 }
 
-void JobRunner::watch(const Job& job, const JobOptions& options) {
+void JobRunner::watch(const Job& job, const OnEnd& on_end) {
   try {
-    for (const JobReport::Dropped& dropped : job.wait().dropped) options.on_notice(describe(dropped));
+    on_end(job.wait());
   } catch (...) {
     fail(current_error());
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <list>
 #include <mutex>
 #include <optional>
@@ -14,10 +15,12 @@ namespace weir::session {
 /// rest belongs to the thread that runs the script.
 class JobRunner {
 public:
+  using OnEnd = std::function<void(const JobReport&)>;
+
   explicit JobRunner(RuntimeOptions options) : options_{std::move(options)} {}
 
-  /// When the job ends, the rows that it dropped are reported through `options.on_notice`.
-  void start(Topology topology, const JobOptions& options);
+  /// Unless the job fails, `on_end` is called on a thread of its own.
+  void start(Topology topology, JobOptions options, OnEnd on_end);
   /// Waits for the job that was started last. Throws if any job has failed.
   void wait_for_latest();
   /// Waits for every job, and is then ready for another script. Throws if any has failed.
@@ -35,7 +38,7 @@ private:
     std::jthread watcher;
   };
 
-  void watch(const Job& job, const JobOptions& options);
+  void watch(const Job& job, const OnEnd& on_end);
 
   RuntimeOptions options_;
   /// Started by the first job.

@@ -8,6 +8,17 @@
 namespace weir::session {
 namespace {
 
+std::string describe(const JobReport::Dropped& dropped) {
+  const std::string start = fmt::format("{} dropped {}", dropped.node, dropped.rows);
+  const std::string_view rows = dropped.rows == 1 ? "row" : "rows";
+  switch (dropped.reason) {
+    case DropReason::late:
+      return fmt::format("{} late {}; a longer watermark delay would keep more", start, rows);
+    case DropReason::unreadable: return fmt::format("{} unreadable {}", start, rows);
+    default: return fmt::format("{} {} with NULL in a NOT NULL column", start, rows);
+  }
+}
+
 bool ends_by_itself(const Topology& topology) {
   return std::ranges::all_of(topology.nodes(), [](const Node& node) {
     const auto* reader = std::get_if<SourceNode>(&node.task);
@@ -57,12 +68,16 @@ void ScriptRunner::show(const Listing& listing) {
 }
 
 void ScriptRunner::run_job(PlannedJob job) {
-  const bool blocks_script = job.result || ends_by_itself(job.topology);
-  if (job.result) tell(&SessionListener::on_result, *job.result);
-  jobs_.start(std::move(job.topology), {.max_rows = state_.configuration.settings().max_rows,
-                                        .on_notice = [this](const std::string& text) { notify(text); }});
+  const bool is_query = job.result.has_value();
+  const bool blocks_script = is_query || ends_by_itself(job.topology);
+  JobOptions options{.max_rows = state_.configuration.settings().max_rows,
+                     .on_notice = [this](const std::string& text) { notify(text); }};
+  if (is_query) tell(&SessionListener::on_result, *job.result);
+  jobs_.start(std::move(job.topology), std::move(options), [this, is_query](const JobReport& report) {
+    if (is_query) tell(&SessionListener::on_result_end);
+    for (const JobReport::Dropped& dropped : report.dropped) notify(describe(dropped));
+  });
   if (blocks_script) jobs_.wait_for_latest();
-  if (job.result) tell(&SessionListener::on_result_end);
 }
 
 void ScriptRunner::notify(const std::string& text) { tell(&SessionListener::on_notice, printable(text)); }

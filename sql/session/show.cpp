@@ -20,7 +20,7 @@ using Cell = Listing::Cell;
 Cell text_or_null(const std::string& text) { return text.empty() ? Cell{} : Cell{text}; }
 
 std::string type_text(const plan::OutputColumn& column) {
-  const std::string type = column.type.with_nullable(true).to_string();
+  std::string type = column.type.with_nullable(true).to_string();
   if (column.time == plan::TimeAttribute::none) return type;
   return type + (column.time == plan::TimeAttribute::event ? " *ROWTIME*" : " *PROCTIME*");
 }

@@ -74,6 +74,7 @@ TEST_CASE("operators become calls", "[parser]") {
 
 TEST_CASE("keywords among arguments become text", "[parser]") {
   CHECK(shape("ceiling(ts TO hours)") == "CEIL(ts, HOUR)");
+  CHECK(shape("FLOOR(ts + INTERVAL '1' SECOND TO DAY)") == "FLOOR(+(ts, 1000), DAY)");
   CHECK(shape("TIMESTAMPDIFF(SQL_TSI_DAY, a, b)") == "TIMESTAMPDIFF(DAY, a, b)");
   CHECK(shape("TRIM(LEADING FROM s)") == "TRIM(LEADING,  , s)");
   CHECK(shape("POSITION(a IN b FROM 2)") == "POSITION(a, b, 2)");
