@@ -22,13 +22,19 @@ struct AggregateCall {
   bool keep_nulls = false;
   /// The constants that are not among the arguments: percentages, an offset or a number of buckets.
   std::vector<double> parameters;
+  /// Of LISTAGG.
+  std::string separator;
   Span span;
+
+  /// The name with all that modifies it but the filter: `LISTAGG DISTINCT ';'`.
+  std::string function_text() const;
 
   /// Spans do not count.
   friend bool operator==(const AggregateCall& left, const AggregateCall& right) {
     return left.name == right.name && left.arguments == right.arguments && left.type == right.type &&
            left.filter == right.filter && left.distinct == right.distinct &&
-           left.keep_nulls == right.keep_nulls && left.parameters == right.parameters;
+           left.keep_nulls == right.keep_nulls && left.parameters == right.parameters &&
+           left.separator == right.separator;
   }
 };
 
