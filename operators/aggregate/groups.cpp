@@ -1,0 +1,36 @@
+#include "operators/aggregate/groups.hpp"
+
+#include "state/state_store.hpp"
+
+namespace weir {
+
+Groups::Groups(const GroupBySpec& spec, const TaskContext& context, EntryLayout layout)
+    : key_columns_{spec.keys},
+      rows_{layout.add<int64_t>()},
+      aggregator_{
+          {spec.input, spec.aggregates, spec.input_retracts ? Removal::any : Removal::never, spec.overflow},
+          layout},
+      state_{&context.state->add(std::move(layout))} {}
+
+std::span<const Entry> Groups::locate(const Batch& batch) {
+  keys_.assign(batch.columns_at(key_columns_), batch.rows());
+  state_->find_or_add(keys_, steps_.entries);
+  steps_.rows = batch.rows();
+  return steps_.entries;
+}
+
+void Groups::erase_empty(std::span<const Entry> groups) {
+  state_->erase_if(groups, [&](Entry group) { return !exists(group); });
+}
+
+OperatorFactory make_group_by(GroupBySpec spec) {
+  return [spec = std::move(spec)](const TaskContext& context) {
+    if (spec.at_end) return make_final_group_by(spec, context);
+    // DISTINCT over inserts has no changes that could cancel.
+    const bool updates = spec.input_retracts || !spec.aggregates.empty();
+    return spec.mini_batch && updates ? make_mini_batch_group_by(spec, context)
+                                      : make_running_group_by(spec, context);
+  };
+}
+
+}  // namespace weir
