@@ -20,6 +20,10 @@ public:
   /// The watermark, or processing time, that closes the windows that end at `window_end`.
   Millis closing_time(Millis window_end) const { return zone_.last_instant_until(window_end - 1); }
 
+  /// The latest window end that `watermark` closes. It stays far enough from the start and the end of time
+  /// that adding a window's size cannot overflow.
+  Millis closed_until(Millis watermark) const;
+
   /// The `window_time` of the windows that end at `window_end`.
   Millis window_time(Millis window_end) const { return closing_time(window_end); }
 
