@@ -35,6 +35,9 @@ private:
   std::vector<char*> cursors_;
 };
 
+/// The indexes of `keys` in the order of the keys, ties in the order of the indexes.
+std::vector<RowIndex> sorted_order(const PackedRows& keys);
+
 /// Integers as one ascending sort key, such as a time and a sequence number.
 template <size_t Count>
 class IntegerKey {
