@@ -16,6 +16,15 @@ FunctionRegistry make_builtin_functions() {
   add_value_functions(registry);
   add_array_functions(registry);
   add_map_functions(registry);
+  add_string_functions(registry);
+  add_substring_functions(registry);
+  add_pattern_functions(registry);
+  add_encoding_functions(registry);
+  add_hash_functions(registry);
+  add_time_field_functions(registry);
+  add_time_arithmetic_functions(registry);
+  add_time_text_functions(registry);
+  add_clock_functions(registry);
   return registry;
 }
 

@@ -16,5 +16,14 @@ void add_radix_functions(FunctionRegistry& registry);
 void add_value_functions(FunctionRegistry& registry);
 void add_array_functions(FunctionRegistry& registry);
 void add_map_functions(FunctionRegistry& registry);
+void add_string_functions(FunctionRegistry& registry);
+void add_substring_functions(FunctionRegistry& registry);
+void add_pattern_functions(FunctionRegistry& registry);
+void add_encoding_functions(FunctionRegistry& registry);
+void add_hash_functions(FunctionRegistry& registry);
+void add_time_field_functions(FunctionRegistry& registry);
+void add_time_arithmetic_functions(FunctionRegistry& registry);
+void add_time_text_functions(FunctionRegistry& registry);
+void add_clock_functions(FunctionRegistry& registry);
 
 }  // namespace weir

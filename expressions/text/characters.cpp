@@ -1,0 +1,48 @@
+#include "expressions/text/characters.hpp"
+
+namespace weir {
+
+std::string_view last_characters(std::string_view text, size_t count) {
+  size_t start = text.size();
+  for (; count > 0 && start > 0; --count) start -= back_character(text.substr(0, start)).size();
+  return text.substr(start);
+}
+
+std::string_view as_valid_utf8(std::string_view bytes, std::string& scratch) {
+  if (utf8::is_ascii(bytes)) return bytes;
+  scratch.clear();
+  while (!bytes.empty()) {
+    const utf8::Character next = utf8::first_character(bytes);
+    utf8::append(scratch, next.code_point);
+    bytes.remove_prefix(next.bytes.size());
+  }
+  return scratch;
+}
+
+namespace utf16 {
+namespace {
+
+constexpr size_t units_started_by(char byte) {
+  if (static_cast<unsigned char>(byte) >= 0xF0) return 2;
+  return utf8::starts_character(byte) ? 1 : 0;
+}
+
+}  // namespace
+
+size_t length(std::string_view text) {
+  if (utf8::is_ascii(text)) return text.size();
+  size_t units = 0;
+  for (const char byte : text) units += units_started_by(byte);
+  return units;
+}
+
+std::string_view prefix(std::string_view text, size_t units) {
+  if (units >= text.size()) return text;
+  size_t end = 0;
+  for (; end < text.size() && units_started_by(text[end]) <= units; ++end)
+    units -= units_started_by(text[end]);
+  return text.substr(0, end);
+}
+
+}  // namespace utf16
+}  // namespace weir
