@@ -99,7 +99,7 @@ size_t Batch::retained_bytes() const {
   std::vector<const Buffer*> buffers;
   for (const Column& column : columns()) column.list_buffers(buffers);
   std::ranges::sort(buffers);
-  buffers.erase(std::unique(buffers.begin(), buffers.end()), buffers.end());
+  buffers.erase(std::ranges::unique(buffers).begin(), buffers.end());
   size_t bytes = (insert_only() ? 0 : kinds_->size()) + (rows_.is_range() ? 0 : size() * sizeof(RowIndex));
   for (const Buffer* buffer : buffers) bytes += buffer->size() + Buffer::padding;
   return bytes;

@@ -11,14 +11,14 @@ template <class T>
   requires std::is_trivially_copyable_v<T>
 T load(const void* from) {
   T value;
-  std::memcpy(&value, from, sizeof value);
+  std::memcpy(static_cast<void*>(&value), from, sizeof value);
   return value;
 }
 
 template <class T>
   requires std::is_trivially_copyable_v<T>
 void store(void* to, const T& value) {
-  std::memcpy(to, &value, sizeof value);
+  std::memcpy(to, static_cast<const void*>(&value), sizeof value);
 }
 
 template <class T>

@@ -203,7 +203,7 @@ Column ColumnBuilder::finish() && {
   children.reserve(children_.size());
   for (ColumnBuilder& child : children_) children.push_back(std::move(child).finish());
   std::ranges::sort(text_);
-  text_.erase(std::unique(text_.begin(), text_.end()), text_.end());
+  text_.erase(std::ranges::unique(text_).begin(), text_.end());
   const bool has_nulls = nulls_ != nullptr && std::memchr(nulls_->data(), 1, size_) != nullptr;
   return Column{{.type = std::move(type_),
                  .size = size_,

@@ -8,14 +8,18 @@
 namespace weir {
 namespace {
 
+std::weak_ordering compare_scalars(bool left, bool right) {
+  return static_cast<int>(left) <=> static_cast<int>(right);
+}
+
 template <class T>
 std::weak_ordering compare_scalars(const T& left, const T& right) {
   return left <=> right;
 }
 
 std::weak_ordering compare_scalars(double left, double right) {
-  if (std::isnan(left) || std::isnan(right)) return std::isnan(left) <=> std::isnan(right);
-  return static_cast<int>(left > right) <=> static_cast<int>(left < right);
+  if (std::isnan(left) || std::isnan(right)) return compare_scalars(std::isnan(left), std::isnan(right));
+  return compare_scalars(left > right, left < right);
 }
 
 std::weak_ordering compare_children(const Column& left, RowIndex left_row, const Column& right,
@@ -41,7 +45,7 @@ std::weak_ordering compare_lists(const Column& left, ListRef left_list, const Co
 std::weak_ordering compare_values(const Column& left, RowIndex left_row, const Column& right,
                                   RowIndex right_row) {
   if (left.is_null(left_row) || right.is_null(right_row))
-    return right.is_null(right_row) <=> left.is_null(left_row);
+    return compare_scalars(right.is_null(right_row), left.is_null(left_row));
   const Storage storage = left.type().storage();
   if (storage == Storage::row) return compare_children(left, left_row, right, right_row);
   if (storage == Storage::list) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "core/bytes.hpp"
 #include "state/blob.hpp"
 #include "state/keys.hpp"
 
@@ -30,7 +31,7 @@ public:
   }
 
   Key key() const {
-    const char* bytes = header_->key_size <= inline_key_size ? header_->short_key.data() : header_->long_key;
+    const char* bytes = header_->key_size <= inline_key_size ? header_->key.data() : long_key();
     return {{bytes, header_->key_size}, header_->hash};
   }
 
@@ -41,9 +42,11 @@ public:
 
 private:
   friend class EntryLayout;
+  friend class EntryPool;
   friend class KeyedState;
 
-  static constexpr size_t inline_key_size = 40;
+  static constexpr size_t inline_key_size = 38;
+  static constexpr uint32_t erased_key_size = UINT32_MAX;
   static constexpr Millis no_timer = start_of_time;
 
   struct Header {
@@ -51,13 +54,16 @@ private:
     Millis timer;
     uint32_t id;
     uint32_t key_size;
-    union {
-      std::array<char, inline_key_size> short_key;
-      char* long_key;
-    };
+    /// A short key, or the address of a long one.
+    std::array<char, inline_key_size> key;
+    /// Sweeps for expired entries since this one was last written.
+    uint8_t age;
+    /// The last snapshot that needs nothing more of this entry, modulo 256.
+    uint8_t snapshot;
   };
 
   explicit Entry(Header* header) : header_{header} {}
+  char* long_key() const { return load<char*>(header_->key.data()); }
 
   Header* header_ = nullptr;
 };
@@ -83,12 +89,17 @@ public:
     return add<Blob>();
   }
 
+  /// Makes a time to live count from when an entry was added, not from when it was last written.
+  void age_from_creation() { ages_from_creation_ = true; }
+
 private:
+  friend class EntryPool;
   friend class KeyedState;
 
   uint32_t size_ = sizeof(Entry::Header);
   std::vector<Slot<Blob>> blobs_;
   bool routes_items_ = false;
+  bool ages_from_creation_ = false;
 };
 
 }  // namespace weir

@@ -1,10 +1,12 @@
 #pragma once
 
-#include <memory>
+#include <deque>
 #include <optional>
+#include <string>
 #include <vector>
 
-#include "state/entry.hpp"
+#include "state/entry_pool.hpp"
+#include "state/key_groups.hpp"
 #include "state/key_index.hpp"
 #include "state/timer_queue.hpp"
 
@@ -17,11 +19,6 @@ namespace weir {
 class KeyedState {
 public:
   explicit KeyedState(EntryLayout layout);
-  KeyedState(const KeyedState&) = delete;
-  KeyedState& operator=(const KeyedState&) = delete;
-  KeyedState(KeyedState&&) = delete;
-  KeyedState& operator=(KeyedState&&) = delete;
-  ~KeyedState();
 
   size_t size() const { return index_.size(); }
 
@@ -34,7 +31,7 @@ public:
   /// Frees the entry, with its blobs and its timer.
   void erase(Entry entry);
   /// Whether the entry has been erased, provided that none was added since. A batch may hold a key twice.
-  static bool is_erased(Entry entry) { return entry.header_->key_size == erased_key_size; }
+  static bool is_erased(Entry entry) { return EntryPool::is_erased(entry); }
   /// Erases those of `entries`, which may repeat, that are `unused`.
   template <class Predicate>
   void erase_if(std::span<const Entry> entries, Predicate unused) {
@@ -68,23 +65,38 @@ public:
   size_t memory_bytes() const;
 
 private:
-  static constexpr uint32_t erased_key_size = UINT32_MAX;
-  static constexpr uint32_t chunk_entries = 1024;
-  static constexpr uint32_t max_entries = 1U << 31U;
+  friend class StateStore;
 
-  Entry entry_at(uint32_t id) const;
-  uint32_t take_id();
   Entry add(Key key);
-  void release(Entry entry);
   void prefetch(const Keys& keys, size_t position) const;
 
-  EntryLayout layout_;
-  size_t stride_;
+  /// A snapshot holds the entries as they were when it began. It is taken bit by bit, while the operator
+  /// runs on: an entry is saved when the operator first asks for it, or else when its turn comes.
+  void begin_snapshot();
+  std::optional<std::string> next_records();
+  Entry saved(Entry entry) {
+    if (entry.header_->snapshot != snapshot_) save(entry);
+    return entry;
+  }
+  void save(Entry entry);
+  void restore(std::string_view records, KeyGroups owned);
+  void restore_routed_items(const EntryPool::Record& record, KeyGroups owned);
+
+  /// Ages some entries, and erases those older than `max_age` that have no timer. True once all had their
+  /// turn.
+  bool sweep(uint8_t max_age);
+  void compact();
+
+  EntryPool pool_;
   KeyIndex index_;
   TimerQueue timers_;
-  std::vector<Buffer> chunks_;
-  uint32_t used_ids_ = 0;
-  std::vector<uint32_t> free_ids_;
+
+  uint8_t snapshot_ = 0;
+  /// The entries with ids from here to `unsaved_end_` have not had their turn.
+  uint32_t unsaved_ = 0;
+  uint32_t unsaved_end_ = 0;
+  std::deque<std::string> records_;
+  uint32_t unswept_ = 0;
 };
 
 }  // namespace weir

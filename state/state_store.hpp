@@ -1,11 +1,21 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "state/keyed_state.hpp"
 
 namespace weir {
+
+/// Some entries of one table of a snapshot.
+struct StateBlock {
+  uint32_t table = 0;
+  /// Of the table's layout.
+  Hash signature = 0;
+  std::string records;
+};
 
 /// All the state of one task. Its host owns it, and the task reaches it through `TaskContext::state`.
 ///
@@ -22,8 +32,20 @@ public:
   size_t entry_count() const;
   size_t memory_bytes() const;
 
+  /// Takes no time. Call it right after `Operator::on_flush`, and not before the last snapshot is drained.
+  void begin_snapshot();
+  /// The next megabyte or so of the state as it was then, or nothing at the end. The task may run in between.
+  std::optional<StateBlock> next_block();
+  /// Adds the entries of a block that belong to `owned`. Throws if the block is of another kind of task.
+  void restore(const StateBlock& block, KeyGroups owned);
+
+  /// Does a short stretch of a sweep, and says whether that completed it. A sweep erases the entries with no
+  /// timer that were not written during the last `max_age` sweeps. Call it right after `Operator::on_flush`.
+  bool sweep(uint8_t max_age);
+
 private:
   std::vector<std::unique_ptr<KeyedState>> tables_;
+  size_t swept_tables_ = 0;
 };
 
 }  // namespace weir

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <vector>
@@ -78,7 +79,7 @@ public:
   /// Rows must be asked for in ascending order.
   Millis at(RowIndex row) {
     for (; !marks_.empty() && marks_.front().row <= row; marks_ = marks_.subspan(1)) {
-      if (marks_.front().watermark > watermark_) watermark_ = marks_.front().watermark;
+      watermark_ = std::max(watermark_, marks_.front().watermark);
     }
     return watermark_;
   }

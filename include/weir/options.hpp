@@ -118,7 +118,7 @@ public:
   /// One of some words, in any letter case and with `-` or `_`.
   template <class T>
   Declaration& add(std::string key, T& target,
-                   std::vector<std::pair<std::string, std::type_identity_t<T>>> choices) {
+                   const std::vector<std::pair<std::string, std::type_identity_t<T>>>& choices) {
     std::vector<std::string> words;
     std::string initial;
     for (const auto& [word, value] : choices) {

@@ -1,10 +1,10 @@
 // Regular, batch and window joins. They differ only in when they give up on a key.
+#include <algorithm>
 #include <array>
 
-#include "operators/join/matcher.hpp"
+#include "core/calendar.hpp"
+#include "operators/join/join_side.hpp"
 #include "operators/late_rows.hpp"
-#include "state/blob_map.hpp"
-#include "state/blob_queue.hpp"
 #include "state/state_store.hpp"
 
 namespace weir {
@@ -15,48 +15,7 @@ struct JoinWindow {
   WindowClock clock;
 };
 
-/// What is stored with each distinct row of a side that tallies.
-struct Tally {
-  uint32_t copies;
-  uint32_t matches;
-};
-
-BlobMap tallies_in(Blob& rows) { return {rows, sizeof(Tally)}; }
-
-/// One input's rows under each key: a plain queue where they are only ever appended and read.
-struct Side {
-  Side(const JoinSpec& spec, Port port, EntryLayout& layout)
-      : rows{layout.add<Blob>()},
-        tallies{spec.input(port).updating || counts_matches(spec.kind, port) || !emits_pairs(spec.kind)} {}
-
-  Slot<Blob> rows;
-  bool tallies;
-};
-
-/// What storing a change did.
-enum class Effect : uint8_t {
-  /// It retracted a row that was not there.
-  none,
-  /// The row has one copy more or less.
-  copies,
-  /// The row came or went.
-  presence,
-};
-
-Effect store(const Side& side, Entry key, ChangeKind kind, std::string_view row) {
-  if (!side.tallies) {
-    BlobQueue{key[side.rows]}.push_back(row);
-    return Effect::presence;
-  }
-  BlobMap rows = tallies_in(key[side.rows]);
-  if (!is_retraction(kind))
-    return ++rows.find_or_add(row).value<Tally>().copies == 1 ? Effect::presence : Effect::copies;
-  const BlobMap::Item stored = rows.find(row);
-  if (!stored) return Effect::none;
-  if (--stored.value<Tally>().copies > 0) return Effect::copies;
-  rows.erase(stored);
-  return Effect::presence;
-}
+using Effect = JoinSide::Effect;
 
 class HashJoin final : public Operator {
 public:
@@ -65,7 +24,7 @@ public:
       : context_{std::move(context)},
         closes_keys_{padding == Matcher::Padding::deferred},
         window_{std::move(window)},
-        sides_{Side{spec, Port::left, layout}, Side{spec, Port::right, layout}},
+        sides_{JoinSide{spec, Port::left, layout}, JoinSide{spec, Port::right, layout}},
         state_{&context_.state->add(std::move(layout))},
         matcher_{spec, padding, context_.max_rows} {}
 
@@ -77,20 +36,17 @@ public:
     store_rows(port, batch);
     co_yield probe(port, batch, keyed);
     if (counts_matches(kind(), port)) store_matches(port, batch);
-    if (batch.insert_only()) co_return;
-    state_->erase_if(
-        entries_, [this](Entry key) { return key[sides_[0].rows].empty() && key[sides_[1].rows].empty(); });
+    if (!batch.insert_only()) state_->erase_if(entries_, [this](Entry key) { return is_empty(key); });
   }
 
   Output on_watermark(Millis watermark) override {
     watermark_ = watermark;
+    if (!closes_keys_) co_return;
     while (const auto due = state_->pop_due(watermark)) {
       for (const Port port : {Port::left, Port::right}) {
         if (!keeps_unmatched(kind(), port)) continue;
-        for (const BlobMap::Item row : tallies_in(due->entry[side(port).rows])) {
-          const Tally tally = row.value<Tally>();
-          for (uint32_t copy = 0; tally.matches == 0 && copy < tally.copies; ++copy)
-            matcher_.add_unmatched(port, row.key());
+        for (JoinSide::Cursor rows = side(port).rows(due->entry); const auto stored = rows.next();) {
+          if (*stored->matches == 0) matcher_.add_unmatched(port, stored->row, stored->copies);
           if (matcher_.unmatched().full()) co_yield matcher_.unmatched().take();
         }
       }
@@ -99,9 +55,34 @@ public:
     co_yield matcher_.unmatched().take();
   }
 
+  std::optional<Millis> next_timer() const override {
+    return closes_keys_ ? std::nullopt : state_->next_timer();
+  }
+
+  Output on_timer(Millis now) override {
+    if (closes_keys_) return {};
+    while (const auto due = state_->pop_due(now)) {
+      for (const Port port : {Port::left, Port::right}) {
+        const std::optional<TimeToLive>& life = matcher_.spec().input(port).time_to_live;
+        if (!life) continue;
+        if (const auto oldest = side(port).forget_until(due->entry, now - life->least))
+          expire_later(due->entry, *life, *oldest);
+      }
+      if (is_empty(due->entry)) state_->erase(due->entry);
+    }
+    return {};
+  }
+
 private:
   JoinKind kind() const { return matcher_.spec().kind; }
-  const Side& side(Port port) const { return sides_[static_cast<size_t>(port)]; }
+  const JoinSide& side(Port port) const { return sides_[static_cast<size_t>(port)]; }
+
+  bool is_empty(Entry key) const { return sides_[0].is_empty(key) && sides_[1].is_empty(key); }
+
+  /// Waiting as long as allowed lets one visit to a busy key forget many rows.
+  void expire_later(Entry key, TimeToLive life, Millis written) {
+    state_->set_timer_by(key, saturating_add(written, life.most));
+  }
 
   std::function<Millis(RowIndex)> closing_times(Port port, const Batch& batch) const {
     if (!window_) return [](RowIndex) { return end_of_time; };
@@ -123,9 +104,12 @@ private:
 
   void store_rows(Port port, const Batch& batch) {
     const PackedRows& rows = packer_.pack(batch);
+    const std::optional<TimeToLive>& life = matcher_.spec().input(port).time_to_live;
+    const Millis now = context_.clock->now();
     effects_.resize(batch.size());
     for (RowIndex i = 0; i < batch.size(); ++i) {
-      effects_[i] = store(side(port), entries_[i], batch.kind(batch.rows()[i]), rows[i]);
+      effects_[i] = side(port).store(entries_[i], batch.kind(batch.rows()[i]), rows[i], now);
+      if (life && !closes_keys_) expire_later(entries_[i], *life, now);
     }
   }
 
@@ -136,7 +120,7 @@ private:
   }
 
   Output probe(Port port, Batch batch, Selection keyed) {
-    const Side& other = side(opposite(port));
+    const JoinSide& other = side(opposite(port));
     matcher_.begin(port, batch);
     auto next_keyed = keyed.begin();
     for (RowIndex i = 0; i < batch.size(); ++i) {
@@ -144,18 +128,10 @@ private:
       const bool has_key = next_keyed != keyed.end() && *next_keyed == row;
       if (has_key) ++next_keyed;
       if (!matters(port, effects_[i])) continue;
-      if (has_key && other.tallies) {
-        for (const BlobMap::Item stored : tallies_in(entries_[i][other.rows])) {
-          auto& tally = stored.value<Tally>();
-          matcher_.add(
-              row, {stored.key(), tally.copies, effects_[i] == Effect::presence ? &tally.matches : nullptr});
-          if (matcher_.full()) co_yield matcher_.take();
-        }
-      } else if (has_key) {
-        for (const std::string_view stored : BlobQueue{entries_[i][other.rows]}) {
-          matcher_.add(row, {stored});
-          if (matcher_.full()) co_yield matcher_.take();
-        }
+      for (auto rows = has_key ? other.rows(entries_[i]) : JoinSide::Cursor{}; auto stored = rows.next();) {
+        if (effects_[i] != Effect::presence) stored->matches = nullptr;
+        matcher_.add(row, *stored);
+        if (matcher_.full()) co_yield matcher_.take();
       }
       matcher_.end_row(row);
     }
@@ -164,18 +140,17 @@ private:
 
   void store_matches(Port port, const Batch& batch) {
     for (RowIndex i = 0; i < batch.size(); ++i) {
-      const RowIndex row = batch.rows()[i];
-      if (effects_[i] != Effect::presence || matcher_.matches(row) == 0) continue;
-      if (const BlobMap::Item stored = tallies_in(entries_[i][side(port).rows]).find(packer_.rows()[i])) {
-        stored.value<Tally>().matches = matcher_.matches(row);
-      }
+      const uint32_t matches = matcher_.matches(batch.rows()[i]);
+      if (effects_[i] == Effect::presence && matches > 0)
+        side(port).set_matches(entries_[i], packer_.rows()[i], matches);
     }
   }
 
   TaskContext context_;
   bool closes_keys_;
   std::optional<JoinWindow> window_;
-  std::array<Side, 2> sides_;
+  std::array<JoinSide, 2> sides_;
+  /// Timers count event time if keys close, and otherwise processing time, for rows that expire.
   KeyedState* state_;
   Matcher matcher_;
   Millis watermark_ = start_of_time;

@@ -5,6 +5,7 @@
 
 #include "expressions/expr.hpp"
 #include "operators/window/window_clock.hpp"
+#include "state/time_to_live.hpp"
 #include "weir/operator.hpp"
 
 namespace weir {
@@ -18,6 +19,8 @@ struct JoinInput {
   std::vector<int> key;
   /// Whether it holds retractions. It then needs `-U`, with the whole row.
   bool updating = false;
+  /// Of each row, in a regular join.
+  std::optional<TimeToLive> time_to_live;
 };
 
 /// What all joins have in common. The output has the left columns, then the right ones; that of a semi
@@ -34,7 +37,7 @@ struct JoinSpec {
   const JoinInput& input(Port port) const { return port == Port::left ? left : right; }
 };
 
-/// Keeps both inputs for ever, and emits each change's effect at once.
+/// Keeps both inputs until they are retracted or expire, and emits each change's effect at once.
 OperatorFactory make_regular_join(JoinSpec spec);
 
 /// For inputs that only insert, and end: so does the output.

@@ -145,13 +145,12 @@ Batch Matcher::build(Lines lines, std::span<const Column> candidates) const {
   return {side_by_side(std::move(own), std::move(other)), rows, std::move(lines.kinds)};
 }
 
-void Matcher::add_unmatched(Port port, std::string_view row) {
-  const std::string nulls =
+void Matcher::add_unmatched(Port port, std::string_view row, uint32_t copies) {
+  const std::string padding =
       packed_nulls(emits_pairs(spec_.kind) ? spec_.input(opposite(port)).types.size() : 0);
-  if (port == Port::left) {
-    unmatched_.add(ChangeKind::insert, row, nulls);
-  } else {
-    unmatched_.add(ChangeKind::insert, nulls, row);
+  const std::string_view nulls = padding;
+  for (; copies > 0; --copies) {
+    unmatched_.add(ChangeKind::insert, port == Port::left ? row : nulls, port == Port::left ? nulls : row);
   }
 }
 

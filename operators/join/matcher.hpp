@@ -72,7 +72,7 @@ public:
   uint32_t matches(RowIndex row) const { return matches_[row]; }
 
   /// Adds a stored row that will never find a match to `unmatched()`.
-  void add_unmatched(Port port, std::string_view row);
+  void add_unmatched(Port port, std::string_view row, uint32_t copies = 1);
   PackedChanges& unmatched() { return unmatched_; }
 
 private:

@@ -10,6 +10,7 @@ class FirstRow final : public Operator {
 public:
   FirstRow(const TaskContext& context, std::vector<int> key) : key_{std::move(key)} {
     EntryLayout layout;
+    layout.age_from_creation();
     seen_ = layout.add<bool>();
     state_ = &context.state->add(std::move(layout));
   }

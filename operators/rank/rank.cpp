@@ -117,7 +117,8 @@ private:
   }
 
   Output after_rows(RowIndex rows) {
-    if (mini_batch() == nullptr || (unflushed_rows_ += rows) >= mini_batch()->rows) {
+    unflushed_rows_ += rows;
+    if (mini_batch() == nullptr || unflushed_rows_ >= mini_batch()->rows) {
       co_yield on_flush();
     } else {
       if (!flush_time_) flush_time_ = context_.clock->now() + mini_batch()->latency;

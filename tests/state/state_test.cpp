@@ -9,8 +9,8 @@
 #include "state/blob_map.hpp"
 #include "state/blob_queue.hpp"
 #include "state/blob_sorted_map.hpp"
-#include "state/keyed_state.hpp"
 #include "state/sort_key.hpp"
+#include "state/state_store.hpp"
 #include "tests/support/changelog.hpp"
 #include "weir/column_builder.hpp"
 
@@ -173,6 +173,67 @@ TEST_CASE("keyed state agrees with std::map") {
     }
     REQUIRE(state.size() == model.size());
   }
+}
+
+TEST_CASE("a snapshot holds the state as it was when it began, for any new parallelism") {
+  EntryLayout layout;
+  const Slot<Blob> text = layout.add<Blob>();
+  StateStore store;
+  KeyedState& state = store.add(layout);
+  Churn churn;
+  const auto change = [&] {
+    const std::string word = churn.word();
+    const Entry entry = state.find_or_add(key_of(word));
+    entry[text].append(std::string(1000, word.back()));
+    state.set_timer(entry, std::ssize(word));
+    if (churn.below(4) == 0) state.erase(entry);
+  };
+  const auto add_contents = [&](std::map<std::string, std::string>& contents, KeyedState& table) {
+    for (const Entry entry : table.entries()) {
+      contents[std::string{entry.key().bytes}] +=
+          std::to_string(entry.timer().value()).append(entry[text].view());
+    }
+  };
+  for (int step = 0; step < Churn::steps; ++step) change();
+  std::map<std::string, std::string> before;
+  add_contents(before, state);
+
+  store.begin_snapshot();
+  std::vector<StateBlock> blocks;
+  while (std::optional<StateBlock> block = store.next_block()) {
+    blocks.push_back(std::move(*block));
+    for (int step = 0; step < 100; ++step) change();
+    state.erase(state.pop_due(end_of_time).value().entry);
+  }
+  REQUIRE(blocks.size() > 2);
+
+  const int parallelism = GENERATE(1, 3);
+  std::map<std::string, std::string> after;
+  for (int partition = 0; partition < parallelism; ++partition) {
+    StateStore restored;
+    KeyedState& table = restored.add(layout);
+    for (const StateBlock& block : blocks) restored.restore(block, {partition, parallelism});
+    CHECK(std::ranges::all_of(table.entries(),
+                              [&](Entry e) { return partition_of(e.key().hash, parallelism) == partition; }));
+    add_contents(after, table);
+  }
+  CHECK((after == before));
+}
+
+TEST_CASE("sweeps erase what is not written and has no timer, and give its memory back") {
+  StateStore store;
+  KeyedState& state = store.add({});
+  for (int key = 0; key < 100'000; ++key) state.find_or_add(key_of(std::to_string(key)));
+  state.set_timer(state.find(key_of("7")), 5);
+  const size_t full_bytes = store.memory_bytes();
+  for (const size_t expected : {100'000, 100'000, 2}) {
+    state.find_or_add(key_of("42"));
+    REQUIRE(store.sweep(2));
+    CHECK(state.size() == expected);
+  }
+  CHECK(state.find(key_of("42")));
+  CHECK(state.pop_due(5).value().entry.key().bytes == "7");
+  CHECK(store.memory_bytes() * 1000 < full_bytes);
 }
 
 TEST_CASE("timers fire by time, then in the order they were set, and only as last set") {

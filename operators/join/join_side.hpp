@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "operators/join/matcher.hpp"
+#include "state/blob_map.hpp"
+#include "state/blob_queue.hpp"
+#include "state/entry.hpp"
+
+namespace weir {
+
+/// One input's rows under each key of a hash join. Rows that are only ever appended and read lie in a plain
+/// queue. Others lie in a map that tallies the copies and the matches of each distinct row.
+class JoinSide {
+  struct Tally {
+    uint32_t copies;
+    uint32_t matches;
+    Millis written;
+  };
+
+public:
+  /// What storing a change did.
+  enum class Effect : uint8_t {
+    /// It retracted a row that was not there.
+    none,
+    /// The row has one copy more or less.
+    copies,
+    /// The row came or went.
+    presence,
+  };
+
+  /// Walks the rows of one key. They must not be added to or removed meanwhile.
+  class Cursor {
+  public:
+    std::optional<Matcher::Candidate> next() {
+      if (queued_ != queue_end_) {
+        const std::string_view item = *queued_;
+        ++queued_;
+        return Matcher::Candidate{item.substr(sizeof(Millis))};
+      }
+      if (!tallied_) return std::nullopt;
+      const BlobMap::Item item = tallied_;
+      ++tallied_;
+      return Matcher::Candidate{item.key(), item.value<Tally>().copies, &item.value<Tally>().matches};
+    }
+
+  private:
+    friend JoinSide;
+    BlobQueue::Iterator queued_{nullptr};
+    BlobQueue::Iterator queue_end_{nullptr};
+    BlobMap::Item tallied_;
+  };
+
+  JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout);
+
+  bool is_empty(Entry key) const { return key[rows_].empty(); }
+  Cursor rows(Entry key) const;
+
+  /// `now` is the processing time.
+  Effect store(Entry key, ChangeKind kind, std::string_view row, Millis now) const;
+  /// Does nothing if the row is not there.
+  void set_matches(Entry key, std::string_view row, uint32_t matches) const;
+  /// Forgets the rows written at or before `time`, and says when the oldest of the rest was.
+  std::optional<Millis> forget_until(Entry key, Millis time) const;
+
+private:
+  BlobMap tallies(Entry key) const { return {key[rows_], sizeof(Tally)}; }
+
+  /// In a queue, each row follows the time at which it was written.
+  Slot<Blob> rows_;
+  bool has_tallies_;
+  bool expires_;
+};
+
+}  // namespace weir
