@@ -18,3 +18,8 @@ foreach(layer core state expressions operators formats clients sources sinks act
     add_test(NAME ${layer} COMMAND test_${layer})
   endif()
 endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS connectors/*.cpp)
+add_executable(test_connectors ${sources})
+target_link_libraries(test_connectors PRIVATE weir_test_support weir_sql)
+add_test(NAME connectors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run kafka redis -- $<TARGET_FILE:test_connectors>)

@@ -85,10 +85,12 @@ public:
     return rows;
   }
 
-  /// When the next row may go, if none may now.
+  /// When to ask again, if no row may go now. Waking for each row would cost more than making it.
   Millis next_time() const {
+    constexpr Millis shortest_wait = 10;
     const Int128 missing = millis_per_second - credit_;
-    return refilled_at_ + static_cast<Millis>((missing + per_second_ - 1) / per_second_);
+    return refilled_at_ +
+           std::max(shortest_wait, static_cast<Millis>((missing + per_second_ - 1) / per_second_));
   }
 
 private:

@@ -1,0 +1,179 @@
+#include "sources/kafka/options.hpp"
+
+#include <algorithm>
+
+#include "core/ascii.hpp"
+#include "core/calendar.hpp"
+#include "core/errors.hpp"
+#include "core/number_text.hpp"
+#include "core/regex.hpp"
+
+namespace weir::kafka {
+namespace {
+
+using Mode = Boundary::Mode;
+
+/// Takes `name` and the number after it off the front of `text`, with the `separator` that follows.
+int64_t take_number(std::string_view& text, std::string_view name, char separator, int64_t most) {
+  const std::string_view item = ascii::trim(text.substr(0, text.find(separator)));
+  text.remove_prefix(std::min(text.find(separator), text.size() - 1) + 1);
+  const auto number = item.starts_with(name) ? parse_integer(item.substr(name.size())) : std::nullopt;
+  if (!number || *number < 0 || *number > most) {
+    throw input_error("expected offsets such as `partition:0,offset:42;partition:1,offset:300`");
+  }
+  return *number;
+}
+
+std::map<int32_t, int64_t> parse_offsets(std::string_view text) {
+  std::map<int32_t, int64_t> offsets;
+  while (!text.empty()) {
+    const auto partition = static_cast<int32_t>(take_number(text, "partition:", ',', INT32_MAX));
+    offsets[partition] = take_number(text, "offset:", ';', INT64_MAX);
+  }
+  return offsets;
+}
+
+void declare_arguments(OptionTable& table, const std::string& prefix, Boundary& boundary) {
+  table.add(prefix + "timestamp-millis", boundary.timestamp).at_least(0).doc("For the mode `timestamp`.");
+  table
+      .add_custom(prefix + "specific-offsets", "",
+                  [&](std::string_view text) { boundary.offsets = parse_offsets(text); })
+      .doc("For the mode `specific-offsets`: `partition:0,offset:42;partition:1,offset:300`.");
+}
+
+void check_boundary(const SourceOptions& options, const Boundary& boundary, const std::string& prefix,
+                    const Options& given) {
+  const auto require = [&](bool condition, std::string_view need) {
+    if (condition) return;
+    const Option* mode = given.find(prefix + "mode");
+    throw input_error("`{}mode` is `{}`, which needs {}", prefix, mode ? mode->value : "group-offsets", need)
+        .at(mode ? mode->span : Span{})
+        .hint(mode ? "" : "set 'scan.startup.mode' = 'earliest-offset' to read the topic from its start");
+  };
+  if (boundary.mode == Mode::group) require(!options.group.empty(), "`properties.group.id`");
+  if (boundary.mode == Mode::timestamp) {
+    require(boundary.timestamp.has_value(), "`" + prefix + "timestamp-millis`");
+  }
+  if (boundary.mode == Mode::specific) {
+    require(!boundary.offsets.empty(), "`" + prefix + "specific-offsets`");
+    require(options.topics.size() == 1, "exactly one `topic`");
+  }
+}
+
+void check_each_property(const Options& properties) {
+  for (const Option& option : properties) {
+    try {
+      // A store's path is checked when the job runs, since that reads the file.
+      if (!option.key.ends_with("store.location")) check_properties(from_java({{option.key, option.value}}));
+    } catch (Error& error) {
+      throw std::move(error).at(option.span);
+    }
+  }
+}
+
+}  // namespace
+
+void SourceOptions::declare(OptionTable& table) {
+  table.add("topic", topics).doc("The topics to read, separated by `;`.");
+  const auto set_pattern = [this](std::string_view text) {
+    Regex{topic_pattern.emplace(text)}.require_valid();
+  };
+  table.add_custom("topic-pattern", "", set_pattern)
+      .doc("Instead of `topic`: a regular expression for whole names.");
+  table.add("properties.bootstrap.servers", bootstrap_servers).required().doc("Brokers, separated by `,`.");
+  table.add("properties.group.id", group).doc("The group whose offsets to read or commit.");
+  table.add("properties.default.api.timeout.ms", timeout)
+      .at_least(1)
+      .at_most(millis_per_day)
+      .doc("How long to wait for the cluster's topics and offsets.");
+  table.add("properties.enable.auto.commit", auto_commit).doc("Commit the offsets of what has been fetched.");
+  table.add("properties.auto.commit.interval.ms", auto_commit_interval)
+      .at_least(0)
+      .at_most(millis_per_day)
+      .doc("How often.");
+  table.add_group("properties.", properties).doc("Any other property of the Java client or of librdkafka.");
+
+  table.add_format("format", format).doc("The format of values.");
+  table.add_format("value.format", value_format).doc("Instead of `format`.");
+  table.add_format("key.format", key_format).doc("The format of keys.");
+  table.add("key.fields", key_fields).doc("The columns that a key holds, separated by `;`.");
+  table.add("key.fields-prefix", key_prefix)
+      .doc("What the names of those columns have in front of the key's own.");
+  table.add("value.fields-include", value_has_key, {{"ALL", true}, {"EXCEPT_KEY", false}})
+      .doc("The columns that a value holds: `ALL` or `EXCEPT_KEY`.");
+
+  table
+      .add("scan.startup.mode", start.mode,
+           {{"group-offsets", Mode::group},
+            {"earliest-offset", Mode::earliest},
+            {"latest-offset", Mode::latest},
+            {"timestamp", Mode::timestamp},
+            {"specific-offsets", Mode::specific}})
+      .doc("`group-offsets`, `earliest-offset`, `latest-offset`, `timestamp` or `specific-offsets`.");
+  declare_arguments(table, "scan.startup.", start);
+  table
+      .add("scan.bounded.mode", end.mode,
+           {{"unbounded", Mode::none},
+            {"latest-offset", Mode::latest},
+            {"group-offsets", Mode::group},
+            {"timestamp", Mode::timestamp},
+            {"specific-offsets", Mode::specific}})
+      .doc("`unbounded`, or the offsets to end before: any start-up mode but `earliest-offset`.");
+  declare_arguments(table, "scan.bounded.", end);
+  table.add("scan.topic-partition-discovery.interval", discovery_interval)
+      .at_least(0)
+      .doc("How often to look for new topics and partitions, which are read from their start. 0: never.");
+  table.add("scan.parallelism", parallelism)
+      .at_least(1)
+      .doc("Has no effect: records are decoded on all cores.");
+  table.add_group("sink.", for_sinks).doc("Ignored when reading.");
+}
+
+SourceOptions SourceOptions::read(const Options& given) {
+  auto options = read_options<SourceOptions>(given);
+  if (options.topics.empty() != options.topic_pattern.has_value()) {
+    throw input_error("a Kafka table needs either `topic` or `topic-pattern`");
+  }
+  if (options.format.has_value() == options.value_format.has_value()) {
+    throw input_error("a Kafka table needs either `format` or `value.format`");
+  }
+  if (options.auto_commit && options.group.empty()) {
+    throw input_error("`properties.enable.auto.commit` needs `properties.group.id`");
+  }
+  check_boundary(options, options.start, "scan.startup.", given);
+  check_boundary(options, options.end, "scan.bounded.", given);
+  check_each_property(options.properties);
+  return options;
+}
+
+std::optional<Millis> SourceOptions::offset_reset() const {
+  const Option* option = properties.find("auto.offset.reset");
+  const std::string policy = option ? ascii::lower(option->value) : "";
+  if (policy == "earliest") return Client::earliest;
+  if (policy == "latest") return Client::latest;
+  return std::nullopt;
+}
+
+ClientConfig SourceOptions::client_config() const {
+  Properties java{{"bootstrap.servers", bootstrap_servers}};
+  if (!group.empty()) java["group.id"] = group;
+  for (const Option& option : properties) java[option.key] = option.value;
+
+  Properties native = from_java(java);
+  native["enable.auto.commit"] = "false";
+  native["enable.partition.eof"] = "true";
+  native.insert({
+      {"client.id", "weir"},
+      {"isolation.level", "read_committed"},
+      // For an offset that the broker no longer has.
+      {"auto.offset.reset", start.mode == Mode::group ? "error" : "earliest"},
+      // Each partition has a queue of this size.
+      {"queued.max.messages.kbytes", "8192"},
+      {"queued.min.messages", "32768"},
+      // A partition whose queue has room again waits this long for a fetch of the quiet ones to end.
+      {"fetch.wait.max.ms", "100"},
+  });
+  return {.properties = std::move(native), .timeout = timeout.millis};
+}
+
+}  // namespace weir::kafka

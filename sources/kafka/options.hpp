@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clients/kafka/client.hpp"
+#include "weir/options.hpp"
+
+namespace weir::kafka {
+
+/// Where in each partition a scan starts, or ends.
+struct Boundary {
+  enum class Mode : uint8_t { none, earliest, latest, group, timestamp, specific };
+
+  Mode mode;
+  std::optional<Millis> timestamp;
+  /// By partition.
+  std::map<int32_t, int64_t> offsets;
+};
+
+struct SourceOptions {
+  std::vector<std::string> topics;
+  std::optional<std::string> topic_pattern;
+  std::string bootstrap_servers;
+  std::string group;
+  Duration timeout{ClientConfig{}.timeout};
+  bool auto_commit = false;
+  Duration auto_commit_interval{5000};
+  Options properties;
+
+  std::optional<FormatChoice> format;
+  std::optional<FormatChoice> value_format;
+  std::optional<FormatChoice> key_format;
+  std::vector<std::string> key_fields;
+  std::string key_prefix;
+  bool value_has_key = true;
+
+  Boundary start{Boundary::Mode::group};
+  Boundary end{Boundary::Mode::none};
+  Duration discovery_interval{300'000};
+  std::optional<int> parallelism;
+  Options for_sinks;
+
+  /// Reads the options, and checks them against each other.
+  static SourceOptions read(const Options& given);
+  void declare(OptionTable& table);
+
+  bool bounded() const { return end.mode != Boundary::Mode::none; }
+  /// Whether to start at the earliest or latest offset where the group has committed none.
+  std::optional<Millis> offset_reset() const;
+  /// May read a trust store.
+  ClientConfig client_config() const;
+};
+
+}  // namespace weir::kafka

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sources/kafka/options.hpp"
+#include "sources/kafka/records.hpp"
+#include "weir/format.hpp"
+
+namespace weir::kafka {
+
+/// Which of a table's columns a record's key and value hold, and in which formats.
+struct RecordLayout {
+  struct Part {
+    std::vector<int> columns;
+    DecodingFormat format;
+  };
+
+  Schema columns;
+  std::optional<Part> key;
+  Part value;
+
+  static RecordLayout of(const TableSpec& table, const SourceOptions& options);
+  /// The record's own, and under `value.` that of the value's format.
+  Schema metadata() const;
+};
+
+/// Turns records into the batches of one scan. Thread-safe.
+class RecordDecoder {
+public:
+  RecordDecoder(RecordLayout layout, const ScanRequest& request);
+
+  Records::Wanted wanted() const;
+  Batch decode(const Records& records, const std::function<void(DropReason, uint64_t)>& count_dropped) const;
+
+private:
+  RecordLayout layout_;
+  Schema metadata_;
+  std::shared_ptr<const Decoder> keys_;
+  std::shared_ptr<const Decoder> values_;
+};
+
+}  // namespace weir::kafka

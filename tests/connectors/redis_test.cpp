@@ -1,0 +1,125 @@
+#include <random>
+
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+
+#include "tests/connectors/servers.hpp"
+#include "tests/support/sql.hpp"
+
+namespace weir::test {
+namespace {
+
+using Catch::Contains;
+using Hashes = RedisDatabase::Hashes;
+
+std::string writing(std::string_view options, std::string_view columns, std::string_view key,
+                    std::string_view query) {
+  return fmt::format("CREATE TABLE r ({}, PRIMARY KEY ({}) NOT ENFORCED) WITH ({}); INSERT INTO r {};",
+                     columns, key, options, query);
+}
+
+}  // namespace
+
+TEST_CASE("an update overwrites a hash, and NULL removes its field", "[redis]") {
+  RedisDatabase redis;
+  const SqlSettings settings{{"weir.batch.max-rows", GENERATE("1", "100")}};
+  const auto write = [&](std::string_view query) {
+    return run_sql(
+        writing(redis.options() + ", 'key-prefix' = 'p:'", "id INT, s STRING, d DECIMAL(4, 2)", "id", query),
+        settings);
+  };
+  write("VALUES (1, 'old', 1.5), (2, 'a\r\nb %s', 2), (1, '', 3)");
+  CHECK(redis.hashes() ==
+        Hashes{{"p:1", {{"s", ""}, {"d", "3.00"}}}, {"p:2", {{"s", "a\r\nb %s"}, {"d", "2.00"}}}});
+
+  const SqlResult result =
+      write("VALUES (1, CAST(NULL AS STRING), 4), (2, CAST(NULL AS STRING), CAST(NULL AS INT))");
+  CHECK(redis.hashes() == Hashes{{"p:1", {{"d", "4.00"}}}});
+  CHECK(result.was_told("Redis has no empty hashes"));
+}
+
+TEST_CASE("different keys never share a name", "[redis]") {
+  RedisDatabase redis;
+  run_sql(writing(redis.options(), "a STRING, b STRING, n INT", "a, b",
+                  R"(VALUES ('x:y', 'z', 1), ('x', 'y:z', 2), ('x\', 'y:z', 3))"));
+  CHECK(redis.hashes() ==
+        Hashes{{R"(x\:y:z)", {{"n", "1"}}}, {"x:y:z", {{"n", "2"}}}, {R"(x\\:y:z)", {{"n", "3"}}}});
+}
+
+TEST_CASE("a table that is all key keeps its key as fields", "[redis]") {
+  RedisDatabase redis;
+  run_sql(writing(redis.options(), "t TIME, n INT", "t, n", "VALUES (TIME '10:30:00', 1)"));
+  CHECK(redis.hashes() == Hashes{{"10:30:00:1", {{"t", "10:30:00"}, {"n", "1"}}}});
+}
+
+TEST_CASE("a Redis user logs in with a password", "[redis]") {
+  RedisDatabase redis;
+  redis.call({"ACL", "SETUSER", "writer", "on", ">secret", "~*", "+@all"});
+  const auto error = [&](const std::string& password) {
+    return sql_error(writing(
+        redis.options() + ", 'database' = '2', 'username' = 'writer', 'password' = '" + password + "'",
+        "k INT, v INT", "k", "VALUES (1, 2)"));
+  };
+  CHECK_THAT(error("guess"), Contains("WRONGPASS"));
+  CHECK(error("secret").empty());
+  redis.call({"SELECT", "2"});
+  CHECK(redis.hashes() == Hashes{{"1", {{"v", "2"}}}});
+}
+
+TEST_CASE("what Redis cannot do is an error that names it", "[redis]") {
+  RedisDatabase redis;
+  const auto error = [](const std::string& options) {
+    return sql_error(writing(options, "k INT, v INT", "k", "VALUES (1, 2)"));
+  };
+  redis.call({"SET", "1", "not a hash"});
+  CHECK_THAT(error(redis.options()), Contains("WRONGTYPE"));
+
+  const ClosedPort port;
+  CHECK_THAT(error(fmt::format("'connector' = 'redis', 'host' = '127.0.0.1', 'port' = '{}'", port.number())),
+             Contains("cannot reach Redis at " + port.address()));
+  CHECK_THAT(sql_error("CREATE TABLE r WITH (" + redis.options() + ") AS SELECT 1 AS n;"),
+             Contains("needs a primary key"));
+}
+
+TEST_CASE("100,000 events go from Kafka through a two-level GROUP BY into Redis", "[kafka][redis]") {
+  constexpr int events = 100'000;
+  constexpr int partitions = 4;
+  std::mt19937 random{Catch::rngSeed()};
+  std::vector<KafkaRecord> records;
+  std::map<int, int> clicks_by_user;
+  for (int event = 0; event < events; ++event) {
+    const int user = std::uniform_int_distribution{1, 1000}(random);
+    ++clicks_by_user[user];
+    records.push_back({fmt::format(R"({{"user_id": {}, "page": "/{}"}})", user, event), event % partitions});
+  }
+  const KafkaTopic topic;
+  topic.send(records);
+
+  // Every user has passed through the groups 1, 2, 3..., which must have vanished by the end.
+  std::map<int, int> users_by_clicks;
+  for (const auto& [user, clicks] : clicks_by_user) ++users_by_clicks[clicks];
+  REQUIRE_FALSE(users_by_clicks.contains(1));
+  Hashes expected;
+  for (const auto& [clicks, users] : users_by_clicks) {
+    expected[fmt::format("clicks:{}", clicks)] = {{"users", std::to_string(users)}};
+  }
+
+  for (const std::string parallelism : {"1", "4"}) {
+    CAPTURE(parallelism);
+    RedisDatabase redis;
+    const std::string source = fmt::format(R"(
+        CREATE TABLE events (user_id INT, page STRING) WITH (
+          'connector' = 'kafka', 'topic' = '{}', 'properties.bootstrap.servers' = '{}', 'format' = 'json',
+          'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset');)",
+                                           topic.name(), KafkaTopic::broker());
+    run_sql(
+        source + writing(redis.options() + ", 'key-prefix' = 'clicks:', 'sink.buffer-flush.max-rows' = '100'",
+                         "clicks BIGINT, users BIGINT", "clicks",
+                         "SELECT clicks, COUNT(*) FROM (SELECT COUNT(*) AS clicks FROM events GROUP BY "
+                         "user_id) GROUP BY clicks"),
+        {{"parallelism.default", parallelism}});
+    CHECK(redis.hashes() == expected);
+  }
+}
+
+}  // namespace weir::test

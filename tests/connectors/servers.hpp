@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clients/kafka/client.hpp"
+#include "clients/redis/connection.hpp"
+
+/// The tests' own access to the servers that tests/servers/run has started.
+namespace weir::test {
+
+/// A loopback port that is held, so that nothing can listen on it.
+class ClosedPort {
+public:
+  ClosedPort();
+  ClosedPort(const ClosedPort&) = delete;
+  ClosedPort& operator=(const ClosedPort&) = delete;
+  ClosedPort(ClosedPort&&) = delete;
+  ClosedPort& operator=(ClosedPort&&) = delete;
+  ~ClosedPort();
+
+  int number() const { return number_; }
+  std::string address() const { return "127.0.0.1:" + std::to_string(number_); }
+
+private:
+  int socket_;
+  int number_ = 0;
+};
+
+struct KafkaRecord {
+  std::optional<std::string> value;
+  int partition = 0;
+  std::optional<std::string> key;
+  /// 0: now.
+  Millis timestamp = 0;
+  std::vector<std::pair<std::string, std::string>> headers;
+};
+
+/// A new topic of four partitions.
+class KafkaTopic {
+public:
+  explicit KafkaTopic(const std::string& prefix = "topic", kafka::Properties producer_properties = {});
+
+  static std::string broker();
+  const std::string& name() const { return name_; }
+  rd_kafka_t* producer() const { return producer_.native(); }
+
+  /// Returns once the broker has the records.
+  void send(const std::vector<KafkaRecord>& records) const;
+
+private:
+  std::string name_;
+  kafka::Client producer_;
+};
+
+/// The server's first database, emptied.
+class RedisDatabase {
+public:
+  using Hash = std::map<std::string, std::string>;
+  using Hashes = std::map<std::string, Hash>;
+
+  RedisDatabase();
+
+  /// The options of a table that writes to it.
+  std::string options() const;
+  redis::Reply call(std::initializer_list<std::string_view> words);
+  Hashes hashes();
+
+private:
+  redis::Server server_;
+  redis::Connection connection_;
+};
+
+}  // namespace weir::test
