@@ -1,0 +1,18 @@
+#include <catch2/catch.hpp>
+
+#include "sinks/print/print.hpp"
+#include "sinks/redis.hpp"
+#include "sources/datagen/datagen.hpp"
+#include "sources/kafka/kafka.hpp"
+#include "tests/support/generated_docs.hpp"
+
+namespace weir::test {
+
+TEST_CASE("the connectors' page lists the options that they declare", "[docs]") {
+  check_generated_block("connectors.md", "kafka", kafka_options_reference());
+  check_generated_block("connectors.md", "redis", redis_options_reference());
+  check_generated_block("connectors.md", "datagen", datagen_options_reference());
+  check_generated_block("connectors.md", "print", print_options_reference());
+}
+
+}  // namespace weir::test
