@@ -28,7 +28,7 @@ struct Statement {
 struct CommonTable {
   std::string name;
   Relation relation;
-  /// The subquery that it was bound in, whose outer columns it may use.
+  /// If it uses columns of an outer query, the subquery that it was bound in.
   const Correlation* correlation = nullptr;
   std::shared_ptr<const CommonTable> previous;
 };
@@ -41,6 +41,8 @@ struct Context {
   std::shared_ptr<const CommonTable> common_tables;
   /// Inside a subquery, the way to the columns of the queries around it.
   Correlation* correlation = nullptr;
+  /// How many queries and views lie around this place.
+  int depth = 0;
 
   const Environment& environment() const { return *statement->environment; }
   const ExprContext& expressions() const { return environment().expressions; }
@@ -48,11 +50,17 @@ struct Context {
 
   /// A call of a built-in function or operator.
   ExprPtr call(std::string_view name, std::vector<ExprPtr> arguments, const Span& span = {}) const;
+  /// The context of a query inside this one. Throws if queries nest too deeply.
+  Context inside(const Span& span) const;
 };
 
 /// The result's scope names each column of its plan, in order.
 Relation bind_query(const syntax::Query& query, const Context& context);
 /// An item of FROM, under its alias.
 Relation bind_table(const syntax::TableReference& table, const Context& context);
+Relation aliased(Relation relation, const syntax::TableReference& table);
+
+/// The error for a feature that weir lacks.
+Error unsupported(std::string_view feature, const Span& span);
 
 }  // namespace weir::binder

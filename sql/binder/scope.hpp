@@ -45,8 +45,26 @@ public:
   Error unknown(const syntax::Name& name) const;
 
 private:
+  std::optional<Match> find_column(const syntax::Name& name, size_t qualifier_parts) const;
+  std::optional<Match> find_field(const syntax::Identifier& name) const;
+
   std::vector<Entry> entries_;
   std::unordered_map<std::string, std::vector<size_t>> by_name_;
+};
+
+/// A field of a ROW, by name. Throws if there is none.
+ExprPtr bind_field(const ExprPtr& row, const syntax::Identifier& field, const Span& span);
+/// The value of a name: what its first parts matched, then the fields that the others name.
+ExprPtr value_of(const Scope::Match& match, const syntax::Name& name);
+
+/// Makes names distinct as Flink does: `a`, `a0`, `a1`.
+class UniqueNames {
+public:
+  std::string add(const std::string& name);
+
+private:
+  /// For each name that is taken, the next suffix to try.
+  std::unordered_map<std::string, int> taken_;
 };
 
 /// A table expression: its rows, and the names for their columns.
@@ -54,5 +72,9 @@ struct Relation {
   plan::PlanPtr plan;
   Scope scope;
 };
+
+/// `relation AS alias (columns)`. With no `columns`, they keep their names.
+Relation renamed(const Relation& relation, const syntax::Identifier& alias,
+                 std::span<const syntax::Identifier> columns);
 
 }  // namespace weir::binder

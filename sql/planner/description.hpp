@@ -20,6 +20,12 @@ public:
   Description& add(std::string label, std::vector<ExprPtr> exprs);
   Description& add(std::string label, std::span<const int> columns);
 
+  /// Makes it equal to no other, for a step that has an effect each time that it is written.
+  Description& unshared();
+
+  /// Those of all items.
+  std::vector<ExprPtr> exprs() const;
+
   /// `Title(label=[a, b], ...)`
   std::string to_string() const;
   Hash hash() const;
@@ -36,6 +42,7 @@ private:
   std::string title_;
   Columns input_;
   std::vector<Item> items_;
+  bool shareable_ = true;
 };
 
 }  // namespace weir::plan

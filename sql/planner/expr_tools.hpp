@@ -29,6 +29,22 @@ std::optional<int> as_column(const Expr& expr);
 /// The value of an integer or interval literal that is not NULL.
 std::optional<int64_t> as_integer(const Expr& expr);
 
+/// `expr` without the casts around it that change no value, such as INT to BIGINT.
+const ExprPtr& unwidened(const ExprPtr& expr);
+
+/// `left <= right`, `left < right` or `left = right`, whichever way round it was written.
+struct Comparison {
+  enum class Kind : uint8_t { less, at_most, equal };
+
+  Kind kind;
+  ExprPtr left;
+  ExprPtr right;
+};
+std::optional<Comparison> as_comparison(const Expr& condition);
+
+/// `a` and `b`, if `condition` is `a IS NOT DISTINCT FROM b`.
+std::optional<Comparison> as_null_safe_equality(const Expr& condition);
+
 /// The operands of the ANDs at the top of `condition`, but for those that are always TRUE.
 std::vector<ExprPtr> conjuncts_of(const ExprPtr& condition);
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "expressions/context.hpp"
+#include "operators/window/window_clock.hpp"
 #include "sql/planner/node.hpp"
 #include "weir/topology.hpp"
 
@@ -44,6 +45,9 @@ public:
   const ExprContext& context() const { return *context_; }
   const Settings& settings() const { return context_->settings; }
   const Stream& input(size_t index = 0) const { return inputs_[index]; }
+  WindowClock clock_of(const Windowing& windowing) const {
+    return windowing.zoned ? WindowClock{settings().zone} : WindowClock{};
+  }
   /// Whether anything downstream needs the node's `-U`. If not, it may still send them.
   bool update_before_wanted() const { return update_before_wanted_; }
 

@@ -31,6 +31,12 @@ struct Origin {
   Span span;
 };
 
+/// Ranks count from 1, and both ends are included.
+struct RankRange {
+  int64_t first = 1;
+  int64_t last = 1;
+};
+
 /// A node after a rewrite, and where the columns that it had are now.
 struct Rewritten {
   PlanPtr node;
@@ -87,6 +93,8 @@ public:
   virtual std::optional<int> filter_source(int /*column*/) const { return std::nullopt; }
   /// The rows that pass `conditions`, which are applied as early as `filter_source` allows.
   virtual PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const;
+  /// If `column` is a ROW_NUMBER, the rows in which it lies within `range`: a Top-N. Otherwise null.
+  virtual PlanPtr top_rows(int /*column*/, RankRange /*range*/) const { return nullptr; }
 
   /// Whether an input that updates must send its `-U`, given whether this node's own are `wanted`.
   virtual bool needs_update_before(size_t /*input*/, bool /*wanted*/) const { return true; }
@@ -117,6 +125,9 @@ private:
 
 /// The keys of which `map` keeps every column.
 std::vector<UniqueKey> surviving_keys(std::span<const UniqueKey> keys, const ColumnMap& map);
+
+/// The keys whose changes stay in order when rows are routed by the columns `routing`.
+std::vector<UniqueKey> keys_kept_in_order(std::vector<UniqueKey> keys, std::vector<int> routing);
 
 /// Every node that `roots` reach, once, and each after its inputs.
 std::vector<PlanPtr> bottom_up(std::span<const PlanPtr> roots);

@@ -24,9 +24,6 @@ public:
   const std::vector<ExprPtr>& outputs() const { return outputs_; }
   /// The column of the input that `column` copies, if it does.
   std::optional<int> source_of(int column) const;
-  /// `exprs` over this node's output, as expressions over its input. Unset if that would repeat a
-  /// computation that is not deterministic.
-  std::optional<std::vector<ExprPtr>> inlined(std::span<const ExprPtr> exprs) const;
   /// Whether it does nothing but name its input's columns.
   bool is_identity() const;
   /// One node for this and the `Calc` below it, or null.
@@ -36,10 +33,14 @@ public:
   std::vector<ColumnUse> reads(const ColumnUse& used) const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const override;
+  PlanPtr top_rows(int column, RankRange range) const override;
   bool needs_update_before(size_t input, bool wanted) const override;
   Stream lower(Lowering& lowering) const override;
 
 private:
+  /// `exprs` over this node's output, as expressions over its input. Unset if that would repeat a
+  /// computation that is not deterministic.
+  std::optional<std::vector<ExprPtr>> inlined(std::span<const ExprPtr> exprs) const;
   std::vector<std::string> names() const;
   ColumnMap copies() const;
 

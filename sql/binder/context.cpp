@@ -1,0 +1,24 @@
+#include "sql/binder/context.hpp"
+
+#include "core/errors.hpp"
+#include "expressions/functions/registry.hpp"
+
+namespace weir::binder {
+
+ExprPtr Context::call(std::string_view name, std::vector<ExprPtr> arguments, const Span& span) const {
+  return builtin_functions().resolve(name, std::move(arguments), expressions(), span);
+}
+
+Context Context::inside(const Span& span) const {
+  constexpr int max_depth = 400;
+  if (depth == max_depth) throw input_error("queries and views nest more than {} deep", max_depth).at(span);
+  Context inner = *this;
+  ++inner.depth;
+  return inner;
+}
+
+Error unsupported(std::string_view feature, const Span& span) {
+  return input_error("{} is not supported", feature).at(span);
+}
+
+}  // namespace weir::binder

@@ -1,0 +1,120 @@
+#include "sql/binder/expressions.hpp"
+
+#include "core/ascii.hpp"
+#include "core/errors.hpp"
+#include "expressions/casts/cast.hpp"
+#include "expressions/evaluator.hpp"
+#include "sql/binder/aggregation.hpp"
+#include "sql/binder/correlation.hpp"
+#include "sql/binder/subqueries.hpp"
+#include "weir/column_builder.hpp"
+
+namespace weir::binder {
+namespace {
+
+void refuse_aggregate_syntax(const syntax::Call& call, const Span& span) {
+  const char* keyword = call.distinct       ? "DISTINCT"
+                        : call.filter       ? "FILTER"
+                        : call.ignore_nulls ? "IGNORE or RESPECT NULLS"
+                                            : nullptr;
+  if (keyword != nullptr)
+    throw input_error("{} is no aggregate function, so it cannot take {}", call.name, keyword).at(span);
+}
+
+}  // namespace
+
+ExpressionBinder::ExpressionBinder(Context context, const Scope& scope, Clause clause)
+    : context_{std::move(context)}, scope_{&scope}, clause_{std::move(clause)} {}
+
+ExprPtr ExpressionBinder::bind(const syntax::Expression& expression) {
+  if (const auto known = bound_.find(&expression); known != bound_.end()) return known->second;
+  ExprPtr result = clause_.intercept ? clause_.intercept(expression) : nullptr;
+  if (result == nullptr) {
+    result = std::visit([&](const auto& node) { return bind_node(node, expression.span); }, expression.node);
+  }
+  return bound_[&expression] = std::move(result);
+}
+
+std::vector<ExprPtr> ExpressionBinder::bind(std::span<const syntax::ExpressionPtr> expressions) {
+  std::vector<ExprPtr> exprs;
+  exprs.reserve(expressions.size());
+  for (const syntax::ExpressionPtr& expression : expressions) exprs.push_back(bind(*expression));
+  return exprs;
+}
+
+ExprPtr ExpressionBinder::bind_condition(const syntax::Expression& expression) {
+  ExprPtr condition = bind(expression);
+  if (condition->type().is(TypeKind::null)) return plan::null_literal(Type::boolean());
+  if (!condition->type().is(TypeKind::boolean)) {
+    throw input_error("{} needs a BOOLEAN, not {}", clause_.name, condition->type().to_string())
+        .at(expression.span);
+  }
+  return condition;
+}
+
+ExprPtr ExpressionBinder::bind_node(const syntax::Name& name, const Span& span) {
+  if (const auto match = scope_->find(name)) return value_of(*match, name);
+  if (context_.correlation != nullptr) {
+    if (ExprPtr outer = context_.correlation->find(name)) return outer;
+  }
+  if (ascii::equal_ignoring_case(name.to_string(), "PI")) return context_.call("PI", {}, span);
+  throw scope_->unknown(name);
+}
+
+ExprPtr ExpressionBinder::bind_node(const syntax::Star&, const Span& span) {
+  throw input_error("`*` cannot stand for a value in {}", clause_.name).at(span);
+}
+
+ExprPtr ExpressionBinder::bind_node(const syntax::Literal& constant, const Span& span) {
+  const Type& type = constant.type;
+  if (type.is(TypeKind::null)) return literal(Column::null(type), span);
+  if (type.storage() == Storage::string) return literal(constant_text(type, constant.text), span);
+  if (type.is_integer() || type.is_interval())
+    return literal(weir::constant<int64_t>(type, std::stoll(constant.text)), span);
+  ExprPtr value = cast(literal(constant_text(Type::string().not_null(), constant.text), span), type,
+                       context_.expressions(), span);
+  // Folding leaves a cast that fails for later, but a bad literal is an error wherever it stands.
+  if (value->as<Expr::Literal>() == nullptr) Evaluator{{value}}.evaluate(Batch{{}, Selection::all(1)});
+  return value;
+}
+
+ExprPtr ExpressionBinder::bind_node(const syntax::Call& call, const Span& span) {
+  if (!call.argument_names.empty())
+    throw unsupported(fmt::format("naming the arguments of {}", call.name), span);
+  if (call.over != nullptr) throw unsupported("OVER", span);
+  if (is_aggregate_call(call)) return bind_aggregate_call(call, span, *this);
+  refuse_aggregate_syntax(call, span);
+  if (call.name == "CURRENT_DATABASE" && call.arguments.empty()) {
+    return literal(constant_text(Type::string().not_null(), context_.environment().catalog->current().name),
+                   span);
+  }
+  return context_.call(call.name, bind(call.arguments), span);
+}
+
+ExprPtr ExpressionBinder::bind_node(const syntax::Cast& conversion, const Span& span) {
+  const auto convert = conversion.null_on_failure ? try_cast : cast;
+  return convert(bind(*conversion.value), conversion.type, context_.expressions(), span);
+}
+
+ExprPtr ExpressionBinder::bind_node(const syntax::FieldAccess& access, const Span& span) {
+  return bind_field(bind(*access.row), access.field, span);
+}
+
+ExprPtr ExpressionBinder::bind_node(const syntax::Subquery& subquery, const Span& span) {
+  if (!clause_.allows_subqueries) throw unsupported(fmt::format("a subquery in {}", clause_.name), span);
+  return bind_subquery(subquery, span, *this);
+}
+
+ExprPtr bind_constant(const syntax::Expression& expression, const Context& context, std::string_view clause) {
+  const Scope nothing;
+  Context alone = context;
+  alone.correlation = nullptr;
+  return ExpressionBinder{std::move(alone), nothing, {.name = clause, .allows_subqueries = false}}.bind(
+      expression);
+}
+
+void Projection::rewrite(const std::function<ExprPtr(const ExprPtr&)>& replace) {
+  for (ExprPtr& expr : exprs) expr = weir::rewrite(expr, replace);
+}
+
+}  // namespace weir::binder

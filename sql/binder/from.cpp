@@ -1,0 +1,51 @@
+#include "sql/binder/context.hpp"
+#include "sql/binder/joins.hpp"
+#include "sql/binder/tables.hpp"
+#include "sql/planner/nodes/values.hpp"
+
+namespace weir::binder {
+namespace {
+
+Relation bind_item(const syntax::NamedTable& table, const syntax::TableReference&, const Context& context) {
+  if (table.as_of != nullptr)
+    throw unsupported("FOR SYSTEM_TIME AS OF outside the right side of a join", table.as_of->span);
+  return bind_named_table(table, context);
+}
+
+Relation bind_item(const syntax::DerivedTable& table, const syntax::TableReference& item,
+                   const Context& context) {
+  if (table.as_of != nullptr)
+    throw unsupported("FOR SYSTEM_TIME AS OF outside the right side of a join", table.as_of->span);
+  return bind_query(*table.query, context.inside(item.span));
+}
+
+Relation bind_item(const syntax::TableFunction& function, const syntax::TableReference& item,
+                   const Context&) {
+  throw unsupported("the table function " + function.name.text, item.span);
+}
+
+Relation bind_item(const syntax::Unnest& unnest, const syntax::TableReference& item, const Context& context) {
+  return bind_unnest({plan::single_row(context.settings().batch_mode), {}}, unnest, JoinKind::inner,
+                     item.span, context);
+}
+
+Relation bind_item(const syntax::Join& join, const syntax::TableReference& item, const Context& context) {
+  return bind_join(join, context.inside(item.span));
+}
+
+Relation bind_item(const syntax::MatchRecognize&, const syntax::TableReference& item, const Context&) {
+  throw unsupported("MATCH_RECOGNIZE", item.span);
+}
+
+}  // namespace
+
+Relation aliased(Relation relation, const syntax::TableReference& table) {
+  return table.alias ? renamed(relation, *table.alias, table.column_aliases) : std::move(relation);
+}
+
+Relation bind_table(const syntax::TableReference& table, const Context& context) {
+  return aliased(std::visit([&](const auto& item) { return bind_item(item, table, context); }, table.node),
+                 table);
+}
+
+}  // namespace weir::binder

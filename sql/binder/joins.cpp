@@ -1,0 +1,233 @@
+#include "sql/binder/joins.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "core/errors.hpp"
+#include "expressions/casts/cast.hpp"
+#include "expressions/casts/coercion.hpp"
+#include "sql/binder/conditions.hpp"
+#include "sql/binder/correlation.hpp"
+#include "sql/binder/decorrelation.hpp"
+#include "sql/binder/subqueries.hpp"
+#include "sql/binder/tables.hpp"
+#include "sql/binder/temporal_join.hpp"
+#include "sql/planner/nodes/calc.hpp"
+#include "sql/planner/nodes/unnest.hpp"
+
+namespace weir::binder {
+namespace {
+
+std::pair<JoinKind, const char*> kind_of(const syntax::Join& join) {
+  using Kind = syntax::Join::Kind;
+  if (join.kind == Kind::inner) return {JoinKind::inner, "JOIN"};
+  if (join.kind == Kind::left) return {JoinKind::left, "LEFT JOIN"};
+  return join.kind == Kind::right ? std::pair{JoinKind::right, "RIGHT JOIN"}
+                                  : std::pair{JoinKind::full, "FULL JOIN"};
+}
+
+/// The names of both sides, where the right columns start at `offset`.
+Scope side_by_side(const Scope& left, const Scope& right, int offset) {
+  Scope both = left;
+  for (Scope::Entry entry : right.entries()) {
+    entry.value = plan::shift(entry.value, offset);
+    both.add(std::move(entry));
+  }
+  return both;
+}
+
+/// The same names, with the types that the columns have in `rows`, where padding may have made them nullable.
+Relation over(const plan::PlanPtr& rows, const Scope& scope) {
+  Relation result{rows, {}};
+  for (Scope::Entry entry : scope.entries()) {
+    entry.value = rows->ref(*plan::as_column(*entry.value));
+    result.scope.add(std::move(entry));
+  }
+  return result;
+}
+
+class JoinBinder {
+public:
+  JoinBinder(const syntax::Join& join, const Context& context)
+      : join_{&join},
+        context_{context},
+        left_{bind_table(*join.left, context)},
+        spec_{.kind = kind_of(join).first},
+        origin_{kind_of(join).second, join.operator_span} {}
+
+  Relation bind() && {
+    if (const auto* unnest = std::get_if<syntax::Unnest>(&join_->right->node)) return bind_elements(*unnest);
+    bind_right();
+    const Scope scope = side_by_side(left_.scope, right_.scope, left_.plan->width());
+    const std::vector<Merged> merged = bind_using();
+    // Subqueries need the pairs of rows to exist, so conditions that hold one are tested after the join.
+    plan::Conditions after;
+    for (const ExprPtr& condition : bind_on(scope))
+      (has_subquery(condition) ? after : spec_.conditions).push_back(condition);
+    if (!after.empty() && spec_.kind != JoinKind::inner)
+      throw unsupported("a subquery in the ON of an outer join", after.front()->span());
+    if (spec_.temporal) spec_.temporal->key = versioned_key(spec_.conditions, left_, right_, origin_.span);
+
+    plan::PlanPtr rows = filter_joins(plan::join(left_.plan, right_.plan, std::move(spec_), origin_), {});
+    for (const ExprPtr& condition : after) rows = apply_condition(rows, condition, context_);
+    return merged.empty() ? over(rows, scope) : merge(over(rows, scope), merged);
+  }
+
+private:
+  /// A column of USING.
+  struct Merged {
+    std::string name;
+    int left;
+    int right;
+  };
+
+  void require_one_sided(std::string_view what) const {
+    if (plan::pads(spec_.kind, plan::Side::left)) {
+      throw input_error("{} depends on the left row, so it cannot be in a {}", what, origin_.words)
+          .at(origin_.span);
+    }
+  }
+
+  void bind_right() {
+    const syntax::TableReference& item = *join_->right;
+    const auto* named = std::get_if<syntax::NamedTable>(&item.node);
+    const auto* derived = std::get_if<syntax::DerivedTable>(&item.node);
+    const syntax::ExpressionPtr as_of = named != nullptr     ? named->as_of
+                                        : derived != nullptr ? derived->as_of
+                                                             : nullptr;
+    if (as_of != nullptr) {
+      require_one_sided("FOR SYSTEM_TIME AS OF");
+      right_ = aliased(
+          named != nullptr ? bind_named_table(*named, context_) : bind_query(*derived->query, context_),
+          item);
+      spec_.temporal = bind_as_of(*as_of, left_, right_, item.span, context_);
+    } else if (derived != nullptr && derived->lateral) {
+      bind_lateral(item);
+    } else {
+      right_ = bind_table(item, context_);
+    }
+  }
+
+  void bind_lateral(const syntax::TableReference& item) {
+    Correlation correlation{left_.scope, context_};
+    Context inner = context_;
+    inner.correlation = &correlation;
+    right_ = bind_table(item, inner);
+    if (correlation.uses() > 0) require_one_sided("LATERAL");
+    const Decorrelator decorrelator{left_.plan, correlation.arguments(), context_, item.span};
+    const Correlated rows = decorrelator.decorrelate(right_.plan);
+    right_.plan = rows.plan;
+    spec_.conditions = decorrelator.join_conditions(rows.conditions);
+  }
+
+  plan::Conditions bind_on(const Scope& scope) const {
+    if (join_->condition == nullptr) return {};
+    return plan::conjuncts_of(
+        ExpressionBinder{context_, scope, {.name = "ON"}}.bind_condition(*join_->condition));
+  }
+
+  Relation bind_elements(const syntax::Unnest& unnest) const {
+    require_one_sided("UNNEST");
+    if (join_->natural || !join_->using_columns.empty())
+      throw unsupported("NATURAL or USING with UNNEST", origin_.span);
+    const Relation elements =
+        aliased(bind_unnest(left_, unnest, spec_.kind, join_->right->span, context_), *join_->right);
+    Relation result{elements.plan, side_by_side(left_.scope, elements.scope, 0)};
+    for (const ExprPtr& condition : bind_on(result.scope)) {
+      if (spec_.kind != JoinKind::inner)
+        throw unsupported("LEFT JOIN UNNEST with a condition other than ON TRUE", condition->span());
+      result.plan = apply_condition(result.plan, condition, context_);
+    }
+    return result;
+  }
+
+  std::vector<syntax::Identifier> using_columns() const {
+    if (!join_->natural) return join_->using_columns;
+    const std::vector<std::string> right_names = right_.scope.names();
+    const std::unordered_set<std::string> on_the_right{right_names.begin(), right_names.end()};
+    std::vector<syntax::Identifier> shared;
+    for (const std::string& name : left_.scope.names()) {
+      if (on_the_right.contains(name)) shared.push_back({name, origin_.span});
+    }
+    return shared;
+  }
+
+  static ExprPtr column_of(const Scope& scope, const syntax::Identifier& column) {
+    const syntax::Name name{{column}};
+    const auto match = scope.find(name);
+    if (!match || match->parts != 1) throw scope.unknown(name);
+    return value_of(*match, name);
+  }
+
+  std::vector<Merged> bind_using() {
+    std::vector<Merged> merged;
+    for (const syntax::Identifier& name : using_columns()) {
+      const ExprPtr left = column_of(left_.scope, name);
+      const ExprPtr right = plan::shift(column_of(right_.scope, name), left_.plan->width());
+      spec_.conditions.push_back(context_.call("=", {left, right}, name.span));
+      merged.push_back({name.text, *plan::as_column(*left), *plan::as_column(*right)});
+    }
+    return merged;
+  }
+
+  ExprPtr merged_value(const ExprPtr& left, const ExprPtr& right) const {
+    const JoinKind kind = kind_of(*join_).first;
+    if (kind == JoinKind::full) return context_.call("COALESCE", {left, right}, origin_.span);
+    const ExprPtr& present = kind == JoinKind::right ? right : left;
+    return cast(present, common_type(left->type(), right->type()).value_or(present->type()),
+                context_.expressions());
+  }
+
+  /// The columns of USING come first, and once.
+  Relation merge(const Relation& joined, const std::vector<Merged>& merged) const {
+    plan::ExtraColumns extra{joined.plan};
+    Scope scope;
+    std::unordered_set<int> hidden;
+    for (const auto& [name, left, right] : merged) {
+      const ExprPtr value = merged_value(joined.plan->ref(left), joined.plan->ref(right));
+      scope.add({{}, name, column_ref(extra.add(value), value->type())});
+      hidden.insert({left, right});
+    }
+    for (Scope::Entry entry : joined.scope.entries()) {
+      entry.needs_qualifier = entry.needs_qualifier || hidden.contains(*plan::as_column(*entry.value));
+      scope.add(std::move(entry));
+    }
+    return {extra.plan(), std::move(scope)};
+  }
+
+  const syntax::Join* join_;
+  Context context_;
+  Relation left_;
+  Relation right_;
+  plan::Join::Spec spec_;
+  plan::Origin origin_;
+};
+
+}  // namespace
+
+Relation bind_join(const syntax::Join& join, const Context& context) {
+  return JoinBinder{join, context}.bind();
+}
+
+Relation bind_unnest(const Relation& left, const syntax::Unnest& unnest, JoinKind kind, const Span& span,
+                     const Context& context) {
+  if (unnest.collections.size() != 1) throw unsupported("UNNEST of several collections at once", span);
+  Projection collection{left.plan,
+                        ExpressionBinder{context, left.scope, {.name = "UNNEST"}}.bind(unnest.collections)};
+  const Type type = collection.exprs.front()->type();
+  if (!type.is_nested() || type.is(TypeKind::row)) {
+    throw input_error("UNNEST needs an ARRAY, a MAP or a MULTISET, not {}", type.to_string())
+        .at(unnest.collections.front()->span);
+  }
+  expand_subqueries(collection, context);
+  plan::ExtraColumns extra{collection.input};
+  const UnnestSpec spec{extra.add(collection.exprs.front()), unnest.with_ordinality, kind == JoinKind::left};
+
+  Relation result{std::make_shared<plan::Unnest>(extra.plan(), spec, plan::Origin{"UNNEST", span}), {}};
+  for (int column = result.plan->input()->width(); column < result.plan->width(); ++column) {
+    result.scope.add({{}, result.plan->column(column).name, result.plan->ref(column)});
+  }
+  return result;
+}
+
+}  // namespace weir::binder

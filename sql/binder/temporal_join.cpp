@@ -1,0 +1,55 @@
+#include "sql/binder/temporal_join.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "sql/binder/expressions.hpp"
+#include "sql/planner/expr_tools.hpp"
+
+namespace weir::binder {
+
+plan::Join::Temporal bind_as_of(const syntax::Expression& time, const Relation& left,
+                                const Relation& versions, const Span& span, const Context& context) {
+  if (context.settings().batch_mode) throw unsupported("FOR SYSTEM_TIME AS OF in batch mode", span);
+  const ExprPtr value =
+      ExpressionBinder{context, left.scope, {.name = "FOR SYSTEM_TIME AS OF", .allows_subqueries = false}}
+          .bind(time);
+  const auto column = plan::as_column(*value);
+  const plan::TimeAttribute attribute = column ? left.plan->column(*column).time : plan::TimeAttribute::none;
+  if (attribute == plan::TimeAttribute::processing || value->is_call("PROCTIME")) {
+    throw unsupported("a lookup join (FOR SYSTEM_TIME AS OF processing time)", time.span);
+  }
+  if (attribute != plan::TimeAttribute::event) {
+    throw input_error("FOR SYSTEM_TIME AS OF needs the event time of the left side")
+        .at(time.span)
+        .hint("that is the column with a WATERMARK");
+  }
+
+  const plan::Columns& columns = versions.plan->columns();
+  const auto version_time = std::ranges::find(columns, plan::TimeAttribute::event, &plan::OutputColumn::time);
+  if (version_time == columns.end() || versions.plan->unique_keys().empty()) {
+    throw input_error("this is not a versioned table: it has no {}",
+                      version_time == columns.end() ? "event time" : "primary key")
+        .at(span)
+        .hint("declare a PRIMARY KEY and a WATERMARK, or keep the last row of each key with ROW_NUMBER");
+  }
+  if (version_time->type.kind() != value->type().kind()) {
+    throw input_error("the two event times must have one type, but are {} and {}", value->type().to_string(),
+                      version_time->type.to_string())
+        .at(time.span);
+  }
+  return {*column, static_cast<int>(version_time - columns.begin()), {}};
+}
+
+plan::UniqueKey versioned_key(const plan::Conditions& conditions, const Relation& left,
+                              const Relation& versions, const Span& span) {
+  const plan::JoinKey equalities = plan::find_key(conditions, left.plan->width());
+  if (auto key = versions.plan->key_within(equalities.columns(&plan::KeyPart::right))) return *key;
+  std::string names;
+  for (const int column : versions.plan->unique_keys().front())
+    names += fmt::format("{}`{}`", names.empty() ? "" : ", ", versions.plan->column(column).name);
+  throw input_error("a temporal join must be on the whole primary key of the versioned table: {}", names)
+      .at(span);
+}
+
+}  // namespace weir::binder

@@ -1,0 +1,51 @@
+#include "sql/planner/lowering.hpp"
+
+#include <algorithm>
+
+namespace weir::plan {
+namespace {
+
+Routing routing_of(const Feed& feed, int parallelism) {
+  if (!feed.key || parallelism == 1) return Routing::forward();
+  if (feed.key->empty()) return Routing::to_one();
+  const bool in_place = feed.stream.parallelism == parallelism && feed.stream.partitioned_by == *feed.key;
+  return in_place ? Routing::forward() : Routing::by_key(*feed.key);
+}
+
+}  // namespace
+
+Lowering::Lowering(Topology& topology, const ExprContext& context, const Node& node,
+                   std::vector<Stream> inputs, bool update_before_wanted)
+    : topology_{&topology},
+      context_{&context},
+      node_{&node},
+      inputs_{std::move(inputs)},
+      update_before_wanted_{update_before_wanted} {}
+
+Stream Lowering::add(SourceNode source, int parallelism) { return add(std::move(source), {}, parallelism); }
+
+Stream Lowering::add(OperatorNode task, const std::vector<Feed>& feeds) {
+  return add(std::move(task), feeds, parallelism_for(feeds));
+}
+
+Stream Lowering::add(Sink sink, const Feed& feed, std::optional<int> parallelism) {
+  return add(std::move(sink), std::vector{feed}, parallelism.value_or(parallelism_for({feed})));
+}
+
+int Lowering::parallelism_for(const std::vector<Feed>& feeds) const {
+  int widest = 1;
+  for (const Feed& feed : feeds) {
+    if (feed.key) return feed.key->empty() ? 1 : settings().parallelism;
+    widest = std::max(widest, feed.stream.parallelism);
+  }
+  return widest;
+}
+
+Stream Lowering::add(decltype(weir::Node::task) task, const std::vector<Feed>& feeds, int parallelism) {
+  weir::Node step{node_->origin().words, parallelism, {}, std::move(task)};
+  for (const Feed& feed : feeds)
+    step.inputs.push_back({feed.stream.node, routing_of(feed, parallelism), feed.port});
+  return {topology_->add(std::move(step)), parallelism, {}};
+}
+
+}  // namespace weir::plan

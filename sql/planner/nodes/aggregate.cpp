@@ -1,0 +1,120 @@
+#include "sql/planner/nodes/aggregate.hpp"
+
+#include "operators/aggregate/group_by.hpp"
+#include "sql/planner/lowering.hpp"
+
+namespace weir::plan {
+namespace {
+
+ChangeSet changes_of(const Node& input, const Grouping& grouping) {
+  if (input.batch_mode()) return ChangeSet::inserts();
+  const ChangeSet own =
+      grouping.calls.empty() ? ChangeSet::inserts() : ChangeSet::all().without(ChangeKind::remove);
+  return input.updates() ? own | ChangeSet{ChangeKind::remove} : own;
+}
+
+}  // namespace
+
+void add_reads(ColumnUse& use, const AggregateCall& call) {
+  use.add(call.arguments);
+  if (call.filter) use.add(*call.filter);
+}
+
+AggregateCall remapped(AggregateCall call, const ColumnMap& map) {
+  call.arguments = map(call.arguments);
+  if (call.filter) call.filter = map(*call.filter);
+  return call;
+}
+
+void describe_call(Description& description, const AggregateCall& call) {
+  const std::string label = call.function_text();
+  call.arguments.empty() ? description.add(label, "*") : description.add(label, call.arguments);
+  if (call.filter) description.add("filter", std::span{&*call.filter, 1});
+}
+
+ColumnUse Grouping::kept(const ColumnUse& used) const {
+  ColumnUse result = used;
+  result.add(column_range(0, key_count()));
+  return result;
+}
+
+ColumnUse Grouping::reads(const ColumnUse& used, int width) const {
+  ColumnUse read = ColumnUse::none(width);
+  read.add(keys);
+  for (const int call : used.slice(key_count(), static_cast<int>(calls.size())).columns())
+    add_reads(read, calls[call]);
+  return read;
+}
+
+Grouping Grouping::pruned(const ColumnUse& used, const ColumnMap& input) const {
+  Grouping result{input(keys), {}};
+  for (const int call : used.slice(key_count(), static_cast<int>(calls.size())).columns()) {
+    result.calls.push_back(remapped(calls[call], input));
+  }
+  return result;
+}
+
+Columns Grouping::output_columns(const Columns& input) const {
+  Columns columns;
+  for (const int key : keys) columns.push_back(input[key].untimed());
+  for (const AggregateCall& call : calls)
+    columns.push_back({call.name + "$" + std::to_string(columns.size()), call.type});
+  return columns;
+}
+
+void Grouping::describe(Description& description) const {
+  description.add("by", keys);
+  for (const AggregateCall& call : calls) describe_call(description, call);
+}
+
+Aggregate::Aggregate(PlanPtr input, Grouping grouping, Origin origin)
+    : Node{{std::move(input)}, std::move(origin)}, grouping_{std::move(grouping)} {
+  const Node& source = *Node::input();
+  set_output({grouping_.output_columns(source.columns()),
+              changes_of(source, grouping_),
+              {column_range(0, grouping_.key_count())}});
+}
+
+Description Aggregate::describe() const {
+  Description description{"Aggregate", input()->columns()};
+  grouping_.describe(description);
+  return description;
+}
+
+std::vector<ColumnUse> Aggregate::reads(const ColumnUse& used) const {
+  return {grouping_.reads(used, input()->width())};
+}
+
+Rewritten Aggregate::rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const {
+  const auto& [source, map] = inputs.front();
+  return {aggregate(source, grouping_.pruned(used, map), origin()), ColumnMap::keeping(grouping_.kept(used))};
+}
+
+std::optional<int> Aggregate::filter_source(int column) const {
+  return column < grouping_.key_count() ? std::optional{grouping_.keys[column]} : std::nullopt;
+}
+
+Stream Aggregate::lower(Lowering& lowering) const {
+  GroupBySpec spec{.input = types_of(input()->columns()),
+                   .keys = grouping_.keys,
+                   .aggregates = grouping_.calls,
+                   .input_retracts = input()->updates(),
+                   .emit_update_before = lowering.update_before_wanted(),
+                   .at_end = batch_mode(),
+                   .mini_batch = lowering.settings().mini_batch,
+                   .overflow = lowering.settings().overflow};
+  return lowering
+      .add(OperatorNode{make_group_by(std::move(spec))}, {Feed::by_key(lowering.input(), grouping_.keys)})
+      .partitioned(column_range(0, grouping_.key_count()));
+}
+
+PlanPtr aggregate(PlanPtr input, Grouping grouping, Origin origin) {
+  return std::make_shared<Aggregate>(std::move(input), std::move(grouping), std::move(origin));
+}
+
+PlanPtr distinct(PlanPtr input, Origin origin) {
+  Grouping grouping{column_range(0, input->width()), {}};
+  return aggregate(std::move(input), std::move(grouping), std::move(origin));
+}
+
+}  // namespace weir::plan

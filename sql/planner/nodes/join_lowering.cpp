@@ -1,0 +1,90 @@
+#include "expressions/casts/cast.hpp"
+#include "expressions/casts/coercion.hpp"
+#include "expressions/functions/registry.hpp"
+#include "operators/calc.hpp"
+#include "sql/planner/lowering.hpp"
+#include "sql/planner/nodes/calc.hpp"
+#include "sql/planner/nodes/join.hpp"
+
+namespace weir::plan {
+namespace {
+
+/// Whether equal values of the two types are stored, and so hashed, alike.
+bool stored_alike(const Type& one, const Type& other) {
+  return (one.is_integer() && other.is_integer()) || (one.is_text() && other.is_text()) ||
+         (one.is_timestamp() && one.kind() == other.kind());
+}
+
+KeyPart with_one_type(KeyPart part, const ExprContext& context) {
+  if (stored_alike(part.left->type(), part.right->type())) return part;
+  const Type type = *comparison_type(part.left->type(), part.right->type());
+  return {cast(part.left, type, context), cast(part.right, type, context), part.null_safe};
+}
+
+/// An input, with the parts of its key that have to be computed as columns after its own.
+struct KeyedInput {
+  JoinInput spec;
+  Stream stream;
+};
+
+KeyedInput keyed(const PlanPtr& input, const Stream& stream, std::span<const ExprPtr> key,
+                 Lowering& lowering) {
+  ExtraColumns extra{input};
+  std::vector<int> columns = extra.add(key);
+  const PlanPtr wide = extra.plan();
+  KeyedInput result{{types_of(wide->columns()), std::move(columns), input->updates()}, stream};
+  if (wide != input)
+    result.stream = lowering.add(OperatorNode{make_calc({.outputs = wide->as<Calc>()->outputs()})},
+                                 {Feed::forward(stream)});
+  return result;
+}
+
+}  // namespace
+
+OperatorNode Join::make_operator(JoinSpec spec, const Lowering& lowering) const {
+  if (const auto* window = std::get_if<JoinWindow>(&strategy_)) {
+    return {make_window_join(std::move(spec), window->end_part, lowering.clock_of(window->windowing)), true};
+  }
+  if (const auto* interval = std::get_if<JoinInterval>(&strategy_)) {
+    return {make_interval_join(std::move(spec), *interval),
+            interval->event_time && spec_.kind != JoinKind::inner};
+  }
+  if (const auto& times = spec_.temporal)
+    return {make_temporal_join(std::move(spec), times->left_time, times->right_time), true};
+  return {batch_mode() ? make_batch_join(std::move(spec)) : make_regular_join(std::move(spec))};
+}
+
+Stream Join::lower(Lowering& lowering) const {
+  JoinSpec spec{.kind = spec_.kind};
+  std::vector<ExprPtr> left_key;
+  std::vector<ExprPtr> right_key;
+  for (const KeyPart& written : key_.parts) {
+    if (written.null_safe) spec.null_safe_key_parts.push_back(static_cast<int>(left_key.size()));
+    const KeyPart part = with_one_type(written, lowering.context());
+    left_key.push_back(part.left);
+    right_key.push_back(part.right);
+  }
+  const KeyedInput one = keyed(input(0), lowering.input(0), left_key, lowering);
+  const KeyedInput other = keyed(input(1), lowering.input(1), right_key, lowering);
+  spec.left = one.spec;
+  spec.right = other.spec;
+
+  const auto keyed_left_width = static_cast<int>(one.spec.types.size());
+  const ColumnMap to_keyed =
+      ColumnMap::identity(left().width()).followed_by(ColumnMap::identity(right().width()), keyed_left_width);
+  if (const Conditions rest = to_keyed(key_.rest); !rest.empty()) {
+    spec.condition =
+        rest.size() == 1 ? rest.front() : builtin_functions().resolve("AND", rest, lowering.context());
+  }
+  Stream pairs = lowering.add(
+      make_operator(std::move(spec), lowering),
+      {Feed::by_key(one.stream, one.spec.key), Feed::by_key(other.stream, other.spec.key).into(Port::right)});
+
+  const bool has_computed_key =
+      one.stream.node != lowering.input(0).node || other.stream.node != lowering.input(1).node;
+  if (has_computed_key)
+    return lowering.add(OperatorNode{make_calc({.outputs = to_keyed(refs())})}, {Feed::forward(pairs)});
+  return pads(spec_.kind, Side::left) ? pairs : pairs.partitioned(one.spec.key);
+}
+
+}  // namespace weir::plan

@@ -1,0 +1,137 @@
+#include "sql/planner/nodes/rank.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "operators/calc.hpp"
+#include "operators/sort.hpp"
+#include "sql/planner/expr_tools.hpp"
+#include "sql/planner/lowering.hpp"
+#include "sql/planner/nodes/sort.hpp"
+
+namespace weir::plan {
+
+Rank::Rank(PlanPtr input, Spec spec, Origin origin)
+    : Node{{std::move(input)}, std::move(origin)}, spec_{std::move(spec)} {
+  set_output({output_columns(), output_changes(), output_keys()});
+}
+
+TimeAttribute Rank::time_order() const {
+  return spec_.order.size() == 1 ? input()->column(spec_.order.front().column).time : TimeAttribute::none;
+}
+
+bool Rank::keeps_first_row() const {
+  return deduplicates() && !spec_.order.front().descending && !input()->updates() && !window();
+}
+
+std::optional<WindowColumns> Rank::window() const {
+  auto found = find_window(input()->columns(), spec_.partition);
+  return found && found->windowing.time == TimeAttribute::event && !input()->updates() ? found : std::nullopt;
+}
+
+RankSpec Rank::operator_spec() const {
+  const TimeAttribute time = time_order();
+  return {.types = types_of(input()->columns()),
+          .key = spec_.partition,
+          .order = time == TimeAttribute::processing ? std::vector<SortColumn>{} : spec_.order,
+          .newest_first = time != TimeAttribute::none && spec_.order.front().descending,
+          .first = spec_.range.first,
+          .last = spec_.range.last,
+          .emit_rank = spec_.emit_rank,
+          .updating_input = input()->updates()};
+}
+
+Columns Rank::output_columns() const {
+  Columns columns = input()->columns();
+  const bool is_windowed = window().has_value();
+  for (OutputColumn& column : columns) {
+    // Other rows come out long after they arrived.
+    const bool in_step = batch_mode() || (is_windowed ? column.window.has_value() : deduplicates());
+    if (!in_step) column = column.untimed();
+  }
+  if (spec_.emit_rank) columns.push_back({"$rank", Type::bigint().not_null()});
+  return columns;
+}
+
+ChangeSet Rank::output_changes() const {
+  if (batch_mode() || window() || keeps_first_row()) return ChangeSet::inserts();
+  if (!operator_spec().updates_by_rank()) return {ChangeKind::insert, ChangeKind::remove};
+  return input()->updates() ? ChangeSet::all() : ChangeSet::all().without(ChangeKind::remove);
+}
+
+std::vector<UniqueKey> Rank::output_keys() const {
+  UniqueKey key = spec_.partition;
+  if (spec_.range.first == spec_.range.last) return {key};
+  key.push_back(input()->width());
+  if (spec_.emit_rank) return {key};
+  if (operator_spec().updates_by_rank()) return {};
+  return keys_kept_in_order(input()->unique_keys(), spec_.partition);
+}
+
+Description Rank::describe() const {
+  Description description{window()         ? "WindowTopN"
+                          : deduplicates() ? "Deduplicate"
+                                           : "TopN",
+                          input()->columns()};
+  describe_order(description.add("by", spec_.partition), spec_.order);
+  return description.add("ranks", fmt::format("{} to {}{}", spec_.range.first, spec_.range.last,
+                                              spec_.emit_rank ? ", shown" : ""));
+}
+
+std::vector<ColumnUse> Rank::reads(const ColumnUse& used) const {
+  ColumnUse read = used.slice(0, input()->width());
+  read.add(spec_.partition);
+  add_reads(read, spec_.order);
+  return {read};
+}
+
+Rewritten Rank::rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const {
+  const auto& [source, map] = inputs.front();
+  const ColumnUse rank = used.slice(input()->width(), spec_.emit_rank ? 1 : 0);
+  Spec spec{map(spec_.partition), remapped(spec_.order, map), spec_.range, spec_.emit_rank && rank.has(0)};
+  return {std::make_shared<Rank>(source, std::move(spec), origin()),
+          map.followed_by(ColumnMap::keeping(rank), source->width())};
+}
+
+std::optional<int> Rank::filter_source(int column) const {
+  return std::ranges::count(spec_.partition, column) > 0 ? std::optional{column} : std::nullopt;
+}
+
+Stream Rank::lower(Lowering& lowering) const {
+  if (keeps_first_row()) return lower_first_row(lowering);
+  RankSpec spec = operator_spec();
+  spec.emit_update_before = lowering.update_before_wanted();
+  const auto windowed = window();
+  if (batch_mode()) {
+    spec.emission = RankSpec::AtEnd{};
+  } else if (windowed) {
+    spec.emission = RankSpec::AtWindowClose{windowed->end, lowering.clock_of(windowed->windowing)};
+  } else if (const auto& mini_batch = lowering.settings().mini_batch) {
+    spec.emission = *mini_batch;
+  }
+  return lowering
+      .add(OperatorNode{make_rank(std::move(spec)), windowed.has_value()},
+           {Feed::by_key(lowering.input(), spec_.partition)})
+      .partitioned(spec_.partition);
+}
+
+Stream Rank::lower_first_row(Lowering& lowering) const {
+  const std::vector<int>& key = spec_.partition;
+  Stream rows = lowering.input();
+  if (time_order() == TimeAttribute::event) {
+    TimeSortSpec sort{
+        .types = types_of(input()->columns()), .time_column = spec_.order.front().column, .key = key};
+    rows = lowering.add(OperatorNode{make_time_sort(std::move(sort)), true}, {Feed::by_key(rows, key)})
+               .partitioned(key);
+  }
+  rows = lowering.add(OperatorNode{make_first_row(key)}, {Feed::by_key(rows, key)});
+  if (spec_.emit_rank) {
+    std::vector<ExprPtr> outputs = input()->refs();
+    outputs.push_back(bigint_literal(1));
+    rows = lowering.add(OperatorNode{make_calc({.outputs = std::move(outputs)})}, {Feed::forward(rows)});
+  }
+  return rows.partitioned(key);
+}
+
+}  // namespace weir::plan

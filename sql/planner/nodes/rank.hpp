@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "operators/rank/rank.hpp"
+#include "sql/planner/node.hpp"
+
+namespace weir::plan {
+
+/// Top-N, deduplication and their window forms; also ORDER BY with LIMIT.
+class Rank final : public Node {
+public:
+  struct Spec {
+    std::vector<int> partition;
+    std::vector<SortColumn> order;
+    RankRange range;
+    /// Adds the ROW_NUMBER after the input's columns.
+    bool emit_rank = false;
+  };
+
+  Rank(PlanPtr input, Spec spec, Origin origin);
+
+  const Spec& spec() const { return spec_; }
+
+  Description describe() const override;
+  std::vector<ColumnUse> reads(const ColumnUse& used) const override;
+  Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
+  std::optional<int> filter_source(int column) const override;
+  Stream lower(Lowering& lowering) const override;
+
+private:
+  /// What the order is, if it is nothing but a time attribute.
+  TimeAttribute time_order() const;
+  bool deduplicates() const { return spec_.range.last == 1 && time_order() != TimeAttribute::none; }
+  /// Whether a key's first row is final, so that nothing is ever retracted.
+  bool keeps_first_row() const;
+  /// The event-time window that each partition lies in.
+  std::optional<WindowColumns> window() const;
+  RankSpec operator_spec() const;
+  Columns output_columns() const;
+  ChangeSet output_changes() const;
+  std::vector<UniqueKey> output_keys() const;
+  Stream lower_first_row(Lowering& lowering) const;
+
+  Spec spec_;
+};
+
+}  // namespace weir::plan

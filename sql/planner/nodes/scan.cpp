@@ -1,0 +1,114 @@
+#include "sql/planner/nodes/scan.hpp"
+
+#include <algorithm>
+
+#include "operators/calc.hpp"
+#include "sql/planner/expr_tools.hpp"
+#include "sql/planner/lowering.hpp"
+
+namespace weir::plan {
+namespace {
+
+void list_fields(const ExprPtr& value, const FieldUse& use, std::vector<ExprPtr>& fields) {
+  if (use.used && use.fields.empty()) fields.push_back(value);
+  for (size_t i = 0; i < use.fields.size(); ++i)
+    list_fields(field_ref(value, static_cast<int>(i)), use.fields[i], fields);
+}
+
+}  // namespace
+
+Scan::Scan(Table table, bool batch_mode, Origin origin)
+    : Node{batch_mode, std::move(origin)},
+      table_{std::make_shared<const Table>(std::move(table))},
+      read_{ColumnUse::all(static_cast<int>(table_->physical.size() + table_->metadata.size()))} {
+  Output output{connector_columns(), table_->source.changes, {}};
+  for (int column = 0; column < read_.width(); ++column)
+    outputs_.push_back(column_ref(column, output.columns[column].type));
+  if (const auto& watermark = table_->watermark) {
+    if (!as_column(*watermark->time)) {
+      outputs_.push_back(watermark->time);
+      output.columns.push_back({watermark->time_name, watermark->time->type()});
+    }
+    output.columns[*time_column()].time = TimeAttribute::event;
+  }
+  if (!table_->primary_key.empty()) output.unique_keys.push_back(table_->primary_key);
+  set_output(std::move(output));
+}
+
+Scan::Scan(const Scan& whole, const ColumnUse& used)
+    : Node{whole.batch_mode(), whole.origin()},
+      table_{whole.table_},
+      read_{ColumnUse::none(whole.read_.width())} {
+  Output output{{}, whole.changes(), surviving_keys(whole.unique_keys(), ColumnMap::keeping(used))};
+  for (const int column : used.columns()) {
+    outputs_.push_back(whole.outputs_[column]);
+    output.columns.push_back(whole.column(column));
+    read_.add(outputs_.back(), used.of(column));
+  }
+  if (table_->watermark) read_.add(table_->watermark->watermark);
+  set_output(std::move(output));
+}
+
+Columns Scan::connector_columns() const {
+  Columns columns;
+  for (const Field& field : table_->physical) columns.push_back({field.name, field.type});
+  for (const Field& field : table_->metadata) columns.push_back({field.name, field.type});
+  return columns;
+}
+
+std::optional<int> Scan::time_column() const {
+  if (!table_->watermark) return std::nullopt;
+  const ExprPtr& time = table_->watermark->time;
+  const auto found = std::ranges::find_if(outputs_, [&](const ExprPtr& output) {
+    return output == time || (as_column(*time) && as_column(*output) == as_column(*time));
+  });
+  return static_cast<int>(found - outputs_.begin());
+}
+
+Description Scan::describe() const {
+  Columns columns = connector_columns();
+  std::vector<ExprPtr> fields;
+  for (const int column : read_.columns())
+    list_fields(column_ref(column, columns[column].type), read_.of(column), fields);
+  Description description{"Scan", std::move(columns)};
+  description.add("table", table_->identity).add("read", std::move(fields));
+  if (table_->watermark) description.add("watermark", std::vector{table_->watermark->watermark});
+  return description;
+}
+
+Rewritten Scan::rebuilt(std::span<const Rewritten>, const ColumnUse& used) const {
+  ColumnUse kept = used;
+  if (const auto time = time_column()) kept.add(*time);
+  return {std::make_shared<Scan>(*this, kept), ColumnMap::keeping(kept)};
+}
+
+Stream Scan::lower(Lowering& lowering) const {
+  const auto physical = static_cast<int>(table_->physical.size());
+  ScanRequest request;
+  ColumnUse delivered = read_;
+  for (int column = 0; column < physical; ++column) {
+    request.columns.fields.push_back(read_.of(column));
+    delivered.add(column);
+  }
+  for (const int key : read_.slice(physical, read_.width() - physical).columns()) {
+    request.metadata.push_back(table_->metadata[key]);
+  }
+
+  SourceNode node{.source = table_->source.scan(request)};
+  if (batch_mode() && !node.source.bounded) {
+    throw Error{origin().words + " never ends, so it cannot be read in batch mode"}.hint(
+        "bound it with its options, or SET 'execution.runtime-mode' = 'streaming'");
+  }
+  std::vector<ExprPtr> outputs = outputs_;
+  if (const auto& watermark = table_->watermark) {
+    outputs.push_back(watermark->watermark);
+    node.event_time = watermark->timing;
+    node.event_time->time_column = *time_column();
+    node.event_time->watermark_column = width();
+  }
+  node.make_transform = make_projection(ColumnMap::keeping(delivered)(outputs));
+  const int parallelism = node.source.ordered ? 1 : lowering.settings().parallelism;
+  return lowering.add(std::move(node), parallelism);
+}
+
+}  // namespace weir::plan

@@ -1,0 +1,59 @@
+#include "sql/planner/nodes/unnest.hpp"
+
+#include "sql/planner/lowering.hpp"
+
+namespace weir::plan {
+namespace {
+
+Schema element_fields(const Type& collection) {
+  if (collection.is(TypeKind::map)) return {{"KEY", collection.key()}, {"VALUE", collection.value()}};
+  const Type& element = collection.element();
+  if (!element.is(TypeKind::row)) return {{"EXPR$0", element}};
+  Schema fields = element.fields();
+  for (Field& field : fields)
+    field.type = field.type.with_nullable(field.type.nullable() || element.nullable());
+  return fields;
+}
+
+}  // namespace
+
+Unnest::Unnest(PlanPtr input, UnnestSpec spec, Origin origin)
+    : Node{{std::move(input)}, std::move(origin)}, spec_{spec} {
+  const Node& source = *Node::input();
+  Schema added = element_fields(source.column(spec_.column).type);
+  if (spec_.with_ordinality) added.push_back({"ORDINALITY", Type::integer().not_null()});
+  Columns columns = source.columns();
+  for (const Field& field : added)
+    columns.push_back({field.name, field.type.with_nullable(field.type.nullable() || spec_.outer)});
+  set_output({std::move(columns), source.changes(), {}});
+}
+
+Description Unnest::describe() const {
+  return Description{spec_.outer ? "OuterUnnest" : "Unnest", input()->columns()}
+      .add("of", std::span{&spec_.column, 1})
+      .add("with", spec_.with_ordinality ? "ordinality" : "");
+}
+
+std::vector<ColumnUse> Unnest::reads(const ColumnUse& used) const {
+  ColumnUse read = used.slice(0, input()->width());
+  read.add(spec_.column);
+  return {read};
+}
+
+Rewritten Unnest::rebuilt(std::span<const Rewritten> inputs, const ColumnUse&) const {
+  const auto& [source, map] = inputs.front();
+  return {std::make_shared<Unnest>(source, UnnestSpec{map(spec_.column), spec_.with_ordinality, spec_.outer},
+                                   origin()),
+          map.followed_by(ColumnMap::identity(width() - input()->width()), source->width())};
+}
+
+std::optional<int> Unnest::filter_source(int column) const {
+  return column < input()->width() ? std::optional{column} : std::nullopt;
+}
+
+Stream Unnest::lower(Lowering& lowering) const {
+  return lowering.add(OperatorNode{make_unnest(spec_)}, {Feed::forward(lowering.input())})
+      .partitioned(lowering.input().partitioned_by);
+}
+
+}  // namespace weir::plan
