@@ -44,12 +44,12 @@ Selection Selection::slice(RowIndex position, RowIndex size) const {
 Selection Selection::without(const Selection& part) const {
   if (part.empty()) return *this;
   if (part.size() == size_) return {};
-  RowIndex next = 0;
-  return filter([&](RowIndex row) {
-    const bool in_part = part[std::min(next, part.size() - 1)] == row;
-    next += in_part ? 1 : 0;
-    return !in_part;
-  });
+  // Flags are several times faster than a merge, in which each step waits for the one before.
+  const RowIndex first = (*this)[0];
+  std::vector<uint8_t> in_part(bound() - first);
+  uint8_t* flags = in_part.data();
+  for (const RowIndex row : part) flags[row - first] = 1;
+  return filter([=](RowIndex row) { return flags[row - first] == 0; });
 }
 
 }  // namespace weir

@@ -7,8 +7,7 @@ Selection Kernel::select(Arguments& arguments, const Selection& rows, bool wante
 }
 
 Selection rows_where(const Column& booleans, const Selection& rows, bool wanted) {
-  const auto values = booleans.view<bool>();
-  const auto is_wanted = [=](RowIndex row) { return !values.is_null(row) && values[row] == wanted; };
+  const TruthTest is_wanted{booleans, wanted};
   if (booleans.is_constant()) return is_wanted(0) ? rows : Selection{};
   return rows.filter(is_wanted);
 }

@@ -35,6 +35,20 @@ public:
 
 using KernelFactory = std::function<std::unique_ptr<Kernel>(const Expr& call)>;
 
+/// Tells whether a BOOLEAN column has one truth value in a row, with no branch for the processor to guess.
+class TruthTest {
+public:
+  TruthTest(const Column& booleans, bool wanted)
+      : bytes_{booleans.view<uint8_t>()}, wanted_{wanted ? 1U : 0U} {}
+
+  /// A NULL sets a bit that neither truth value has, whatever byte lies under it.
+  bool operator()(RowIndex row) const { return (bytes_[row] | (bytes_.is_null(row) ? 2U : 0U)) == wanted_; }
+
+private:
+  ColumnView<uint8_t> bytes_;
+  unsigned wanted_;
+};
+
 /// Those of `rows` in which a BOOLEAN column is `wanted`.
 Selection rows_where(const Column& booleans, const Selection& rows, bool wanted);
 Selection rows_with_value(const Column& column, const Selection& rows);

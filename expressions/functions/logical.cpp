@@ -15,11 +15,12 @@ public:
     std::vector<Column> with_nulls;
     for (size_t i = 0; i < arguments.size() && !open.empty(); ++i) {
       const Column argument = arguments.evaluate(i, open);
-      open = open.filter([results, decisive = decisive_, values = argument.view<bool>()](RowIndex row) {
-        const bool settled = !values.is_null(row) && values[row] == decisive;
-        results[row] = settled == decisive;
-        return !settled;
-      });
+      open = open.filter(
+          [results, decisive = decisive_, settles = TruthTest{argument, decisive_}](RowIndex row) {
+            const bool settled = settles(row);
+            results[row] = settled == decisive;
+            return !settled;
+          });
       if (argument.may_have_nulls()) with_nulls.push_back(argument);
     }
     for (const Column& argument : with_nulls) {

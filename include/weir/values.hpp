@@ -62,8 +62,8 @@ public:
   std::string_view view() const&& = delete;
 
   friend bool operator==(const StringRef& left, const StringRef& right) {
-    if (left.size_ != right.size_) return false;
-    return left.is_inline() ? std::memcmp(&left, &right, sizeof left) == 0 : left.view() == right.view();
+    // The one branch is on `right`, which is often a constant, so the processor predicts it.
+    return right.is_inline() ? std::memcmp(&left, &right, sizeof left) == 0 : left.view() == right.view();
   }
   friend auto operator<=>(const StringRef& left, const StringRef& right) {
     return left.view() <=> right.view();
