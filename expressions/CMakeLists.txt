@@ -1,3 +1,4 @@
 find_package(Boost REQUIRED)
+find_package(simdjson REQUIRED)
 
-weir_layer(expressions weir_core weir_state Boost::headers)
+weir_layer(expressions weir_core weir_state Boost::headers simdjson::simdjson)

@@ -25,6 +25,8 @@ FunctionRegistry make_builtin_functions() {
   add_time_arithmetic_functions(registry);
   add_time_text_functions(registry);
   add_clock_functions(registry);
+  add_json_query_functions(registry);
+  add_json_building_functions(registry);
   return registry;
 }
 

@@ -25,5 +25,7 @@ void add_time_field_functions(FunctionRegistry& registry);
 void add_time_arithmetic_functions(FunctionRegistry& registry);
 void add_time_text_functions(FunctionRegistry& registry);
 void add_clock_functions(FunctionRegistry& registry);
+void add_json_query_functions(FunctionRegistry& registry);
+void add_json_building_functions(FunctionRegistry& registry);
 
 }  // namespace weir

@@ -6,6 +6,10 @@
 
 namespace weir {
 
+void TextBuffer::check_size(size_t bytes) {
+  if (bytes > max_bytes) throw input_error("the result is longer than the limit of {} MiB", max_bytes >> 20);
+}
+
 void TextBuffer::repeat(std::string_view text, size_t times) {
   if (text.empty() || times == 0) return;
   const size_t total = text.size() * std::min(times, max_bytes + 1);
@@ -16,8 +20,7 @@ void TextBuffer::repeat(std::string_view text, size_t times) {
 }
 
 void TextBuffer::grow(size_t count) {
-  if (count > max_bytes - size_)
-    throw input_error("the result is longer than the limit of {} MiB", max_bytes >> 20);
+  check_size(size_ + count);
   bytes_.resize(std::min(max_bytes, 2 * (size_ + count)));
 }
 

@@ -13,6 +13,9 @@ class TextBuffer {
 public:
   static constexpr size_t max_bytes = size_t{64} << 20;
 
+  /// Throws if a value may not have so many bytes.
+  static void check_size(size_t bytes);
+
   std::string_view view() const { return {bytes_.data(), size_}; }
   void clear() { size_ = 0; }
 
