@@ -1,0 +1,125 @@
+#include "sql/planner/nodes/over.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "operators/over/framed_calls.hpp"
+#include "sql/planner/lowering.hpp"
+#include "sql/planner/nodes/aggregate.hpp"
+
+namespace weir::plan {
+namespace {
+
+constexpr std::string_view batch_mode_hint = "for bounded input, SET 'execution.runtime-mode' = 'batch'";
+
+bool looks_ahead(const AggregateCall& call) {
+  if (call.name == "LAG") return call.parameters.front() < 0;
+  if (call.name == "LEAD") return call.parameters.front() > 0;
+  return call.name == "NTILE" || call.name == "PERCENT_RANK" || call.name == "CUME_DIST";
+}
+
+void check_call_for_stream(const OverCall& over) {
+  if (looks_ahead(over.call)) {
+    throw input_error("{} needs the rows that follow, which a stream does not have yet", over.call.name)
+        .at(over.call.span)
+        .hint(std::string{batch_mode_hint});
+  }
+  if (!is_positional(over.call) && over.frame.end != 0) {
+    throw input_error("on a stream, a frame must end at CURRENT ROW, not with FOLLOWING or PRECEDING")
+        .at(over.call.span)
+        .hint(std::string{batch_mode_hint});
+  }
+}
+
+}  // namespace
+
+std::string frame_text(const Frame& frame) {
+  const auto edge = [](std::optional<double> offset) {
+    return offset ? fmt::format("{}", *offset) : "UNBOUNDED";
+  };
+  return fmt::format("{} {} TO {}", frame.unit == Frame::Unit::rows ? "ROWS" : "RANGE", edge(frame.start),
+                     edge(frame.end));
+}
+
+Over::Over(PlanPtr input, Spec spec, Origin origin)
+    : Node{{std::move(input)}, std::move(origin)}, spec_{std::move(spec)} {
+  const Node& source = *Node::input();
+  Columns columns = source.columns();
+  for (const OverCall& over : calls())
+    columns.push_back({over.call.name + "$" + std::to_string(columns.size()), over.call.type});
+  set_output({std::move(columns), source.changes(), source.unique_keys()});
+}
+
+TimeAttribute Over::time() const {
+  return order().empty() ? TimeAttribute::none : input()->column(order().front().column).time;
+}
+
+Description Over::describe() const {
+  Description description{"Over", input()->columns()};
+  description.add("partition", partition());
+  for (const SortColumn& key : order()) {
+    description.add(
+        fmt::format("order {} nulls {}", key.descending ? "desc" : "asc", key.nulls_first ? "first" : "last"),
+        std::span{&key.column, 1});
+  }
+  for (const auto& [call, frame] : calls()) {
+    describe_call(description, call);
+    if (!is_positional(call)) description.add("frame", frame_text(frame));
+  }
+  return description;
+}
+
+std::vector<int> Over::used_calls(const ColumnUse& used) const {
+  return used.slice(input()->width(), static_cast<int>(calls().size())).columns();
+}
+
+std::vector<ColumnUse> Over::reads(const ColumnUse& used) const {
+  ColumnUse read = used.slice(0, input()->width());
+  if (used_calls(used).empty()) return {read};
+  read.add(partition());
+  for (const SortColumn& key : order()) read.add(key.column);
+  for (const int call : used_calls(used)) add_reads(read, calls()[call].call);
+  return {read};
+}
+
+Rewritten Over::rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const {
+  const auto& [source, map] = inputs.front();
+  const ColumnMap moved = map.followed_by(
+      ColumnMap::keeping(used.slice(input()->width(), static_cast<int>(calls().size()))), source->width());
+  if (used_calls(used).empty()) return {source, moved};
+  Spec spec{map(partition()), order()};
+  for (SortColumn& key : spec.order) key.column = map(key.column);
+  for (const int call : used_calls(used))
+    spec.calls.push_back({remapped(calls()[call].call, map), calls()[call].frame});
+  return {std::make_shared<Over>(source, std::move(spec), origin()), moved};
+}
+
+std::optional<int> Over::filter_source(int column) const {
+  return std::ranges::count(partition(), column) > 0 ? std::optional{column} : std::nullopt;
+}
+
+void Over::check_for_stream() const {
+  const auto refusal = [&](std::string message) { return Error{std::move(message)}.at(origin().span); };
+  if (order().size() != 1 || time() == TimeAttribute::none || order().front().descending) {
+    throw refusal("on a stream, OVER needs ORDER BY one time attribute, ascending")
+        .hint(calls().front().call.name == "ROW_NUMBER"
+                  ? "for a Top-N, filter the number in an outer query, as in WHERE n <= 10"
+                  : "order by the column that has the WATERMARK, or by a PROCTIME() column");
+  }
+  if (input()->updates()) throw refusal("on a stream, OVER needs input that is never updated or deleted");
+  std::ranges::for_each(calls(), check_call_for_stream);
+}
+
+Stream Over::lower(Lowering& lowering) const {
+  if (!batch_mode()) check_for_stream();
+  OverSpec spec{types_of(input()->columns()), partition(), order(), calls(), lowering.settings().overflow};
+  const bool in_event_time = time() == TimeAttribute::event;
+  const auto make = batch_mode()    ? make_batch_over
+                    : in_event_time ? make_event_time_over
+                                    : make_processing_time_over;
+  return lowering
+      .add(OperatorNode{make(std::move(spec)), in_event_time}, {Feed::by_key(lowering.input(), partition())})
+      .partitioned(partition());
+}
+
+}  // namespace weir::plan
