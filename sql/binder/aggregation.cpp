@@ -163,6 +163,10 @@ bool is_aggregate_call(const syntax::Call& call) {
   return is_aggregate_function(call.name) || is_grouping_function(call.name);
 }
 
+std::vector<ExprPtr> bind_aggregate_arguments(const syntax::Call& call, ExpressionBinder& binder) {
+  return is_count_of_rows(call) ? std::vector<ExprPtr>{} : binder.bind(call.arguments);
+}
+
 ExprPtr bind_aggregate_call(const syntax::Call& call, const Span& span, ExpressionBinder& binder) {
   const Clause& clause = binder.clause();
   if (!clause.allows_aggregates) {
@@ -171,8 +175,7 @@ ExprPtr bind_aggregate_call(const syntax::Call& call, const Span& span, Expressi
         .hint(clause.name == "WHERE" ? "test aggregates in HAVING" : "");
   }
   ExpressionBinder inner{binder.context(), binder.scope(), {.name = "the arguments of an aggregate"}};
-  std::vector<ExprPtr> arguments =
-      is_count_of_rows(call) ? std::vector<ExprPtr>{} : inner.bind(call.arguments);
+  std::vector<ExprPtr> arguments = bind_aggregate_arguments(call, inner);
   if (is_grouping_function(call.name)) {
     return placeholder("$" + call.name, PendingGrouping{}, Type::bigint().not_null(), std::move(arguments),
                        span);

@@ -23,6 +23,8 @@ GroupBy bind_group_by(std::span<const syntax::ExpressionPtr> items, const Scope&
 bool is_aggregate_call(const syntax::Call& call);
 /// A placeholder for such a call.
 ExprPtr bind_aggregate_call(const syntax::Call& call, const Span& span, ExpressionBinder& binder);
+/// None for COUNT(*).
+std::vector<ExprPtr> bind_aggregate_arguments(const syntax::Call& call, ExpressionBinder& binder);
 bool has_aggregates(std::span<const ExprPtr> exprs);
 
 /// Groups the input, and turns expressions over its rows into expressions over the groups. Throws if one

@@ -6,7 +6,9 @@
 #include "expressions/evaluator.hpp"
 #include "sql/binder/aggregation.hpp"
 #include "sql/binder/correlation.hpp"
+#include "sql/binder/over_calls.hpp"
 #include "sql/binder/subqueries.hpp"
+#include "sql/binder/windows.hpp"
 #include "weir/column_builder.hpp"
 
 namespace weir::binder {
@@ -81,9 +83,10 @@ ExprPtr ExpressionBinder::bind_node(const syntax::Literal& constant, const Span&
 ExprPtr ExpressionBinder::bind_node(const syntax::Call& call, const Span& span) {
   if (!call.argument_names.empty())
     throw unsupported(fmt::format("naming the arguments of {}", call.name), span);
-  if (call.over != nullptr) throw unsupported("OVER", span);
+  if (call.over != nullptr) return bind_over_call(call, span, *this);
   if (is_aggregate_call(call)) return bind_aggregate_call(call, span, *this);
   refuse_aggregate_syntax(call, span);
+  if (is_group_window_call(call)) return bind_group_window_call(call, span, *this);
   if (call.name == "CURRENT_DATABASE" && call.arguments.empty()) {
     return literal(constant_text(Type::string().not_null(), context_.environment().catalog->current().name),
                    span);

@@ -1,6 +1,7 @@
 #include "sql/binder/context.hpp"
 #include "sql/binder/joins.hpp"
 #include "sql/binder/tables.hpp"
+#include "sql/binder/windows.hpp"
 #include "sql/planner/nodes/values.hpp"
 
 namespace weir::binder {
@@ -20,8 +21,8 @@ Relation bind_item(const syntax::DerivedTable& table, const syntax::TableReferen
 }
 
 Relation bind_item(const syntax::TableFunction& function, const syntax::TableReference& item,
-                   const Context&) {
-  throw unsupported("the table function " + function.name.text, item.span);
+                   const Context& context) {
+  return bind_window_table(function, item.span, context);
 }
 
 Relation bind_item(const syntax::Unnest& unnest, const syntax::TableReference& item, const Context& context) {

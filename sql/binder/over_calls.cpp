@@ -11,6 +11,7 @@
 #include "sql/planner/nodes/aggregate.hpp"
 #include "sql/planner/nodes/calc.hpp"
 #include "sql/planner/nodes/over.hpp"
+#include "sql/planner/nodes/sort.hpp"
 
 namespace weir::binder {
 namespace {
@@ -57,7 +58,7 @@ plan::Over::Spec over_columns(const Expr& placeholder, plan::ExtraColumns& extra
   }
   call = plan::remapped(call, map);
   spec.partition = map(spec.partition);
-  for (SortColumn& key : spec.order) key.column = map(key.column);
+  spec.order = plan::remapped(spec.order, map);
   return spec;
 }
 

@@ -5,7 +5,9 @@
 #include "core/errors.hpp"
 #include "sql/binder/aggregation.hpp"
 #include "sql/binder/conditions.hpp"
+#include "sql/binder/over_calls.hpp"
 #include "sql/binder/subqueries.hpp"
+#include "sql/binder/windows.hpp"
 #include "sql/planner/nodes/aggregate.hpp"
 #include "sql/planner/nodes/calc.hpp"
 #include "sql/planner/nodes/sort.hpp"
@@ -146,11 +148,13 @@ private:
       exprs.push_back(binder_with_aliases("QUALIFY").bind_condition(*select_->qualify));
     if (select_->having != nullptr)
       exprs.push_back(binder_for("HAVING", false).bind_condition(*select_->having));
+    expand_group_window(projection_, group_by);
     if (!select_->group_by.empty() || select_->having != nullptr || has_aggregates(exprs)) {
       apply_grouping(projection_, std::move(group_by), context_);
     }
     if (select_->having != nullptr) filter_by_last();
     expand_subqueries(projection_, context_);
+    expand_over_calls(projection_);
     if (select_->qualify != nullptr) filter_by_last();
   }
 

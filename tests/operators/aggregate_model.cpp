@@ -38,7 +38,8 @@ std::string naive_result(const std::string& name, const std::vector<int64_t>& va
 }  // namespace
 
 std::vector<AggregateCall> random_calls(bool ordered) {
-  const std::vector<std::string> names{"COUNT", "SUM", "AVG", "VAR_POP", "MIN", "MAX", "FIRST_VALUE", "LAST_VALUE", "ARRAY_AGG"};
+  const std::vector<std::string> names{"COUNT", "SUM",         "AVG",        "VAR_POP",  "MIN",
+                                       "MAX",   "FIRST_VALUE", "LAST_VALUE", "ARRAY_AGG"};
   std::vector<AggregateCall> calls;
   for (int64_t count = draw(0, 4); count > 0; --count) {
     const int64_t choice = draw(0, ordered ? 8 : 5);

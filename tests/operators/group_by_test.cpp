@@ -13,7 +13,8 @@ namespace {
 
 GroupBySpec random_spec() {
   const bool retracts = draw_bool();
-  return {.input = Row::types(), .keys = {0}, .aggregates = random_calls(!retracts), .input_retracts = retracts};
+  return {
+      .input = Row::types(), .keys = {0}, .aggregates = random_calls(!retracts), .input_retracts = retracts};
 }
 
 Table model(const GroupBySpec& spec, const std::vector<Row>& rows) {
@@ -86,7 +87,8 @@ TEST_CASE("a retraction from a group that is not there is ignored") {
 }
 
 TEST_CASE("a mini-batch ends after its latency, with only the net change") {
-  OperatorHarness sum = grouped({"SUM", {1}, Type::bigint()}, Type::bigint(), {.mini_batch = MiniBatch{100, 50}});
+  OperatorHarness sum =
+      grouped({"SUM", {1}, Type::bigint()}, Type::bigint(), {.mini_batch = MiniBatch{100, 50}});
   CHECK(sum.push("+I a 1 | +I b 1 | +I a 2 | -D b 1").empty());
   CHECK(sum.set_clock(49).empty());
   CHECK(sum.set_clock(50) == "+I a 3");
@@ -105,7 +107,8 @@ TEST_CASE("a sum is checked when it is emitted, not on the way") {
 }
 
 TEST_CASE("a sum recovers when an infinity is retracted") {
-  OperatorHarness sum = grouped({"SUM", {1}, Type::float64()}, Type::float64(), {.emit_update_before = false});
+  OperatorHarness sum =
+      grouped({"SUM", {1}, Type::float64()}, Type::float64(), {.emit_update_before = false});
   CHECK(sum.push("+I a 1 | +I a inf | -D a inf") == "+I a 1.0 | +U a Infinity | +U a 1.0");
 }
 

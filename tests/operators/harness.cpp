@@ -1,5 +1,7 @@
 #include "tests/operators/harness.hpp"
 
+#include "tests/support/random.hpp"
+
 namespace weir::test {
 namespace {
 
@@ -42,6 +44,10 @@ std::string OperatorHarness::end() {
   std::string text = watermark(end_of_time);
   text = joined(text, flush());
   return joined(text, drain(operator_->on_end()));
+}
+
+void require_empty_state(const OperatorHarness& harness) {
+  require_equal(std::to_string(harness.state_entries()), "0");
 }
 
 }  // namespace weir::test

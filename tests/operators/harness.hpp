@@ -43,4 +43,7 @@ private:
   std::unique_ptr<Operator> operator_;
 };
 
+/// Fails a property unless the operator holds nothing.
+void require_empty_state(const OperatorHarness& harness);
+
 }  // namespace weir::test

@@ -19,14 +19,18 @@ std::optional<double> random_offset(int64_t least, int64_t most) {
 Frame::Unit random_unit() { return draw_bool() ? Frame::Unit::rows : Frame::Unit::range; }
 
 OverSpec spec_for(const Frame& frame) {
-  OverSpec spec{.input = Row::types(), .partition = {0}, .order = {{2}}, .calls = {{{"COUNT", {}, Type::bigint()}, frame}}};
+  OverSpec spec{.input = Row::types(),
+                .partition = {0},
+                .order = {{2}},
+                .calls = {{{"COUNT", {}, Type::bigint()}, frame}}};
   for (const AggregateCall& call : random_calls(true)) spec.calls.push_back({call, frame});
   return spec;
 }
 
 Table model(const OverSpec& spec, std::vector<Row> rows) {
   const Millis direction = spec.order.front().descending ? -1 : 1;
-  std::ranges::stable_sort(rows, {}, [&](const Row& row) { return std::pair{row.key, row.time * direction}; });
+  std::ranges::stable_sort(rows, {},
+                           [&](const Row& row) { return std::pair{row.key, row.time * direction}; });
   Table table;
   for (int64_t row = 0; row < std::ssize(rows); ++row) {
     std::string text = rows[row].text();
@@ -35,7 +39,8 @@ Table model(const OverSpec& spec, std::vector<Row> rows) {
       for (int64_t other = 0; other < std::ssize(rows); ++other) {
         const auto distance = static_cast<double>(
             frame.unit == Frame::Unit::rows ? other - row : (rows[other].time - rows[row].time) * direction);
-        const bool within = distance >= frame.start.value_or(distance) && distance <= frame.end.value_or(distance);
+        const bool within =
+            distance >= frame.start.value_or(distance) && distance <= frame.end.value_or(distance);
         if (within && rows[other].key == rows[row].key) seen.push_back(rows[other]);
       }
       text += naive_results({&call, 1}, seen);

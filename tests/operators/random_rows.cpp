@@ -35,4 +35,10 @@ std::string RandomInput::retract_all() {
   return changes;
 }
 
+std::string several(const std::function<std::string()>& change) {
+  std::string changes;
+  for (int64_t count = draw(1, 5); count > 0; --count) changes = joined(changes, change());
+  return changes;
+}
+
 }  // namespace weir::test

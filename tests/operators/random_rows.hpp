@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,5 +32,8 @@ struct RandomInput {
   std::string change(bool updating);
   std::string retract_all();
 };
+
+/// One changelog from a few calls of `change`.
+std::string several(const std::function<std::string()>& change);
 
 }  // namespace weir::test

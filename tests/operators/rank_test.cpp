@@ -39,20 +39,10 @@ Table model(const RankSpec& spec, std::vector<Row> rows) {
   return table;
 }
 
-std::string several(const std::function<std::string()>& change) {
-  std::string changes;
-  for (int64_t count = draw(1, 5); count > 0; --count) changes = joined(changes, change());
-  return changes;
-}
-
 std::string inserts_of(const std::vector<Row>& rows) {
   std::string changes;
   for (const Row& row : rows) changes = joined(changes, "+I " + row.text());
   return changes;
-}
-
-void require_empty_state(const OperatorHarness& harness) {
-  require_equal(std::to_string(harness.state_entries()), "0");
 }
 
 }  // namespace

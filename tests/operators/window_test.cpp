@@ -34,7 +34,9 @@ std::vector<Bounds> windows_of(const WindowShape& shape, Millis time) {
   return windows;
 }
 
-std::string text_of(Bounds window) { return fmt::format(" {} {} {}", window.first, window.second, window.second - 1); }
+std::string text_of(Bounds window) {
+  return fmt::format(" {} {} {}", window.first, window.second, window.second - 1);
+}
 
 /// Keeps the rows of every window.
 class Model {
@@ -86,7 +88,8 @@ private:
     std::erase_if(windows_, [&](const auto& session) {
       const auto [start, end] = session.first.second;
       const bool closed = row.time <= watermark && end - 1 <= watermark;
-      if (session.first.first != key_text(row) || closed || start > row.time + shape_.size || end < row.time) return false;
+      if (session.first.first != key_text(row) || closed || start > row.time + shape_.size || end < row.time)
+        return false;
       joined = {std::min(joined.first, start), std::max(joined.second, end)};
       rows.insert(rows.end(), session.second.begin(), session.second.end());
       return true;
@@ -112,7 +115,8 @@ std::string run_both(OperatorHarness& hosted, Model& model, bool retracts, std::
     const std::string changes = several([&] {
       watermark += draw(0, 1);
       const bool removes = retracts && !present.empty() && draw(0, 2) == 0;
-      const Row row = removes ? present[draw(0, std::ssize(present) - 1)] : Row::random(watermark + draw(-6, 4));
+      const Row row =
+          removes ? present[draw(0, std::ssize(present) - 1)] : Row::random(watermark + draw(-6, 4));
       if (removes) {
         present.erase(std::ranges::find(present, row));
         model.retract(row, watermark);
@@ -130,7 +134,10 @@ std::string run_both(OperatorHarness& hosted, Model& model, bool retracts, std::
 }
 
 WindowAggregateSpec counting(WindowSpec window) {
-  return {.window = std::move(window), .input = Row::types(), .window_time = Type::timestamp(3), .keys = {0},
+  return {.window = std::move(window),
+          .input = Row::types(),
+          .window_time = Type::timestamp(3),
+          .keys = {0},
           .aggregates = {{"COUNT", {}, Type::bigint()}}};
 }
 
@@ -144,7 +151,8 @@ TEST_CASE("window aggregates agree with keeping every window's rows, and free cl
     spec.aggregates = random_calls(shape.kind == Kind::tumble && !spec.input_retracts);
     OperatorHarness windows{make_window_aggregate(spec), Row::types()};
     Model model{shape};
-    std::string story = fmt::format("kind {} {} {} {}", static_cast<int>(shape.kind), shape.size, shape.step, shape.offset);
+    std::string story =
+        fmt::format("kind {} {} {} {}", static_cast<int>(shape.kind), shape.size, shape.step, shape.offset);
     const std::string output = run_both(windows, model, spec.input_retracts, story);
     require_equal(text_of(table_of(output)), text_of(model.results(spec.aggregates)), story);
     require_equal(std::to_string(windows.late_rows()), std::to_string(model.late()), story);
@@ -155,7 +163,9 @@ TEST_CASE("window aggregates agree with keeping every window's rows, and free cl
 TEST_CASE("SESSION gives each row that is in time the bounds of its session") {
   check_property([] {
     const WindowShape shape{Kind::session, draw(1, 4)};
-    OperatorHarness table{make_window_table({{.shape = shape, .time_column = 2}, Row::types(), Type::timestamp(3), {0}}), Row::types()};
+    OperatorHarness table{
+        make_window_table({{.shape = shape, .time_column = 2}, Row::types(), Type::timestamp(3), {0}}),
+        Row::types()};
     Model model{shape};
     std::string story;
     const std::string output = run_both(table, model, false, story);
@@ -168,7 +178,9 @@ TEST_CASE("TUMBLE, HOP and CUMULATE copy each row into its windows") {
   check_property([] {
     const WindowShape shape = random_shape();
     if (!shape.is_aligned()) return;
-    OperatorHarness table{make_window_table({{.shape = shape, .time_column = 2}, Row::types(), Type::timestamp(3)}), Row::types()};
+    OperatorHarness table{
+        make_window_table({{.shape = shape, .time_column = 2}, Row::types(), Type::timestamp(3)}),
+        Row::types()};
     Model model{shape};
     const std::string changes = several([&] {
       const Row row = Row::random(draw(-20, 20));
@@ -180,7 +192,8 @@ TEST_CASE("TUMBLE, HOP and CUMULATE copy each row into its windows") {
 }
 
 TEST_CASE("windows in processing time close by the clock, and at the end of input") {
-  OperatorHarness hop{make_window_aggregate(counting({{Kind::hop, 20, 10}, WindowTiming::processing})), Row::types()};
+  OperatorHarness hop{make_window_aggregate(counting({{Kind::hop, 20, 10}, WindowTiming::processing})),
+                      Row::types()};
   hop.set_clock(5);
   hop.push("+I 1 0 0");
   CHECK(hop.set_clock(9).empty());
@@ -190,7 +203,8 @@ TEST_CASE("windows in processing time close by the clock, and at the end of inpu
   CHECK(hop.end() == "+I 1 3 0 20 19 | +I 1 1 10 30 29");
   CHECK(hop.state_entries() == 0);
 
-  OperatorHarness sessions{make_window_aggregate(counting({{Kind::session, 10}, WindowTiming::processing})), Row::types()};
+  OperatorHarness sessions{make_window_aggregate(counting({{Kind::session, 10}, WindowTiming::processing})),
+                           Row::types()};
   sessions.push("+I 1 0 0");
   sessions.set_clock(8);
   sessions.push("+I 1 0 0");
@@ -203,7 +217,8 @@ TEST_CASE("no window in a repeated hour closes during its first pass") {
   constexpr Millis clocks_go_back = 1'762'063'200'000;
   const Millis one_o_clock = clock.reading(clocks_go_back);
   CHECK(clock.closed_until(clocks_go_back - (30 * millis_per_minute)) == one_o_clock);
-  CHECK(clock.closed_until(clocks_go_back + (30 * millis_per_minute) - 1) == one_o_clock + (30 * millis_per_minute));
+  CHECK(clock.closed_until(clocks_go_back + (30 * millis_per_minute) - 1) ==
+        one_o_clock + (30 * millis_per_minute));
 }
 
 }  // namespace weir::test

@@ -2,6 +2,7 @@
 
 #include "operators/aggregate/group_by.hpp"
 #include "sql/planner/lowering.hpp"
+#include "sql/planner/nodes/window_aggregate.hpp"
 
 namespace weir::plan {
 namespace {
@@ -109,6 +110,7 @@ Stream Aggregate::lower(Lowering& lowering) const {
 }
 
 PlanPtr aggregate(PlanPtr input, Grouping grouping, Origin origin) {
+  if (PlanPtr windowed = window_aggregate(input, grouping, origin)) return windowed;
   return std::make_shared<Aggregate>(std::move(input), std::move(grouping), std::move(origin));
 }
 

@@ -6,6 +6,8 @@
 #include "operators/over/framed_calls.hpp"
 #include "sql/planner/lowering.hpp"
 #include "sql/planner/nodes/aggregate.hpp"
+#include "sql/planner/nodes/rank.hpp"
+#include "sql/planner/nodes/sort.hpp"
 
 namespace weir::plan {
 namespace {
@@ -57,11 +59,7 @@ TimeAttribute Over::time() const {
 Description Over::describe() const {
   Description description{"Over", input()->columns()};
   description.add("partition", partition());
-  for (const SortColumn& key : order()) {
-    description.add(
-        fmt::format("order {} nulls {}", key.descending ? "desc" : "asc", key.nulls_first ? "first" : "last"),
-        std::span{&key.column, 1});
-  }
+  describe_order(description, order());
   for (const auto& [call, frame] : calls()) {
     describe_call(description, call);
     if (!is_positional(call)) description.add("frame", frame_text(frame));
@@ -77,7 +75,7 @@ std::vector<ColumnUse> Over::reads(const ColumnUse& used) const {
   ColumnUse read = used.slice(0, input()->width());
   if (used_calls(used).empty()) return {read};
   read.add(partition());
-  for (const SortColumn& key : order()) read.add(key.column);
+  add_reads(read, order());
   for (const int call : used_calls(used)) add_reads(read, calls()[call].call);
   return {read};
 }
@@ -87,8 +85,7 @@ Rewritten Over::rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used
   const ColumnMap moved = map.followed_by(
       ColumnMap::keeping(used.slice(input()->width(), static_cast<int>(calls().size()))), source->width());
   if (used_calls(used).empty()) return {source, moved};
-  Spec spec{map(partition()), order()};
-  for (SortColumn& key : spec.order) key.column = map(key.column);
+  Spec spec{map(partition()), remapped(order(), map)};
   for (const int call : used_calls(used))
     spec.calls.push_back({remapped(calls()[call].call, map), calls()[call].frame});
   return {std::make_shared<Over>(source, std::move(spec), origin()), moved};
@@ -96,6 +93,12 @@ Rewritten Over::rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used
 
 std::optional<int> Over::filter_source(int column) const {
   return std::ranges::count(partition(), column) > 0 ? std::optional{column} : std::nullopt;
+}
+
+PlanPtr Over::top_rows(int column, RankRange range) const {
+  if (column != input()->width() || calls().size() != 1 || calls().front().call.name != "ROW_NUMBER")
+    return nullptr;
+  return std::make_shared<Rank>(input(), Rank::Spec{partition(), order(), range, true}, origin());
 }
 
 void Over::check_for_stream() const {

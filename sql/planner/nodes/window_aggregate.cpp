@@ -145,8 +145,9 @@ std::optional<int> WindowAggregate::filter_source(int column) const {
 }
 
 Stream WindowAggregate::lower(Lowering& lowering) const {
+  if (spec_.shape && spec_.time_column) check_still_timed(*this, *spec_.time_column);
   const WindowAggregateSpec spec{.window = window_spec(spec_.shape.value_or(WindowShape{}), windowing(),
-                                                       spec_.time_column.value_or(0), lowering.settings()),
+                                                       spec_.time_column.value_or(0), lowering),
                                  .assigned = !spec_.shape,
                                  .input = types_of(input()->columns()),
                                  .window_time = columns().back().type,

@@ -35,12 +35,18 @@ Columns window_bounds(const WindowShape& shape, const OutputColumn& time) {
           {"window_time", time_type, time.time, WindowBound{WindowBound::Kind::time, windowing}}};
 }
 
+void check_still_timed(const Node& node, int time_column) {
+  if (node.batch_mode() || node.input()->column(time_column).time != TimeAttribute::none) return;
+  throw input_error("a window on a stream needs a time attribute, which a Top-N does not keep")
+      .at(node.origin().span);
+}
+
 WindowSpec window_spec(const WindowShape& shape, const Windowing& windowing, int time_column,
-                       const Settings& settings) {
+                       const Lowering& lowering) {
   const WindowTiming timing = windowing.time == TimeAttribute::event        ? WindowTiming::event
                               : windowing.time == TimeAttribute::processing ? WindowTiming::processing
                                                                             : WindowTiming::at_end;
-  return {shape, timing, time_column, windowing.zoned ? WindowClock{settings.zone} : WindowClock{}};
+  return {shape, timing, time_column, lowering.clock_of(windowing)};
 }
 
 WindowTable::WindowTable(PlanPtr input, Spec spec, Origin origin)
@@ -86,9 +92,9 @@ std::optional<int> WindowTable::filter_source(int column) const {
 }
 
 Stream WindowTable::lower(Lowering& lowering) const {
+  check_still_timed(*this, spec_.time_column);
   const OutputColumn& time = columns().back();
-  const WindowSpec window =
-      window_spec(spec_.shape, time.window->windowing, spec_.time_column, lowering.settings());
+  const WindowSpec window = window_spec(spec_.shape, time.window->windowing, spec_.time_column, lowering);
   OperatorNode task{
       make_window_table({window, types_of(input()->columns()), time.type, partition(), input()->updates()})};
   if (spec_.shape.is_aligned())

@@ -40,7 +40,10 @@ private:
 Columns window_bounds(const WindowShape& shape, const OutputColumn& time);
 bool are_sessions(const Windowing& windowing);
 
+/// Throws if a rewrite has made `time_column` of the node's input a plain timestamp, as a Top-N does.
+void check_still_timed(const Node& node, int time_column);
+
 WindowSpec window_spec(const WindowShape& shape, const Windowing& windowing, int time_column,
-                       const Settings& settings);
+                       const Lowering& lowering);
 
 }  // namespace weir::plan
