@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/bytes.hpp"
+#include "core/hex.hpp"
 
 namespace weir {
 namespace {
@@ -33,14 +34,12 @@ size_t plain_length(std::string_view text) {
 void append_escape(std::string& out, char c) {
   constexpr std::string_view named = "\"\\\b\f\n\r\t";
   constexpr std::string_view names = "\"\\bfnrt";
-  constexpr std::string_view hex_digits = "0123456789ABCDEF";
+
   out += '\\';
   if (const size_t index = named.find(c); index != std::string_view::npos) {
     out += names[index];
   } else {
-    out += "u00";
-    out += hex_digits[c / 16];
-    out += hex_digits[c % 16];
+    out.append("u00").append(hex::upper(c));
   }
 }
 

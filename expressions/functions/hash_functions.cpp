@@ -6,6 +6,7 @@
 #include <openssl/evp.h>
 
 #include "core/errors.hpp"
+#include "core/hex.hpp"
 #include "expressions/functions/families.hpp"
 #include "expressions/prepared.hpp"
 
@@ -31,11 +32,7 @@ public:
         EVP_DigestFinal_ex(context_.get(), digest.data(), &size) != 1) {
       throw environment_error("OpenSSL failed to compute a hash");
     }
-    constexpr Text hex_digits = "0123456789abcdef";
-    for (size_t i = 0; i < size; ++i) {
-      hex_[2 * i] = hex_digits[digest[i] / 16];
-      hex_[(2 * i) + 1] = hex_digits[digest[i] % 16];
-    }
+    for (size_t i = 0; i < size; ++i) hex::lower(static_cast<char>(digest[i])).copy(&hex_[2 * i], 2);
     return {hex_.data(), size_t{2} * size};
   }
 

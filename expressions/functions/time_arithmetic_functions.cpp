@@ -6,6 +6,7 @@
 #include "core/time_text.hpp"
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/time_points.hpp"
+#include "expressions/overflow.hpp"
 #include "expressions/time/time_unit.hpp"
 
 namespace weir {
@@ -133,16 +134,13 @@ ExprPtr resolve_timestampdiff(CallSite& call) {
     }
   }
   const Type result = unit.nanos == 1 ? Type::bigint() : Type::integer();
-  const bool wraps = call.settings().overflow == Overflow::flink;
-  call.fallible(!wraps && unit.months == 0 && unit.nanos <= millis_per_minute * nanos_per_milli);
+  const IntegerRange range{result, call.settings().overflow};
+  call.fallible(!range.wraps() && unit.months == 0 && unit.nanos <= millis_per_minute * nanos_per_milli);
   return with_point(call.type(1), TimeZone{}, [&]<class Point>(const Point& point) {
-    const auto subtract = [point, unit, wraps, kind = result.kind()](Point::Value from, Point::Value to) {
+    const auto subtract = [point, unit, range, result](Point::Value from, Point::Value to) {
       const Int128 count = unit.between(point.to_local(from), point.to_local(to));
-      const int64_t narrowed =
-          kind == TypeKind::integer ? static_cast<int32_t>(count) : static_cast<int64_t>(count);
-      if (narrowed != count && !wraps)
-        throw input_error("the difference has too many of the unit {}", unit.name).hint("use a longer unit");
-      return narrowed;
+      if (const std::optional<int64_t> fitted = range.fit_wide(count)) return *fitted;
+      throw overflow_error(fmt::format("the number of {}S", unit.name), result);
     };
     return call.lift(result, subtract, {1, 2});
   });

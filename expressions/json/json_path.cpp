@@ -172,21 +172,11 @@ private:
     if (take("<")) return {.op = Operator::less, .operands = {left, operand()}};
     if (take(">=")) return {.op = Operator::less_or_equal, .operands = {operand(), left}};
     if (take(">")) return {.op = Operator::less, .operands = {operand(), left}};
-    if (take_mode("in ")) return membership(left);
-    if (take_mode("nin ")) return negate(membership(left));
+
     if (!rest_.empty() && (rest_.front() == '=' || ascii::is_letter(rest_.front()))) {
       throw unsupported(fmt::format("the operator {}", quoted_excerpt(rest_.substr(0, rest_.find(' ')))));
     }
     return {.op = Operator::exists, .operands = {std::move(left)}};
-  }
-
-  Condition membership(const Condition::Operand& value) {
-    if (!take("[")) throw unsupported("`in` without a list of constants");
-    Condition any{Operator::any};
-    while (any.parts.empty() || take_spaced(","))
-      any.parts.push_back({.op = Operator::equal, .operands = {value, operand()}});
-    require(take_spaced("]"));
-    return any;
   }
 
   Condition::Operand operand() {

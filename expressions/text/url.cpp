@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/ascii.hpp"
+#include "core/hex.hpp"
 #include "expressions/text/characters.hpp"
 
 namespace weir {
@@ -89,7 +90,6 @@ Url::Part Url::parameter(std::string_view key) const {
 }
 
 void append_url_encoded(TextBuffer& out, std::string_view text) {
-  constexpr std::string_view hex_digits = "0123456789ABCDEF";
   for (const char c : text) {
     if (ascii::is_letter(c) || ascii::is_digit(c) || c == '.' || c == '-' || c == '*' || c == '_') {
       out.append(c);
@@ -97,8 +97,7 @@ void append_url_encoded(TextBuffer& out, std::string_view text) {
       out.append('+');
     } else {
       out.append('%');
-      out.append(hex_digits[static_cast<uint8_t>(c) / 16]);
-      out.append(hex_digits[static_cast<uint8_t>(c) % 16]);
+      out.append(hex::upper(c));
     }
   }
 }
