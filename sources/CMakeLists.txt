@@ -1,1 +1,1 @@
-weir_layer(sources weir_clients)
+weir_layer(sources weir_clients weir_formats)

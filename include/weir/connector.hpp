@@ -44,6 +44,8 @@ struct ScanRequest {
   FieldUse columns;
   /// Some of `TableSource::metadata`.
   Schema metadata;
+  /// A decimal with more digits than its column holds is NULL, and no error.
+  bool overflow_is_null = false;
 };
 
 struct TableSource {

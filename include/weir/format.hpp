@@ -33,7 +33,7 @@ struct DecodedMessages {
   std::vector<RowIndex> origins;
 };
 
-/// Decodes one file, a stretch at a time. Thread-safe.
+/// Decodes one file, a stretch at a time. Thread-safe. All the bytes that it is given lie in a `Buffer`.
 class FileDecoder {
 public:
   virtual ~FileDecoder() = default;
@@ -42,7 +42,7 @@ public:
   virtual size_t preamble_size() const = 0;
   /// Whether every line feed ends a record, so that the file can be cut without reading all of it.
   virtual bool cuts_at_any_line() const = 0;
-  /// The size of the whole records in `bytes`, which start with a record and may end inside one.
+  /// The size of some whole records at the start of `bytes`, which may end inside one; 0 asks for more bytes.
   virtual size_t whole_records(std::string_view bytes) const = 0;
   /// A dense batch. `stretch` is whole records, of which the file's last may lack its line break.
   virtual Batch decode(std::string_view stretch, const DecodeInput& input) const = 0;
@@ -57,7 +57,7 @@ public:
   virtual ~Decoder() = default;
 
   virtual DecodedMessages decode(std::span<const Message> messages, const DecodeInput& input) const = 0;
-  /// The result does not depend on this decoder's life.
+  /// `head` lies in a `Buffer`. The result needs neither it nor this decoder.
   virtual std::shared_ptr<const FileDecoder> open_file(std::string_view head) const = 0;
 };
 
@@ -67,6 +67,14 @@ struct EncodedRows {
   std::string lines;
   /// Where each record ends in `lines`, after its line feed.
   std::vector<size_t> ends;
+
+  void clear() {
+    lines.clear();
+    ends.clear();
+  }
+  /// Ends the record that has been appended to `lines`.
+  void end_record() { ends.push_back((lines += '\n').size()); }
+  void add_null() { ends.push_back(lines.size()); }
 
   Message message(size_t index) const {
     const size_t begin = index == 0 ? 0 : ends[index - 1];

@@ -1,17 +1,22 @@
 #include "sql/session/builtin_connectors.hpp"
 
 #include "sinks/blackhole.hpp"
+#include "sinks/filesystem/filesystem.hpp"
 #include "sinks/print/print.hpp"
 #include "sinks/redis.hpp"
 #include "sources/datagen/datagen.hpp"
+#include "sources/filesystem/filesystem.hpp"
 #include "sources/kafka/kafka.hpp"
 
 namespace weir {
 
 std::vector<Connector> builtin_connectors() {
   return {
-      {.name = "blackhole", .sink = blackhole_sink}, {.name = "datagen", .source = datagen_source},
-      {.name = "kafka", .source = kafka_source},     {.name = "print", .sink = print_sink},
+      {.name = "blackhole", .sink = blackhole_sink},
+      {.name = "datagen", .source = datagen_source},
+      {.name = "filesystem", .source = filesystem_source, .sink = filesystem_sink},
+      {.name = "kafka", .source = kafka_source},
+      {.name = "print", .sink = print_sink},
       {.name = "redis", .sink = redis_sink},
   };
 }

@@ -1,0 +1,70 @@
+#include "formats/csv/decoder.hpp"
+
+#include "core/errors.hpp"
+#include "formats/csv/layout.hpp"
+#include "formats/csv/record_reader.hpp"
+#include "formats/pool.hpp"
+#include "formats/text/text_file.hpp"
+
+namespace weir {
+namespace {
+
+class CsvFileDecoder final : public FileDecoder {
+public:
+  CsvFileDecoder(Pool<CsvRecordReader> readers, size_t start, CsvLayout layout)
+      : readers_{std::move(readers)}, start_{start}, layout_{std::move(layout)} {}
+
+  size_t preamble_size() const override { return start_ + layout_.header_size; }
+  bool cuts_at_any_line() const override { return !layout_.dialect.quote && !layout_.dialect.escape; }
+
+  size_t whole_records(std::string_view bytes) const override {
+    const auto holds = [&](std::optional<char> byte) {
+      return byte && bytes.find(*byte) != std::string_view::npos;
+    };
+    const bool may_hide_line_breaks = holds(layout_.dialect.quote) || holds(layout_.dialect.escape);
+    if (const size_t lines = may_hide_line_breaks ? 0 : whole_lines(bytes); lines > 0) return lines;
+    return readers_.borrow()->whole_records(bytes, layout_.dialect);
+  }
+
+  Batch decode(std::string_view stretch, const DecodeInput& input) const override {
+    return readers_.borrow()->read_stretch(stretch, layout_, input);
+  }
+
+private:
+  Pool<CsvRecordReader> readers_;
+  size_t start_;
+  CsvLayout layout_;
+};
+
+class CsvDecoder final : public Decoder {
+public:
+  CsvDecoder(Schema columns, CsvOptions options, ScanRequest request)
+      : columns_{std::move(columns)},
+        options_{std::move(options)},
+        readers_{[columns = columns_, options = options_, request = std::move(request)] {
+          return std::make_unique<CsvRecordReader>(columns, options, request);
+        }} {}
+
+  DecodedMessages decode(std::span<const Message> messages, const DecodeInput& input) const override {
+    return readers_.borrow()->read_messages(messages, declared_layout(columns_, options_), input);
+  }
+
+  std::shared_ptr<const FileDecoder> open_file(std::string_view head) const override {
+    const size_t start = text_start(head);
+    return std::make_shared<CsvFileDecoder>(readers_, start,
+                                            detect_layout(head.substr(start), columns_, options_));
+  }
+
+private:
+  Schema columns_;
+  CsvOptions options_;
+  Pool<CsvRecordReader> readers_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Decoder> make_csv_decoder(Schema columns, CsvOptions options, ScanRequest request) {
+  return std::make_shared<CsvDecoder>(std::move(columns), std::move(options), std::move(request));
+}
+
+}  // namespace weir

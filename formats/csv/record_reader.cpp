@@ -1,0 +1,178 @@
+#include "formats/csv/record_reader.hpp"
+
+#include "core/errors.hpp"
+#include "core/utf8.hpp"
+#include "formats/text/conversion.hpp"
+#include "formats/text/text_file.hpp"
+
+namespace weir {
+namespace {
+
+/// Without a header, a row of bare delimiters is a row of NULLs, as is an empty line in a table of one
+/// column.
+bool is_blank(std::string_view record, const CsvLayout& layout) {
+  const bool has_header = layout.header_size > 0;
+  if (!has_header && layout.columns.size() == 1 && !layout.dialect.comments) return false;
+  return std::ranges::all_of(record, [&](char c) {
+    return c == layout.dialect.delimiter ? has_header : c == ' ' || c == '\t' || c == '\r' || c == '\n';
+  });
+}
+
+}  // namespace
+
+CsvRecordReader::CsvRecordReader(const Schema& columns, CsvOptions options, const ScanRequest& request)
+    : options_{std::move(options)},
+      overflow_is_null_{request.overflow_is_null},
+      to_utf8_{Transcoder::to_utf8(options_.charset)},
+      table_{columns, request.columns} {}
+
+Batch CsvRecordReader::read_stretch(std::string_view text, const CsvLayout& layout,
+                                    const DecodeInput& input) {
+  start(layout);
+  read(text, layout, std::nullopt, input);
+  return finish(layout, input);
+}
+
+DecodedMessages CsvRecordReader::read_messages(std::span<const Message> messages, const CsvLayout& layout,
+                                               const DecodeInput& input) {
+  start(layout);
+  for (size_t index = 0; index < messages.size(); ++index) {
+    if (messages[index]) read(*messages[index], layout, index, input);
+  }
+  return {finish(layout, input), table_.origins()};
+}
+
+size_t CsvRecordReader::whole_records(std::string_view bytes, const CsvDialect& dialect) {
+  CsvTokenizer tokens{bytes, dialect, scan_};
+  size_t last_start = 0;
+  while (tokens.start_record()) {
+    last_start = tokens.offset();
+    tokens.skip_record();
+  }
+  return last_start;
+}
+
+void CsvRecordReader::start(const CsvLayout& layout) {
+  table_.clear();
+  targets_.clear();
+  for (const std::optional<size_t> index : layout.columns) {
+    CellColumn* column = index ? &table_.root().children()[*index] : nullptr;
+    if (column != nullptr && !column->used()) column = nullptr;
+    targets_.push_back(
+        {column, column != nullptr && !column->type().is_nested() && !options_.null_literal && !to_utf8_});
+  }
+}
+
+void CsvRecordReader::read(std::string_view text, const CsvLayout& layout, std::optional<size_t> message,
+                           const DecodeInput& input) {
+  CsvTokenizer tokens{text, layout.dialect, scan_};
+  const bool is_encoded_well = scan_.valid_utf8 || to_utf8_;
+  while (tokens.start_record()) {
+    const size_t begin = tokens.offset();
+    const size_t origin = message.value_or(begin);
+    std::optional<Error> error;
+    try {
+      const size_t fields = read_fields(tokens);
+      const std::string_view record{text.data() + begin, tokens.offset() - begin};
+      if ((record.front() <= ' ' || record.front() == layout.dialect.delimiter) && is_blank(record, layout)) {
+        table_.forget_from(table_.size());
+        continue;
+      }
+      if (fields != targets_.size() || tokens.fault() != CsvTokenizer::Fault::none || !is_encoded_well) {
+        error = fault_of(record, fields, tokens.fault());
+      }
+    } catch (Error& bad_value) {
+      throw std::move(bad_value).within(input.place_of(origin));
+    }
+    if (error) [[unlikely]] {
+      table_.forget_from(table_.size());
+      reject_record(std::move(*error), origin, options_.ignore_parse_errors, input);
+    } else {
+      table_.end_row(origin);
+    }
+  }
+}
+
+inline size_t CsvRecordReader::read_fields(CsvTokenizer& tokens) {
+  const RowIndex row = table_.size();
+  size_t fields = 0;
+  for (const Target& target : targets_) {
+    const CsvTokenizer::Token token = tokens.next();
+    ++fields;
+    if (target.is_plain && !token.is_unescaped) {
+      target.column->add(row, token.text);
+    } else if (target.column != nullptr) {
+      add_with_care(*target.column, token);
+    }
+    if (token.ends_record) return fields;
+  }
+  // As in Flink, a record may end with a delimiter.
+  const CsvTokenizer::Token extra = tokens.next();
+  if (extra.ends_record) return fields + (extra.text.empty() ? 0 : 1);
+  return fields + 1 + tokens.skip_record();
+}
+
+void CsvRecordReader::add_with_care(CellColumn& column, CsvTokenizer::Token token) {
+  std::string_view text = token.text;
+  if (to_utf8_ && !utf8::is_ascii(text)) {
+    text = table_.own(to_utf8_->convert(text));
+  } else if (token.is_unescaped) {
+    text = table_.own(text);
+  }
+  if (text == options_.null_literal && !column.type().is(TypeKind::array)) return;
+  if (column.type().is_nested()) return add_parts(column, text);
+  column.add(table_.size(), text);
+}
+
+void CsvRecordReader::add_parts(CellColumn& column, std::string_view text) {
+  const bool is_array = column.type().is(TypeKind::array);
+  const RowIndex row = table_.size();
+  RowIndex count = 0;
+  for (size_t begin = 0; !text.empty() && begin <= text.size(); ++count) {
+    const size_t end = std::min(text.find(options_.element_delimiter, begin), text.size());
+    const std::string_view part = text.substr(begin, end - begin);
+    begin = end + options_.element_delimiter.size();
+    if (part == options_.null_literal) continue;
+    if (is_array) {
+      column.children()[0].add(column.next_element() + count, part);
+    } else if (count < column.children().size() && column.children()[count].used()) {
+      column.children()[count].add(row, part);
+    }
+  }
+  if (is_array) return column.add_list(row, count);
+  if (count == 0) return;
+  if (count != column.children().size() && !options_.ignore_parse_errors)
+    throw unreadable_value(column, text);
+  column.add_row(row);
+}
+
+std::optional<Error> CsvRecordReader::fault_of(std::string_view record, size_t fields,
+                                               CsvTokenizer::Fault fault) const {
+  const auto excerpt = [record] { return quoted_excerpt(record.substr(0, record.find_first_of("\r\n"))); };
+  if (!to_utf8_ && !is_valid_utf8(record)) {
+    return input_error("{} is not UTF-8 text", excerpt())
+        .hint("save the file as UTF-8, or name its encoding: 'csv.charset' = 'windows-1252'");
+  }
+  if (fault != CsvTokenizer::Fault::none) {
+    return input_error("{} in {}",
+                       fault == CsvTokenizer::Fault::unclosed_quote ? "a quote is never closed"
+                                                                    : "text follows a closing quote",
+                       excerpt())
+        .hint("double the quotes inside a quoted field, or set 'csv.disable-quote-character' = 'true'");
+  }
+  if (fields == targets_.size() || (fields < targets_.size() && options_.ignore_parse_errors))
+    return std::nullopt;
+  return input_error("expected {} fields but found {} in {}", targets_.size(), fields, excerpt())
+      .hint("check the table's columns and 'csv.field-delimiter'");
+}
+
+Batch CsvRecordReader::finish(const CsvLayout& layout, const DecodeInput& input) {
+  const Conversion conversion{.spelling = {.empty_is_null = true,
+                                           .decimal_comma = layout.decimal_comma,
+                                           .date_order = options_.date_order},
+                              .ignore_errors = options_.ignore_parse_errors,
+                              .overflow_is_null = overflow_is_null_};
+  return {convert(table_, conversion, input), Selection::all(table_.size())};
+}
+
+}  // namespace weir

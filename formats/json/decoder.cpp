@@ -1,0 +1,174 @@
+#include "formats/json/decoder.hpp"
+
+#include "core/ascii.hpp"
+#include "formats/json/framing.hpp"
+#include "formats/json/key_case.hpp"
+#include "formats/json/record_parser.hpp"
+#include "formats/json/shape.hpp"
+#include "formats/pool.hpp"
+#include "formats/text/conversion.hpp"
+#include "formats/text/text_file.hpp"
+
+namespace weir {
+namespace {
+
+/// Turns records into a batch. It serves one thread at a time, and keeps the shapes that it has learnt.
+class RecordReader {
+public:
+  RecordReader(JsonDecoding decoding, std::vector<KeyAlias> aliases)
+      : decoding_{std::move(decoding)}, aliases_{std::move(aliases)} {
+    for (const KeyAlias& alias : aliases_) {
+      CellColumn* parent = &table_.root();
+      for (const size_t field : std::span{alias.path}.first(alias.path.size() - 1)) {
+        parent = &parent->children()[field];
+      }
+      parent->add_alias(alias.key, alias.path.back());
+    }
+  }
+
+  DecodedMessages read_lines(std::string_view text, const DecodeInput& input) {
+    table_.clear();
+    scan_json(text, scan_);
+    size_t begin = 0;
+    for (const size_t end : scan_.line_ends.all()) {
+      const size_t size = end - begin - (end > begin && text[end - 1] == '\r' ? 1 : 0);
+      read({text.data() + begin, size}, text.data(), begin, input);
+      begin = end + 1;
+    }
+    return finish(input);
+  }
+
+  DecodedMessages read_bracketed(std::string_view text, const DecodeInput& input) {
+    table_.clear();
+    scan_json(text, scan_);
+    std::string_view rest = text;
+    while (const std::optional<std::string_view> record = take_bracketed_record(rest)) {
+      read(*record, text.data(), record->data() - text.data(), input);
+    }
+    parse(rest, rest.data() - text.data(), input);
+    return finish(input);
+  }
+
+  DecodedMessages read_messages(std::span<const Message> messages, const DecodeInput& input) {
+    table_.clear();
+    for (size_t index = 0; index < messages.size(); ++index) {
+      if (!messages[index] || messages[index]->empty()) continue;
+      scan_json(*messages[index], scan_);
+      read(*messages[index], messages[index]->data(), index, input);
+    }
+    return finish(input);
+  }
+
+private:
+  void read(std::string_view record, const char* scanned, size_t origin, const DecodeInput& input) {
+    const RowIndex row = table_.size();
+    if (scan_.valid_utf8 && shapes_.read(record, scanned, scan_, row)) [[likely]] {
+      table_.end_row(origin);
+    } else {
+      parse(record, origin, input);
+    }
+    if (keeps_ && table_.size() > row && !keeps_(table_.root(), table_.size() - 1)) table_.forget_from(row);
+  }
+
+  void parse(std::string_view record, size_t origin, const DecodeInput& input) {
+    if (ascii::trim(record).empty()) return;
+    const RowIndex first_row = table_.size();
+    try {
+      if (!shapes_.wants_to_learn()) return parser_.parse(record, origin, nullptr);
+      RecordTrace trace;
+      parser_.parse(record, origin, &trace);
+      shapes_.learn(record, trace);
+    } catch (Error& error) {
+      table_.forget_from(first_row);
+      reject_record(std::move(error), origin, decoding_.options.ignore_parse_errors, input);
+    }
+  }
+
+  DecodedMessages finish(const DecodeInput& input) {
+    const Conversion conversion{.ignore_errors = decoding_.options.ignore_parse_errors,
+                                .overflow_is_null = decoding_.overflow_is_null};
+    std::vector<Column> columns = convert(table_, conversion, input);
+    if (decoding_.unwrap) return decoding_.unwrap(table_, std::move(columns), input);
+    return {Batch{std::move(columns), Selection::all(table_.size())}, table_.origins()};
+  }
+
+  JsonDecoding decoding_;
+  std::vector<KeyAlias> aliases_;
+  CellTable table_{decoding_.fields, decoding_.use};
+  RecordParser parser_{table_, decoding_.options};
+  RecordFilter keeps_ = decoding_.make_filter ? decoding_.make_filter() : nullptr;
+  ShapeCache shapes_;
+  JsonScan scan_;
+};
+
+Pool<RecordReader> readers_for(const JsonDecoding& decoding, const std::vector<KeyAlias>& aliases) {
+  return Pool<RecordReader>{[=] { return std::make_unique<RecordReader>(decoding, aliases); }};
+}
+
+class JsonFileDecoder final : public FileDecoder {
+public:
+  JsonFileDecoder(Pool<RecordReader> readers, size_t start, bool bracketed)
+      : readers_{std::move(readers)}, start_{start}, bracketed_{bracketed} {}
+
+  size_t preamble_size() const override { return start_; }
+  bool cuts_at_any_line() const override { return !bracketed_; }
+
+  size_t whole_records(std::string_view bytes) const override {
+    if (!bracketed_) return whole_lines(bytes);
+    std::string_view rest = bytes;
+    while (take_bracketed_record(rest)) {
+    }
+    return bytes.size() - rest.size();
+  }
+
+  Batch decode(std::string_view stretch, const DecodeInput& input) const override {
+    const std::shared_ptr<RecordReader> reader = readers_.borrow();
+    return (bracketed_ ? reader->read_bracketed(stretch, input) : reader->read_lines(stretch, input)).batch;
+  }
+
+private:
+  Pool<RecordReader> readers_;
+  size_t start_;
+  bool bracketed_;
+};
+
+std::vector<std::string_view> first_records(std::string_view text, bool bracketed) {
+  constexpr size_t enough = 64;
+  std::vector<std::string_view> records;
+  while (records.size() < enough && !text.empty()) {
+    const std::optional<std::string_view> record = bracketed ? take_bracketed_record(text) : take_line(text);
+    if (!record) break;
+    if (!record->empty()) records.push_back(*record);
+  }
+  return records;
+}
+
+class JsonDecoder final : public Decoder {
+public:
+  explicit JsonDecoder(JsonDecoding decoding) : decoding_{std::move(decoding)} {}
+
+  DecodedMessages decode(std::span<const Message> messages, const DecodeInput& input) const override {
+    return readers_.borrow()->read_messages(messages, input);
+  }
+
+  std::shared_ptr<const FileDecoder> open_file(std::string_view head) const override {
+    const size_t start = text_start(head);
+    head.remove_prefix(start);
+    const bool bracketed = spans_lines(head);
+    const std::vector<KeyAlias> aliases = find_key_aliases(decoding_.fields, first_records(head, bracketed));
+    return std::make_shared<JsonFileDecoder>(aliases.empty() ? readers_ : readers_for(decoding_, aliases),
+                                             start, bracketed);
+  }
+
+private:
+  JsonDecoding decoding_;
+  Pool<RecordReader> readers_ = readers_for(decoding_, {});
+};
+
+}  // namespace
+
+std::shared_ptr<const Decoder> make_json_decoder(JsonDecoding decoding) {
+  return std::make_shared<JsonDecoder>(std::move(decoding));
+}
+
+}  // namespace weir

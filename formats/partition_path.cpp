@@ -1,0 +1,89 @@
+#include "formats/partition_path.hpp"
+
+#include <charconv>
+#include <map>
+
+#include "core/errors.hpp"
+#include "formats/text/conversion.hpp"
+#include "formats/text/value_writer.hpp"
+
+namespace weir {
+namespace {
+
+std::string escaped(std::string_view text) {
+  constexpr std::string_view special = "\"#%'*/:=?\\{[]^\x7F";
+  std::string result;
+  for (const char c : text) {
+    if (static_cast<unsigned char>(c) < ' ' || special.find(c) != std::string_view::npos) {
+      result += fmt::format("%{:02X}", static_cast<int>(c));
+    } else {
+      result += c;
+    }
+  }
+  return result;
+}
+
+std::string unescaped(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    uint8_t code = 0;
+    const bool is_escape = text.size() >= 3 && text.front() == '%' &&
+                           std::from_chars(&text[1], text.data() + 3, code, 16).ptr == text.data() + 3;
+    result += is_escape ? static_cast<char>(code) : text.front();
+    text.remove_prefix(is_escape ? 3 : 1);
+  }
+  return result;
+}
+
+}  // namespace
+
+PartitionPaths::PartitionPaths(Schema columns, std::string null_name)
+    : columns_{std::move(columns)}, null_name_{std::move(null_name)} {
+  for (const auto& [name, type] : columns_) {
+    if (type.is_nested() || type.is(TypeKind::opaque)) {
+      throw input_error("cannot partition by `{}`, whose type is {}", name, type.to_string());
+    }
+  }
+}
+
+std::string PartitionPaths::folders_of(std::span<const Column> values, RowIndex row) const {
+  std::string folders;
+  for (size_t i = 0; i < values.size(); ++i) {
+    std::string text;
+    if (!values[i].is_null(row)) {
+      ValueWriter{values[i], {.time_separator = 'T', .plain_decimals = true}}.append(text, row);
+    }
+    folders += fmt::format("{}={}/", escaped(columns_[i].name), escaped(text.empty() ? null_name_ : text));
+  }
+  return folders;
+}
+
+std::vector<Column> PartitionPaths::values_of(std::string_view path) const {
+  std::map<std::string, std::string> texts;
+  for (size_t slash = 0; (slash = path.find('/')) != std::string_view::npos; path.remove_prefix(slash + 1)) {
+    const size_t equals = path.find('=');
+    if (equals > slash) continue;
+    texts[unescaped(path.substr(0, equals))] = unescaped(path.substr(equals + 1, slash - equals - 1));
+  }
+  std::vector<Column> values;
+  for (const Field& column : columns_) {
+    const auto text = texts.find(column.name);
+    if (text == texts.end()) {
+      throw input_error("the table is partitioned, but the file is in no folder named `{}=...`", column.name);
+    }
+    values.push_back(value_of(column, text->second));
+  }
+  return values;
+}
+
+Column PartitionPaths::value_of(const Field& column, std::string_view text) const {
+  if (text == null_name_) return Column::null(column.type);
+  CellTable cells{{column}, {}};
+  cells.root().children().front().add(0, cells.own(text));
+  cells.end_row(0);
+  const DecodeInput input{.buffer = cells.owned_text().front(),
+                          .place_of = [](size_t) { return "partition"; }};
+  return convert(cells, {}, input).front().constant_of(0);
+}
+
+}  // namespace weir

@@ -1,0 +1,58 @@
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "formats/built_in.hpp"
+
+namespace weir {
+namespace {
+
+template <class Result>
+Result apply(const std::function<Result(const Schema&, const Options&)>& function, const FormatChoice& choice,
+             const Schema& columns, std::string_view ability) {
+  try {
+    if (!function) throw input_error("the format '{}' cannot be {}", choice.name, ability);
+    return function(columns, choice.options);
+  } catch (Error& error) {
+    throw std::move(error).at(choice.span);
+  }
+}
+
+}  // namespace
+
+FormatRegistry FormatRegistry::built_in() {
+  FormatRegistry registry;
+  registry.formats_ = {csv_format(),           json_format(),       raw_format(),
+                       debezium_json_format(), canal_json_format(), maxwell_json_format(),
+                       changelog_json_format()};
+  return registry;
+}
+
+void FormatRegistry::add(Format format) {
+  std::erase_if(formats_, [&](const Format& other) { return other.name == format.name; });
+  formats_.push_back(std::move(format));
+}
+
+DecodingFormat FormatRegistry::decoding(const FormatChoice& choice, const Schema& columns) const {
+  return apply(find(choice).decoding, choice, columns, "read");
+}
+
+EncodingFormat FormatRegistry::encoding(const FormatChoice& choice, const Schema& columns) const {
+  return apply(find(choice).encoding, choice, columns, "written");
+}
+
+const Format& FormatRegistry::find(const FormatChoice& choice) const {
+  const auto found = std::ranges::find(formats_, choice.name, &Format::name);
+  if (found != formats_.end()) return *found;
+  std::vector<std::string> names;
+  std::string list;
+  for (const Format& format : formats_) {
+    list += (names.empty() ? "the formats are " : ", ") + format.name;
+    names.push_back(format.name);
+  }
+  const std::string suggestion = did_you_mean(choice.name, names);
+  throw input_error("unknown format {}", quoted_excerpt(choice.name))
+      .at(choice.span)
+      .hint(suggestion.empty() ? list : suggestion);
+}
+
+}  // namespace weir

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+
+#include "weir/error.hpp"
+#include "weir/format.hpp"
+
+/// What the formats that read text have in common.
+namespace weir {
+
+/// The size of the byte order mark that `head` starts with, if any. Throws if it starts a file that is
+/// plainly not UTF-8 text, saying what it is.
+size_t text_start(std::string_view head);
+
+/// The size of the lines of `bytes` that have their line feed.
+inline size_t whole_lines(std::string_view bytes) { return bytes.rfind('\n') + 1; }
+
+/// Takes the first line off `text`, and gives it without its line break.
+std::string_view take_line(std::string_view& text);
+
+/// Drops and counts a record that cannot be read or, unless errors are ignored, throws with its place.
+void reject_record(Error error, size_t origin, bool ignore_errors, const DecodeInput& input);
+
+}  // namespace weir

@@ -1,0 +1,99 @@
+#include "sinks/filesystem/file_writer.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/errors.hpp"
+#include "core/storage.hpp"
+#include "sinks/filesystem/commit.hpp"
+#include "sinks/filesystem/part_files.hpp"
+
+namespace weir {
+namespace {
+
+/// For each position of `rows`, whether a run of equal `keys` starts there; then a 1 for the end.
+std::vector<uint8_t> run_starts(std::span<const Column> keys, const Selection& rows) {
+  std::vector<uint8_t> starts(rows.size() + 1);
+  starts.back() = 1;
+  for (const Column& key : keys) {
+    visit_scalar(key.type().storage(), [&]<class T>(std::type_identity<T>) {
+      const ColumnView<T> values = key.view<T>();
+      for (RowIndex i = 1; i < rows.size(); ++i) {
+        const bool is_null = values.is_null(rows[i]);
+        if (is_null != values.is_null(rows[i - 1]) || (!is_null && values[rows[i]] != values[rows[i - 1]]))
+          starts[i] = 1;
+      }
+    });
+  }
+  return starts;
+}
+
+class FileWriter final : public SinkWriter {
+public:
+  FileWriter(std::shared_ptr<const FileWriting> writing, const TaskContext& context)
+      : writing_{std::move(writing)},
+        parts_{writing_->options, fmt::format("{}-{}", writing_->job_tag, context.partition), context.clock} {
+  }
+
+  void write(const Batch& batch) override {
+    writing_->encoder->encode(batch.with_columns(batch.columns_at(writing_->columns.stored_at)), encoded_);
+    const std::vector<Column> keys = batch.columns_at(writing_->columns.partition_at);
+    const std::vector<uint8_t> starts = run_starts(keys, batch.rows());
+    for (size_t first = 0; first < batch.size();) {
+      const size_t end =
+          std::find(starts.begin() + static_cast<ptrdiff_t>(first) + 1, starts.end(), 1) - starts.begin();
+      append(writing_->partitions.folders_of(keys, batch.rows()[first]), first, end);
+      first = end;
+    }
+  }
+
+  void on_watermark(Millis watermark) override { has_ended_ = watermark == end_of_time; }
+
+  std::string prepare() override {
+    FileCommit commit{.job_tag = writing_->job_tag, .is_deferred = writing_->overwrite && !has_ended_};
+    if (!commit.is_deferred) commit.paths = parts_.finish_all();
+    if (writing_->overwrite && has_ended_) {
+      std::set<std::string> folders;
+      for (const std::string& path : commit.paths) folders.insert(path.substr(0, path.rfind('/') + 1));
+      if (writing_->named_folder) folders.insert(*writing_->named_folder);
+      commit.replaced_folders.assign(folders.begin(), folders.end());
+    }
+    has_prepared_ = true;
+    return commit.serialize();
+  }
+
+  void commit(std::string_view prepared) override {
+    const FileCommit commit = FileCommit::parse(prepared);
+    if (commit.is_deferred && !has_prepared_) {
+      throw input_error("an INSERT OVERWRITE cannot be resumed").hint("run it again from the start");
+    }
+    commit.apply(writing_->options.location);
+  }
+
+private:
+  /// Appends the encoded records from `first` up to `end`. A file ends with the record that fills it.
+  void append(const std::string& folder, size_t first, size_t end) {
+    const std::span<const size_t> ends = std::span{encoded_.ends}.first(end).subspan(first);
+    for (size_t begin = first == 0 ? 0 : encoded_.ends[first - 1]; begin < ends.back();) {
+      const auto filling = std::ranges::lower_bound(ends, begin + parts_.room_in(folder));
+      const size_t stop = filling == ends.end() ? ends.back() : *filling;
+      parts_.append(folder, std::string_view{encoded_.lines}.substr(begin, stop - begin));
+      begin = stop;
+    }
+  }
+
+  std::shared_ptr<const FileWriting> writing_;
+  PartFiles parts_;
+  EncodedRows encoded_;
+  bool has_ended_ = false;
+  bool has_prepared_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<SinkWriter> make_file_writer(std::shared_ptr<const FileWriting> writing,
+                                             const TaskContext& context) {
+  return std::make_unique<FileWriter>(std::move(writing), context);
+}
+
+}  // namespace weir

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "clients/files/table_options.hpp"
+#include "formats/partition_path.hpp"
+#include "weir/format.hpp"
+
+namespace weir {
+
+/// What the writers of one job share.
+struct FileWriting {
+  FileTableOptions options;
+  FileColumns columns;
+  PartitionPaths partitions;
+  std::shared_ptr<const Encoder> encoder;
+  /// Tells this job's files from all others.
+  std::string job_tag;
+  /// Whether the job's files replace the others in the folders that it writes into,
+  bool overwrite = false;
+  /// and in this one even if there are no rows for it.
+  std::optional<std::string> named_folder;
+};
+
+std::unique_ptr<SinkWriter> make_file_writer(std::shared_ptr<const FileWriting> writing,
+                                             const TaskContext& context);
+
+}  // namespace weir

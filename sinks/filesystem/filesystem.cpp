@@ -1,0 +1,53 @@
+#include "sinks/filesystem/filesystem.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include <fmt/core.h>
+
+#include "sinks/filesystem/file_writer.hpp"
+
+namespace weir {
+namespace {
+
+std::string random_tag() {
+  std::random_device random;
+  return fmt::format("{:08x}{:08x}", random(), random());
+}
+
+/// The folder that a statement names in full: that of a table without partitions, or of a PARTITION clause
+/// with a value for each partition column.
+std::optional<std::string> named_folder(const PartitionPaths& partitions, const WriteRequest& request) {
+  std::vector<Column> values;
+  for (const Field& column : partitions.columns()) {
+    const auto given =
+        std::ranges::find(request.static_partition, column.name, &std::pair<std::string, std::string>::first);
+    if (given == request.static_partition.end()) return std::nullopt;
+    values.push_back(partitions.value_of(column, given->second));
+  }
+  return partitions.folders_of(values, 0);
+}
+
+}  // namespace
+
+TableSink filesystem_sink(const TableSpec& table) {
+  const auto options = read_options<FileTableOptions>(table.options);
+  const FileColumns columns{table};
+  const PartitionPaths partitions{columns.partition, options.null_partition};
+  const EncodingFormat format = table.formats->encoding(*options.format, columns.stored);
+  const auto write = [=](const WriteRequest& request) {
+    const auto writing = std::make_shared<const FileWriting>(
+        FileWriting{.options = options,
+                    .columns = columns,
+                    .partitions = partitions,
+                    .encoder = format.encoder,
+                    .job_tag = random_tag(),
+                    .overwrite = request.overwrite,
+                    .named_folder = request.overwrite ? named_folder(partitions, request) : std::nullopt});
+    return Sink{.make_writer = std::bind_front(make_file_writer, writing)};
+  };
+  return {
+      .accepts = format.accepts, .can_overwrite = true, .parallelism = options.parallelism, .write = write};
+}
+
+}  // namespace weir
