@@ -41,7 +41,8 @@ Resolver rearranging(Collect collect) {
 Resolver adding(Collect collect) {
   return [collect](CallSite& call) {
     const Type element = unify_with_element(call);
-    return call.nullable().compute(Type::array(element), list_function(collect, second_input));
+    return call.nullable(call.any_nullable())
+        .compute(Type::array(element), list_function(collect, second_input));
   };
 }
 

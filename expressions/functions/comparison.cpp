@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/errors.hpp"
 #include "expressions/casts/cast.hpp"
 #include "expressions/casts/coercion.hpp"
@@ -44,13 +46,13 @@ ExprPtr field_of(const ExprPtr& row, size_t index) {
 }
 
 /// `(a, b) = (c, d)` means `a = c AND b = d`, so a NULL field makes it unknown.
-ExprPtr compare_fields(const CallSite& call, std::string_view connective) {
+ExprPtr compare_fields(const CallSite& call) {
   std::vector<ExprPtr> comparisons;
   for (size_t i = 0; i < call.type(0).fields().size(); ++i) {
     comparisons.push_back(
         call.call(call.name(), {field_of(call.argument(0), i), field_of(call.argument(1), i)}));
   }
-  return call.call(connective, std::move(comparisons));
+  return call.call("AND", std::move(comparisons));
 }
 
 ExprPtr compare(CallSite& call, Relation relation, const std::vector<size_t>& operands) {
@@ -60,18 +62,32 @@ ExprPtr compare(CallSite& call, Relation relation, const std::vector<size_t>& op
                       operands);
 }
 
-Resolver equality(Relation relation) {
-  return [relation](CallSite& call) {
-    const Type& left = call.type(0);
-    const Type& right = call.type(1);
-    if ((left.is_text() && right.is_numeric()) || (left.is_numeric() && right.is_text()))
-      throw incomparable(call, left, right);
-    const bool written_out = call.argument(0)->is_call("ROW") || call.argument(1)->is_call("ROW");
-    if (written_out && left.kind() == right.kind() && left.fields().size() == right.fields().size()) {
-      return compare_fields(call, relation == Relation::equal ? "AND" : "OR");
+bool is_written_out_row(const ExprPtr& value) {
+  return value->is_call("ROW") || (value->type().is(TypeKind::row) && constant_value(*value) != nullptr);
+}
+
+/// Flink tests text and numbers for order but not for equality, and takes text that is no time for NULL.
+void prepare_text_for_equality(CallSite& call) {
+  for (const size_t i : {0, 1}) {
+    if (!call.type(i).is_text()) continue;
+    const Type& other = call.type(1 - i);
+    if (other.is_numeric()) throw incomparable(call, call.type(0), call.type(1));
+    if (other.is_datetime() && constant_value(*call.argument(i)) == nullptr) {
+      call.replace(i, try_cast(call.argument(i), other, call.context()));
     }
-    return compare(call, relation, {0, 1});
-  };
+  }
+}
+
+ExprPtr resolve_equal(CallSite& call) {
+  prepare_text_for_equality(call);
+  const bool same_width = call.type(0).fields().size() == call.type(1).fields().size();
+  if (same_width && std::ranges::all_of(call.arguments(), is_written_out_row)) return compare_fields(call);
+  return compare(call, Relation::equal, {0, 1});
+}
+
+ExprPtr resolve_not_equal(CallSite& call) {
+  prepare_text_for_equality(call);
+  return compare(call, Relation::not_equal, {0, 1});
 }
 
 Resolver ordering(Relation relation, std::vector<size_t> operands) {
@@ -81,6 +97,7 @@ Resolver ordering(Relation relation, std::vector<size_t> operands) {
 }
 
 ExprPtr resolve_distinct(CallSite& call) {
+  prepare_text_for_equality(call);
   const Type type = type_to_compare_in(call, call.type(0), call.type(1));
   for (const size_t i : {0, 1}) call.replace(i, comparable(call, call.argument(i), type));
   const auto loop = [differ = comparator(Relation::not_equal, call.type(0), call.type(1))](
@@ -153,9 +170,9 @@ void add_comparison_functions(FunctionRegistry& registry) {
   const std::vector<Parameter> three{param::any, param::any, param::any};
   registry.begin_family("Comparison");
   registry.add({"=", "a = b", "Whether the two are equal; NULL if either is NULL."})
-      .overload(two, equality(Relation::equal));
+      .overload(two, resolve_equal);
   registry.add({"<>", "a <> b", "Whether the two differ; NULL if either is NULL."})
-      .overload(two, equality(Relation::not_equal));
+      .overload(two, resolve_not_equal);
   registry.add({"<", "a < b", "Whether `a` is less than `b`."})
       .overload(two, ordering(Relation::less, {0, 1}));
   registry.add({"<=", "a <= b", "Whether `a` is at most `b`."})
