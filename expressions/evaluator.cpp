@@ -30,7 +30,7 @@ struct Memo {
   /// `more_rows` must all be new.
   void extend(const Column& more_values, const Selection& more_rows) {
     std::vector<RowIndex> all_rows(rows.size() + more_rows.size());
-    std::merge(rows.begin(), rows.end(), more_rows.begin(), more_rows.end(), all_rows.begin());
+    std::ranges::merge(rows, more_rows, all_rows.begin());
     ColumnBuilder merged{values.type(), all_rows.back() + 1};
     merged.copy_rows(rows, values);
     merged.copy_rows(more_rows, more_values);

@@ -18,7 +18,7 @@ public:
 
   /// `prepare(source)`, from memory if `source` is the same as last time.
   template <class Prepare>
-  T& get(std::string_view source, Prepare prepare) {
+  T& get(std::string_view source, const Prepare& prepare) {
     if (!value_ || source != source_) {
       value_.reset();
       source_ = source;

@@ -1,6 +1,8 @@
 #include "core/utf8.hpp"
 #include "expressions/casts/conversion.hpp"
 #include "expressions/lift.hpp"
+#include "expressions/text/characters.hpp"
+#include "expressions/text/text_buffer.hpp"
 #include "weir/print.hpp"
 
 namespace weir {
@@ -13,7 +15,9 @@ public:
       : length_{static_cast<size_t>(conversion.enforces_length ? conversion.to.length() : Type::max_length)},
         is_text_{conversion.to.is_text()},
         pads_{conversion.enforces_length &&
-              (conversion.to.is(TypeKind::character) || conversion.to.is(TypeKind::binary))} {}
+              (conversion.to.is(TypeKind::character) || conversion.to.is(TypeKind::binary))} {
+    if (pads_) TextBuffer::check_size(length_);
+  }
 
   std::string_view operator()(std::string_view value) {
     if (value.size() > length_) value = is_text_ ? utf8::prefix(value, length_) : value.substr(0, length_);
@@ -28,18 +32,6 @@ private:
   bool pads_;
   std::string padded_;
 };
-
-/// Bytes that are not UTF-8 become U+FFFD.
-std::string_view as_text(std::string_view bytes, std::string& scratch) {
-  if (utf8::is_ascii(bytes)) return bytes;
-  scratch.clear();
-  while (!bytes.empty()) {
-    const utf8::Character character = utf8::first_character(bytes);
-    utf8::append(scratch, character.code_point);
-    bytes.remove_prefix(character.bytes.size());
-  }
-  return scratch;
-}
 
 /// Inside a nested value too, CAST reads bytes as text instead of showing them in hexadecimal.
 Type with_text_for_bytes(const Type& type) {
@@ -81,7 +73,7 @@ ColumnFunction convert_to_string(const Conversion& conversion) {
   if (conversion.from.storage() != Storage::string) return {.loop = Printer{conversion}};
   if (!conversion.from.is_binary() || conversion.to.is_binary()) return lift(LengthFitter{conversion});
   return lift([fit = LengthFitter{conversion}, scratch = std::string{}](std::string_view bytes) mutable {
-    return fit(as_text(bytes, scratch));
+    return fit(as_valid_utf8(bytes, scratch));
   });
 }
 

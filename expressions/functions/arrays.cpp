@@ -5,6 +5,7 @@
 #include "expressions/casts/coercion.hpp"
 #include "expressions/functions/elements.hpp"
 #include "expressions/functions/families.hpp"
+#include "expressions/text/text_buffer.hpp"
 
 namespace weir {
 namespace {
@@ -173,6 +174,7 @@ void join(Inputs inputs, const Selection& rows, ColumnBuilder& out) {
       if (element.is_null() && inputs.size() > 2) element = {&inputs[2], row};
       if (element.is_null()) continue;
       text.append(separator).append(element.column->at<StringRef>(element.row).view());
+      TextBuffer::check_size(text.size());
       separator = inputs[1].at<StringRef>(row).view();
     }
     out.set_text(row, text);

@@ -12,14 +12,20 @@
 
 namespace weir {
 
-CallSite::CallSite(const FunctionRegistry& registry, const ExprContext& context, std::string name,
-                   std::vector<ExprPtr> arguments, Span span, CallTraits traits)
+CallSite::CallSite(const FunctionRegistry& registry, const ExprContext& context,
+                   std::vector<ExprPtr> arguments, Span span)
     : registry_{&registry},
       context_{&context},
-      name_{std::move(name)},
+
       arguments_{std::move(arguments)},
-      span_{std::move(span)},
-      traits_{traits} {}
+      span_{std::move(span)} {}
+
+CallSite CallSite::as(std::string_view name, CallTraits traits) const {
+  CallSite call = *this;
+  call.name_ = name;
+  call.traits_ = traits;
+  return call;
+}
 
 bool CallSite::any_nullable() const {
   return std::ranges::any_of(arguments_, [](const ExprPtr& argument) { return argument->type().nullable(); });

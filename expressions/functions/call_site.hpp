@@ -27,8 +27,10 @@ struct CallTraits {
 /// with the same name, type and arguments are taken to be the same.
 class CallSite {
 public:
-  CallSite(const FunctionRegistry& registry, const ExprContext& context, std::string name,
-           std::vector<ExprPtr> arguments, Span span, CallTraits traits);
+  CallSite(const FunctionRegistry& registry, const ExprContext& context, std::vector<ExprPtr> arguments,
+           Span span);
+  /// A copy for one overload of a function to work on.
+  CallSite as(std::string_view name, CallTraits traits) const;
 
   const std::string& name() const { return name_; }
   const Span& span() const { return span_; }

@@ -1,6 +1,7 @@
 #include "expressions/functions/comparators.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 #include "core/decimal.hpp"
@@ -45,11 +46,17 @@ ColumnFunction comparator_for(const Type& left, const Type& right) {
 
 class ConstantSet {
 public:
-  explicit ConstantSet(std::vector<Column> constants) {
-    for (Column& constant : constants) {
-      has_null_ = has_null_ || constant.is_null(0);
-      hash_rows({&constant, 1}, Selection::all(1), hashes_);
-      members_.emplace(hashes_.front(), std::move(constant));
+  explicit ConstantSet(std::span<const Column> constants) {
+    for (const Column& value : constants) {
+      if (value.is_null(0)) {
+        has_null_ = true;
+      } else if (!value.type().is_floating()) {
+        insert(value);
+      } else if (const double number = value.at<double>(0); !std::isnan(number)) {
+        // NaN equals nothing, and the two zeros are equal though they hash apart.
+        insert(value);
+        if (number == 0) insert(constant<double>(value.type(), -number));
+      }
     }
   }
 
@@ -65,6 +72,11 @@ public:
   }
 
 private:
+  void insert(const Column& value) {
+    hash_rows({&value, 1}, Selection::all(1), hashes_);
+    members_.emplace(hashes_.front(), value);
+  }
+
   bool contains(const Element& value, Hash hash) const {
     const auto [first, last] = members_.equal_range(hash);
     return std::any_of(first, last, [&](const auto& member) { return value == Element{&member.second, 0}; });
@@ -86,8 +98,8 @@ ColumnFunction comparator(Relation relation, const Type& left, const Type& right
   }
 }
 
-ColumnFunction membership_test(std::vector<Column> constants) {
-  const ConstantSet set{std::move(constants)};
+ColumnFunction membership_test(std::span<const Column> constants) {
+  const ConstantSet set{constants};
   return {.loop = set, .gives_null = set.has_null(), .inputs = {0}};
 }
 

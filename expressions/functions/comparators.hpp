@@ -11,7 +11,7 @@ enum class Relation : uint8_t { equal, not_equal, less, less_or_equal };
 
 ColumnFunction comparator(Relation relation, const Type& left, const Type& right);
 
-/// Whether the one input is among `constants`, which have its storage. It is for exact scalar types.
-ColumnFunction membership_test(std::vector<Column> constants);
+/// Whether the one input is among `constants`, which have its storage. It is for scalar types.
+ColumnFunction membership_test(std::span<const Column> constants);
 
 }  // namespace weir

@@ -47,10 +47,9 @@ ExprPtr field_of(const ExprPtr& row, size_t index) {
 
 /// `(a, b) = (c, d)` means `a = c AND b = d`, so a NULL field makes it unknown.
 ExprPtr compare_fields(const CallSite& call) {
-  std::vector<ExprPtr> comparisons;
-  for (size_t i = 0; i < call.type(0).fields().size(); ++i) {
-    comparisons.push_back(
-        call.call(call.name(), {field_of(call.argument(0), i), field_of(call.argument(1), i)}));
+  std::vector<ExprPtr> comparisons(call.type(0).fields().size());
+  for (size_t i = 0; i < comparisons.size(); ++i) {
+    comparisons[i] = call.call("=", {field_of(call.argument(0), i), field_of(call.argument(1), i)});
   }
   return call.call("AND", std::move(comparisons));
 }
@@ -129,11 +128,11 @@ ExprPtr between(const CallSite& call, size_t low, size_t high) {
                            call.call("<=", {call.argument(0), call.argument(high)})});
 }
 
-/// Null unless the items are constants of a type whose equal values hash alike.
+/// Null unless the items are constants that one scalar type holds exactly.
 ExprPtr look_up_in_set(CallSite call) {
   Type type = call.type(0);
   for (const ExprPtr& item : call.arguments()) type = type_to_compare_in(call, type, item->type());
-  if (type.is_floating() || type.is_nested()) return nullptr;
+  if (type.is_nested()) return nullptr;
   if (type.is(TypeKind::decimal) && type.precision() == Type::max_decimal_precision) return nullptr;
   std::vector<Column> constants;
   for (size_t i = 0; i < call.size(); ++i) {
@@ -143,7 +142,7 @@ ExprPtr look_up_in_set(CallSite call) {
     if (constant == nullptr) return nullptr;
     constants.push_back(*constant);
   }
-  return call.compute(Type::boolean(), membership_test(std::move(constants)));
+  return call.compute(Type::boolean(), membership_test(constants));
 }
 
 ExprPtr resolve_in(CallSite& call) {

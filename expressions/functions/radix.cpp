@@ -2,17 +2,18 @@
 
 #include <fmt/core.h>
 
+#include "core/hex.hpp"
 #include "expressions/functions/families.hpp"
+#include "expressions/text/text_buffer.hpp"
 
 namespace weir {
 namespace {
 
 std::string to_hex(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789ABCDEF";
+  TextBuffer::check_size(2 * bytes.size());
   std::string text;
   text.reserve(2 * bytes.size());
-  for (const char byte : bytes)
-    text += {digits[static_cast<uint8_t>(byte) / 16], digits[static_cast<uint8_t>(byte) % 16]};
+  for (const char byte : bytes) text += hex::upper(byte);
   return text;
 }
 

@@ -102,15 +102,16 @@ ExprPtr FunctionRegistry::resolve(std::string_view name, std::vector<ExprPtr> ar
   const std::vector<const Function*> functions = find(name);
   if (functions.empty())
     throw input_error("unknown function `{}`", name).at(span).hint(did_you_mean(name, names()));
+  const CallSite written{*this, context, std::move(arguments), span};
   for (const Function* function : functions) {
     for (const Function::Overload& overload : function->overloads()) {
-      if (!takes(overload.parameters, arguments)) continue;
-      CallSite call{*this, context, std::string{function->doc().name}, arguments, span, function->traits()};
+      if (!takes(overload.parameters, written.arguments())) continue;
+      CallSite call = written.as(function->doc().name, function->traits());
       convert_arguments(call, overload.parameters);
       if (ExprPtr resolved = overload.resolve(call)) return fold(std::move(resolved));
     }
   }
-  throw mismatch(functions, arguments).at(span);
+  throw mismatch(functions, written.arguments()).at(span);
 }
 
 }  // namespace weir

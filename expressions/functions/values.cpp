@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "expressions/casts/coercion.hpp"
@@ -60,7 +61,7 @@ ExprPtr array_item(CallSite& call) {
                       element_function([](Inputs inputs, RowIndex row) -> std::optional<Element> {
                         const ListRef list = inputs[0].at<ListRef>(row);
                         const int64_t index = inputs[1].at<int64_t>(row);
-                        if (index < 1 || index > list.size) return std::nullopt;
+                        if (index < 1 || std::cmp_greater(index, list.size)) return std::nullopt;
                         return Element{&inputs[0].child(0), list.first + static_cast<RowIndex>(index - 1)};
                       }));
 }
