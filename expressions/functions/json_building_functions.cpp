@@ -103,6 +103,8 @@ ExprPtr resolve_constructor(CallSite& call) {
 /// Rewrites JSON in the writer's spelling.
 class Normalize {
 public:
+  explicit Normalize(JsonWriter::Numbers numbers) : writer_{numbers} {}
+
   /// Nothing if `text` is not JSON.
   std::optional<Text> operator()(Text text, bool allows_duplicate_keys) {
     const JsonValue* value = parser_.parse(text);
@@ -125,7 +127,7 @@ Text or_fail(std::optional<Text> json, Text text, bool allows_duplicate_keys) {
 }
 
 struct EmbedJson {
-  Normalize normalize;
+  Normalize normalize{JsonWriter::Numbers::keep_scale};
 
   std::optional<Text> operator()(Text text) {
     if (ascii::trim(text).empty()) return std::nullopt;
@@ -137,11 +139,11 @@ ExprPtr resolve_parse(CallSite& call) {
   if (call.size() == 1)
     return call.call(call.name(),
                      {call.argument(0), literal(constant<bool>(Type::boolean().not_null(), false))});
-  if (call.name() == "TRY_PARSE_JSON") return call.lift(Type::variant(), Normalize{});
-  return call.fallible().lift(
-      Type::variant(), [normalize = Normalize{}](Text text, bool allows_duplicate_keys) mutable {
-        return or_fail(normalize(text, allows_duplicate_keys), text, allows_duplicate_keys);
-      });
+  Normalize normalize{JsonWriter::Numbers::by_value};
+  if (call.name() == "TRY_PARSE_JSON") return call.lift(Type::variant(), normalize);
+  return call.fallible().lift(Type::variant(), [normalize](Text text, bool allows_duplicate_keys) mutable {
+    return or_fail(normalize(text, allows_duplicate_keys), text, allows_duplicate_keys);
+  });
 }
 
 void append_utf16_escape(TextBuffer& out, uint32_t unit) { out.append(fmt::format("\\u{:04x}", unit)); }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "core/ascii.hpp"
 #include "core/base64.hpp"
 #include "core/json_text.hpp"
 #include "core/number_text.hpp"
@@ -55,7 +56,8 @@ void JsonWriter::append(const JsonValue& value) {
   switch (value.kind) {
     case Kind::null:
     case Kind::boolean: text_ += value.text; return;
-    case Kind::number: return append_number(value.text);
+    case Kind::number:
+      return numbers_ == Numbers::by_value ? append_number_by_value(value.text) : append_number(value.text);
     case Kind::string: return append_json_string(text_, value.text);
     case Kind::array:
       text_ += '[';
@@ -145,6 +147,17 @@ void JsonWriter::append_number(std::string_view number) {
   const size_t first = std::min(scratch_.find_first_not_of('0'), scratch_.size() - 1);
   if (negative && scratch_[first] != '0') text_ += '-';
   append_big_decimal(text_, std::string_view{scratch_}.substr(first), scale);
+}
+
+void JsonWriter::append_number_by_value(std::string_view number) {
+  const bool is_decimal = number.find_first_of("eE") == std::string_view::npos &&
+                          std::ranges::count_if(number, ascii::is_digit) <= Type::max_decimal_precision;
+  if (!is_decimal) return append_double(text_, *parse_double(number));
+  if (number.find('.') != std::string_view::npos) {
+    number = number.substr(0, number.find_last_not_of('0') + 1);
+    if (number.ends_with('.')) number.remove_suffix(1);
+  }
+  text_ += number == "-0" ? "0" : number;
 }
 
 size_t JsonWriter::sort_members(size_t first) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,16 @@ namespace weir {
 /// keys, and with only the last of those that share a key.
 class JsonWriter {
 public:
+  enum class Numbers : uint8_t {
+    /// `1.50`, `1E+3`.
+    keep_scale,
+    /// As a VARIANT has them: `1.5`, `1000.0`.
+    by_value,
+  };
+
+  JsonWriter() = default;
+  explicit JsonWriter(Numbers numbers) : numbers_{numbers} {}
+
   /// Whether `append` takes a column of this type: the keys of its maps must be text.
   static bool can_write(const Type& type);
 
@@ -51,9 +62,11 @@ private:
   size_t sort_members(size_t first);
   void append_key(size_t member, size_t first);
   void append_number(std::string_view number);
+  void append_number_by_value(std::string_view number);
   void append_scalar(const Column& column, RowIndex row);
   void append_list(const Column& column, ListRef list);
 
+  Numbers numbers_ = Numbers::keep_scale;
   std::string text_;
   std::string scratch_;
   /// Of all objects that are being written, the innermost last.
