@@ -1,5 +1,6 @@
 #include "sinks/print/java_text.hpp"
 
+#include "core/big_decimal_text.hpp"
 #include "core/calendar.hpp"
 #include "core/number_text.hpp"
 #include "core/time_text.hpp"
@@ -62,6 +63,13 @@ void append_period(std::string& out, int64_t months) {
   append_amount(out, months, 'M');
 }
 
+void append_unscaled(std::string& out, Int128 value, int scale) {
+  std::string digits;
+  append_decimal(digits, value < 0 ? -value : value, 0);
+  if (value < 0) out += '-';
+  append_big_decimal(out, digits, -scale);
+}
+
 void append_bytes(std::string& out, std::string_view bytes) {
   append_list(out, "[]", bytes.size(),
               [&](RowIndex i) { append_integer(out, static_cast<int8_t>(bytes[i])); });
@@ -83,6 +91,7 @@ void append_value(std::string& out, const Column& column, RowIndex row) {
   }
   switch (kind) {
     case TypeKind::boolean: out += column.at<bool>(row) ? "true" : "false"; break;
+    case TypeKind::decimal: append_unscaled(out, column.at<Int128>(row), column.type().scale()); break;
     case TypeKind::binary:
     case TypeKind::varbinary: append_bytes(out, column.at<StringRef>(row).view()); break;
     case TypeKind::time: append_moment(out, {column.at<int64_t>(row)}, kind); break;

@@ -54,9 +54,9 @@ std::optional<RecordLayout::Part> key_part(const TableSpec& table, const SourceO
   return part;
 }
 
-ScanRequest request_for(const RecordLayout::Part& part, const FieldUse& use) {
-  ScanRequest request;
-  for (const int column : part.columns) request.columns.fields.push_back(use.field(column));
+ScanRequest request_for(const RecordLayout::Part& part, const ScanRequest& of_table) {
+  ScanRequest request{.overflow_is_null = of_table.overflow_is_null};
+  for (const int column : part.columns) request.columns.fields.push_back(of_table.columns.field(column));
   return request;
 }
 
@@ -114,14 +114,14 @@ Schema RecordLayout::metadata() const {
 
 RecordDecoder::RecordDecoder(RecordLayout layout, const ScanRequest& request)
     : layout_{std::move(layout)}, metadata_{request.metadata} {
-  ScanRequest of_values = request_for(layout_.value, request.columns);
+  ScanRequest of_values = request_for(layout_.value, request);
   for (const Field& field : metadata_) {
     if (field.name.starts_with(value_prefix)) {
       of_values.metadata.push_back({field.name.substr(value_prefix.size()), field.type});
     }
   }
   values_ = layout_.value.format.make_decoder(of_values);
-  if (layout_.key) keys_ = layout_.key->format.make_decoder(request_for(*layout_.key, request.columns));
+  if (layout_.key) keys_ = layout_.key->format.make_decoder(request_for(*layout_.key, request));
 }
 
 Records::Wanted RecordDecoder::wanted() const {
