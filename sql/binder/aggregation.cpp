@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "expressions/aggregates/resolve.hpp"
 #include "sql/binder/correlation.hpp"
+#include "sql/binder/current_watermark.hpp"
 #include "sql/binder/placeholder.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/planner/nodes/aggregate.hpp"
@@ -54,6 +55,7 @@ public:
     Projection arguments{input_, group_by_.keys};
     for (const ExprPtr& call : aggregates)
       std::ranges::copy(call->arguments(), std::back_inserter(arguments.exprs));
+    expand_current_watermarks(arguments);
     expand_subqueries(arguments, context_);
     plan::ExtraColumns extra{arguments.input};
     const std::vector<int> columns = extra.add(arguments.exprs);

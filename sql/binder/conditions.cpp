@@ -1,5 +1,6 @@
 #include "sql/binder/conditions.hpp"
 
+#include "sql/binder/current_watermark.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/planner/filter_pusher.hpp"
 #include "sql/planner/nodes/calc.hpp"
@@ -9,12 +10,14 @@
 namespace weir::binder {
 
 plan::PlanPtr apply_condition(plan::PlanPtr input, const ExprPtr& condition, const Context& context) {
+  Projection whole{std::move(input), {condition}};
+  expand_current_watermarks(whole);
   plan::Conditions plain;
   plan::Conditions with_subqueries;
-  for (ExprPtr& conjunct : plan::conjuncts_of(condition))
+  for (ExprPtr& conjunct : plan::conjuncts_of(whole.exprs.front()))
     (has_subquery(conjunct) ? with_subqueries : plain).push_back(std::move(conjunct));
 
-  input = filter_joins(input, std::move(plain));
+  input = filter_joins(whole.input, std::move(plain));
   for (const ExprPtr& conjunct : with_subqueries) {
     if (plan::PlanPtr joined = as_semi_join(input, conjunct, context)) {
       input = std::move(joined);

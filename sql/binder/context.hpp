@@ -41,7 +41,7 @@ struct Context {
   std::shared_ptr<const CommonTable> common_tables;
   /// Inside a subquery, the way to the columns of the queries around it.
   Correlation* correlation = nullptr;
-  /// How many queries and views lie around this place.
+  /// How many queries, joins and views lie around this place.
   int depth = 0;
 
   const Environment& environment() const { return *statement->environment; }

@@ -6,6 +6,7 @@
 #include "expressions/evaluator.hpp"
 #include "sql/binder/aggregation.hpp"
 #include "sql/binder/correlation.hpp"
+#include "sql/binder/current_watermark.hpp"
 #include "sql/binder/over_calls.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/binder/windows.hpp"
@@ -87,6 +88,7 @@ ExprPtr ExpressionBinder::bind_node(const syntax::Call& call, const Span& span) 
   if (is_aggregate_call(call)) return bind_aggregate_call(call, span, *this);
   refuse_aggregate_syntax(call, span);
   if (is_group_window_call(call)) return bind_group_window_call(call, span, *this);
+  if (call.name == "CURRENT_WATERMARK") return bind_current_watermark(bind(call.arguments), span);
   if (call.name == "CURRENT_DATABASE" && call.arguments.empty()) {
     return literal(constant_text(Type::string().not_null(), context_.environment().catalog->current().name),
                    span);

@@ -58,14 +58,15 @@ public:
   Relation bind() && {
     if (const auto* unnest = std::get_if<syntax::Unnest>(&join_->right->node)) return bind_elements(*unnest);
     bind_right();
-    const Scope scope = side_by_side(left_.scope, right_.scope, left_.plan->width());
     const std::vector<Merged> merged = bind_using();
-    // Subqueries need the pairs of rows to exist, so conditions that hold one are tested after the join.
     plan::Conditions after;
-    for (const ExprPtr& condition : bind_on(scope))
-      (has_subquery(condition) ? after : spec_.conditions).push_back(condition);
-    if (!after.empty() && spec_.kind != JoinKind::inner)
-      throw unsupported("a subquery in the ON of an outer join", after.front()->span());
+    for (const ExprPtr& condition : bind_on(both_sides())) {
+      // An inner join can leave subqueries until its pairs of rows exist.
+      (spec_.kind == JoinKind::inner && has_subquery(condition) ? after : spec_.conditions)
+          .push_back(condition);
+    }
+    expand_subqueries_in_inputs(left_.plan, right_.plan, spec_.conditions, context_);
+    const Scope scope = both_sides();
     if (spec_.temporal) spec_.temporal->key = versioned_key(spec_.conditions, left_, right_, origin_.span);
 
     plan::PlanPtr rows = filter_joins(plan::join(left_.plan, right_.plan, std::move(spec_), origin_), {});
@@ -80,6 +81,8 @@ private:
     int left;
     int right;
   };
+
+  Scope both_sides() const { return side_by_side(left_.scope, right_.scope, left_.plan->width()); }
 
   void require_one_sided(std::string_view what) const {
     if (plan::pads(spec_.kind, plan::Side::left)) {

@@ -5,6 +5,7 @@
 #include "core/errors.hpp"
 #include "sql/binder/aggregation.hpp"
 #include "sql/binder/conditions.hpp"
+#include "sql/binder/current_watermark.hpp"
 #include "sql/binder/over_calls.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/binder/windows.hpp"
@@ -153,6 +154,7 @@ private:
       apply_grouping(projection_, std::move(group_by), context_);
     }
     if (select_->having != nullptr) filter_by_last();
+    expand_current_watermarks(projection_);
     expand_subqueries(projection_, context_);
     expand_over_calls(projection_);
     if (select_->qualify != nullptr) filter_by_last();

@@ -185,6 +185,35 @@ void expand_subqueries(Projection& projection, const Context& context) {
   projection.rewrite(expand);
 }
 
+void expand_subqueries_in_inputs(plan::PlanPtr& left, plan::PlanPtr& right, plan::Conditions& conditions,
+                                 const Context& context) {
+  const int left_width = left->width();
+  Projection on_left{left, {}};
+  Projection on_right{right, {}};
+  std::map<std::string, std::pair<const Projection*, size_t>> places;
+  for (const ExprPtr& subquery : find_placeholders<PendingSubquery>(conditions)) {
+    const plan::Side side = plan::side_of(subquery, left_width);
+    if (side == plan::Side::both)
+      throw unsupported("a subquery on both sides of an outer join", subquery->span());
+    Projection& input = side == plan::Side::right ? on_right : on_left;
+    places.try_emplace(subquery->as<Expr::Call>()->name, &input, input.exprs.size());
+    input.exprs.push_back(plan::shift(subquery, side == plan::Side::right ? -left_width : 0));
+  }
+  expand_subqueries(on_left, context);
+  expand_subqueries(on_right, context);
+  left = on_left.input;
+  right = on_right.input;
+
+  for (ExprPtr& condition : conditions) {
+    condition = rewrite(condition, [&](const ExprPtr& part) -> ExprPtr {
+      if (plan::as_column(*part) >= left_width) return plan::shift(part, left->width() - left_width);
+      if (!is_subquery(*part)) return nullptr;
+      const auto [input, position] = places.at(part->as<Expr::Call>()->name);
+      return plan::shift(input->exprs[position], input == &on_right ? left->width() : 0);
+    });
+  }
+}
+
 plan::PlanPtr as_semi_join(const plan::PlanPtr& input, const ExprPtr& condition, const Context& context) {
   bool wanted = true;
   const Expr* predicate = condition.get();

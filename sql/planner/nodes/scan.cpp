@@ -84,7 +84,7 @@ Rewritten Scan::rebuilt(std::span<const Rewritten>, const ColumnUse& used) const
 
 Stream Scan::lower(Lowering& lowering) const {
   const auto physical = static_cast<int>(table_->physical.size());
-  ScanRequest request;
+  ScanRequest request{.overflow_is_null = lowering.settings().overflow == Overflow::flink};
   ColumnUse delivered = read_;
   for (int column = 0; column < physical; ++column) {
     request.columns.fields.push_back(read_.of(column));
