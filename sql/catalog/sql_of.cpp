@@ -27,7 +27,7 @@ std::string enclosed_names(std::span<const syntax::Identifier> names) {
 /// In parentheses, with an indented line for each item.
 template <class Items, class Spell>
 std::string block(const Items& items, Spell spell) {
-  return "(\n  " + joined(items, ",\n  ", spell) + "\n)\n";
+  return "(\n" + joined(items, ",\n", [&](const auto& item) { return "  " + spell(item); }) + "\n)\n";
 }
 
 std::string standard_spelling(const Type& type);
@@ -72,7 +72,7 @@ std::string sql_of_elements(const Table& table) {
                                    quote_identifier(table.primary_key->constraint->text),
                                    enclosed_names(table.primary_key->columns)));
   }
-  return elements.empty() ? "\n" : block(elements, std::identity{});
+  return block(elements, std::identity{});
 }
 
 std::string comment_line(const std::optional<std::string>& comment) {

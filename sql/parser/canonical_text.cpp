@@ -14,8 +14,8 @@ namespace {
 using syntax::Expression;
 
 /// Flink shows the functions that are not in its SQL grammar as names. These are the usual ones in a table.
-constexpr auto functions_shown_as_names =
-    std::to_array<std::string_view>({"GREATEST", "IFNULL", "LEAST", "SOURCE_WATERMARK", "TO_TIMESTAMP_LTZ"});
+constexpr auto functions_shown_as_names = std::to_array<std::string_view>(
+    {"GREATEST", "IFNULL", "LEAST", "SOURCE_WATERMARK", "SPLIT", "TO_TIMESTAMP_LTZ"});
 
 /// What only the tree knows about the tokens, by their offsets in the script.
 struct Roles {

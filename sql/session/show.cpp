@@ -121,11 +121,7 @@ Listing describe(const State& state, const syntax::Name& name) {
     headings.push_back({"comment", Type::string()});
   }
 
-  // Flink marks time attributes in batch mode too.
-  binder::Environment environment = state.environment();
-  environment.expressions.settings.batch_mode = false;
-  const plan::Columns columns =
-      binder::relation_columns(*relation, table != nullptr ? environment : state.environment());
+  const plan::Columns columns = binder::relation_columns(*relation, state.environment());
   for (size_t i = 0; i < columns.size(); ++i) {
     Listing::Row& row = listing.rows.emplace_back();
     if (table != nullptr) row = declared_cells(*table, table->columns[i]);
