@@ -54,7 +54,7 @@ std::string did_you_mean(std::string_view name, std::span<const std::string> can
   if (name.size() > longest_name) return {};
   const std::string wanted = ascii::lower(name);
   const std::string* best = nullptr;
-  size_t best_distance = std::max<size_t>(name.size() / 3, 1) + 1;
+  size_t best_distance = name.size() < 2 ? 1 : std::max<size_t>(name.size() / 3, 1) + 1;
   for (const std::string& candidate : candidates) {
     const size_t distance = edit_distance(wanted, ascii::lower(candidate));
     if (distance < best_distance) {

@@ -97,17 +97,16 @@ Table inherited(const Table& base, Rules rules, Table own) {
     }
     if (!replaces) own.watermark = base.watermark;
   }
-  if (base.distribution && takes(Feature::distribution)) {
-    if (own.distribution) {
-      throw conflict("a distribution", own.distribution->span).hint("use EXCLUDING DISTRIBUTION");
-    }
+  // As in Flink, EXCLUDING lets a table have its own partitions or distribution, but does not drop them.
+  if (!own.distribution) {
     own.distribution = base.distribution;
+  } else if (base.distribution && takes(Feature::distribution)) {
+    throw conflict("a distribution", own.distribution->span).hint("use EXCLUDING DISTRIBUTION");
   }
-  if (!base.partition_keys.empty() && takes(Feature::partitions)) {
-    if (!own.partition_keys.empty()) {
-      throw conflict("partitions", own.partition_keys.front().span).hint("use EXCLUDING PARTITIONS");
-    }
+  if (own.partition_keys.empty()) {
     own.partition_keys = base.partition_keys;
+  } else if (!base.partition_keys.empty() && takes(Feature::partitions)) {
+    throw conflict("partitions", own.partition_keys.front().span).hint("use EXCLUDING PARTITIONS");
   }
   return checked(std::move(own));
 }

@@ -33,7 +33,7 @@ std::optional<Type> accept_string_type(Tokens& tokens) {
   const auto varying = [&] { return tokens.at("(") ? accept_length(tokens) : Type::max_length; };
   if (tokens.accept_any({"VARCHAR", "CHAR VARYING", "CHARACTER VARYING"})) return Type::varchar(varying());
   if (tokens.accept_any({"CHAR", "CHARACTER"})) return Type::character(accept_length(tokens));
-  if (tokens.accept_any({"VARBINARY", "BINARY VARYING"})) return Type::varbinary(accept_length(tokens));
+  if (tokens.accept_any({"VARBINARY", "BINARY VARYING"})) return Type::varbinary(varying());
   if (tokens.accept("BINARY")) return Type::binary(accept_length(tokens));
   return std::nullopt;
 }

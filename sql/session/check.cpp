@@ -26,7 +26,7 @@ std::vector<Error> check_script(State state, std::shared_ptr<const Script> scrip
     try {
       const std::optional<syntax::Statement> statement = parser.next();
       if (!statement) return errors;
-      const Effect effect = interpret(state, *statement, Sink{});
+      const Effect effect = interpret(state, *statement, OnChanges{});
       if (std::holds_alternative<syntax::Exit>(effect)) return errors;
       if (const auto* notice = std::get_if<Notice>(&effect)) listener.on_notice(notice->text);
     } catch (const Error& error) {

@@ -10,6 +10,20 @@ namespace {
 
 using Plans = std::vector<plan::PlanPtr>;
 
+class ResultWriter final : public SinkWriter {
+public:
+  explicit ResultWriter(OnChanges on_changes) : on_changes_{std::move(on_changes)} {}
+
+  void write(const Batch& batch) override { on_changes_(batch); }
+
+private:
+  OnChanges on_changes_;
+};
+
+Sink result_sink(const OnChanges& on_changes) {
+  return {[on_changes](const TaskContext&) { return std::make_unique<ResultWriter>(on_changes); }};
+}
+
 Plans bind_inserts(const syntax::StatementSet& set, const binder::Environment& environment) {
   Plans sinks;
   for (const syntax::Insert& insert : set.inserts) sinks.push_back(binder::bind_insert(insert, environment));
@@ -28,11 +42,11 @@ Plans create_and_bind(State& state, const syntax::CreateTable& statement) {
 
 class Interpreter {
 public:
-  Interpreter(State& state, const Sink& results) : state_{state}, results_{results} {}
+  Interpreter(State& state, const OnChanges& results) : state_{state}, results_{results} {}
 
   Effect operator()(const syntax::QueryPtr& query) const {
     const binder::BoundQuery bound = binder::bind_query(*query, environment_);
-    return PlannedJob{to_topology({plan::deliver(bound.plan, results_)}),
+    return PlannedJob{to_topology({plan::deliver(bound.plan, result_sink(results_))}),
                       ResultHeader{plan::schema_of(bound.columns), state_.configuration.settings().zone,
                                    bound.plan->updates()}};
   }
@@ -101,13 +115,13 @@ private:
   }
 
   State& state_;
-  const Sink& results_;
+  const OnChanges& results_;
   binder::Environment environment_ = state_.environment();
 };
 
 }  // namespace
 
-Effect interpret(State& state, const syntax::Statement& statement, const Sink& results) {
+Effect interpret(State& state, const syntax::Statement& statement, const OnChanges& results) {
   try {
     return std::visit(Interpreter{state, results}, statement.node);
   } catch (...) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
@@ -24,8 +25,10 @@ struct PlannedJob {
 /// What is left to do for a statement once the state has been changed.
 using Effect = std::variant<std::monostate, Notice, Listing, PlannedJob, syntax::Exit>;
 
+using OnChanges = std::function<void(const Batch&)>;
+
 /// Changes `state` as the statement says, and plans its job, with a query's rows going to `results`. It runs
 /// nothing, so a check and a run refuse the same statements.
-Effect interpret(State& state, const syntax::Statement& statement, const Sink& results);
+Effect interpret(State& state, const syntax::Statement& statement, const OnChanges& results);
 
 }  // namespace weir::session

@@ -28,16 +28,6 @@ bool ends_by_itself(const Topology& topology) {
 
 }  // namespace
 
-class ScriptRunner::ResultWriter final : public SinkWriter {
-public:
-  explicit ResultWriter(ScriptRunner& runner) : runner_{runner} {}
-
-  void write(const Batch& batch) override { runner_.tell(&SessionListener::on_changes, batch); }
-
-private:
-  ScriptRunner& runner_;
-};
-
 void ScriptRunner::run(std::shared_ptr<const Script> script) {
   try {
     run_statements(std::move(script));
@@ -48,7 +38,7 @@ void ScriptRunner::run(std::shared_ptr<const Script> script) {
 }
 
 void ScriptRunner::run_statements(std::shared_ptr<const Script> script) {
-  const Sink results{[this](const TaskContext&) { return std::make_unique<ResultWriter>(*this); }};
+  const OnChanges results = [this](const Batch& batch) { tell(&SessionListener::on_changes, batch); };
   parser::Parser parser{std::move(script)};
   while (!jobs_.stopping()) {
     const std::optional<syntax::Statement> statement = parser.next();

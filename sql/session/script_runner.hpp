@@ -17,7 +17,7 @@ public:
   void run(std::shared_ptr<const Script> script);
 
 private:
-  class ResultWriter;
+  
 
   void run_statements(std::shared_ptr<const Script> script);
   void show(const Listing& listing);
