@@ -17,8 +17,6 @@ public:
   void run(std::shared_ptr<const Script> script);
 
 private:
-  
-
   void run_statements(std::shared_ptr<const Script> script);
   void show(const Listing& listing);
   void run_job(PlannedJob job);
