@@ -46,4 +46,8 @@ OperatorFactory make_batch_over(OverSpec spec);
 OperatorFactory make_event_time_over(OverSpec spec);
 OperatorFactory make_processing_time_over(OverSpec spec);
 
+/// For a stream that is ordered by any other value. The input may update, and then needs its `-U`. The
+/// output revises earlier rows, and each change costs as much as its partition is long.
+OperatorFactory make_revising_over(OverSpec spec);
+
 }  // namespace weir

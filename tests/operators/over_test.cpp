@@ -115,6 +115,25 @@ TEST_CASE("which rows a bounded OVER finds late does not depend on where batches
   });
 }
 
+TEST_CASE("OVER by value follows any changelog, and forgets what is retracted") {
+  check_property([] {
+    const OverSpec spec = spec_for({random_unit()});
+    OperatorHarness over{make_revising_over(spec), Row::types()};
+    RandomInput input;
+    Table table;
+    std::string story;
+    for (int64_t steps = draw(1, 8); steps > 0; --steps) {
+      const std::string changes = several([&] { return input.change(true); });
+      story += '\n' + changes;
+      apply_changes(table, over.push(changes));
+      require_equal(text_of(table), text_of(model(spec, input.rows)), story);
+    }
+    apply_changes(table, over.push(input.retract_all()));
+    require_equal(text_of(table), "", story);
+    require_empty_state(over);
+  });
+}
+
 TEST_CASE("a RANGE in processing time follows the clock, and is freed by it") {
   const OverCall sum{{"SUM", {1}, Type::bigint()}, {Frame::Unit::range, -10}};
   OperatorHarness over{make_processing_time_over({Row::types(), {0}, {{2}}, {sum}}), Row::types()};

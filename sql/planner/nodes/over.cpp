@@ -49,7 +49,12 @@ Over::Over(PlanPtr input, Spec spec, Origin origin)
   Columns columns = source.columns();
   for (const OverCall& over : calls())
     columns.push_back({over.call.name + "$" + std::to_string(columns.size()), over.call.type});
-  set_output({std::move(columns), source.changes(), source.unique_keys()});
+  const bool revises = !batch_mode() && time() == TimeAttribute::none;
+  for (OutputColumn& column : columns) {
+    // The bounds stay for a window Top-N, which this may yet become.
+    if (revises && !column.window) column = column.untimed();
+  }
+  set_output({std::move(columns), revises ? ChangeSet::all() : source.changes(), source.unique_keys()});
 }
 
 TimeAttribute Over::time() const {
@@ -103,25 +108,38 @@ PlanPtr Over::top_rows(int column, RankRange range) const {
 
 void Over::check_for_stream() const {
   const auto refusal = [&](std::string message) { return Error{std::move(message)}.at(origin().span); };
-  if (order().size() != 1 || time() == TimeAttribute::none || order().front().descending) {
-    throw refusal("on a stream, OVER needs ORDER BY one time attribute, ascending")
-        .hint(calls().front().call.name == "ROW_NUMBER"
-                  ? "for a Top-N, filter the number in an outer query, as in WHERE n <= 10"
-                  : "order by the column that has the WATERMARK, or by a PROCTIME() column");
+  const std::string time_hint = "order by the column that has the WATERMARK, or by a PROCTIME() column";
+  if (order().size() != 1 || order().front().descending) {
+    throw refusal("on a stream, OVER needs an ORDER BY with one key, ascending")
+        .hint(is_positional(calls().front().call)
+                  ? "for a Top-N, filter ROW_NUMBER in an outer query, as in WHERE n <= 10"
+                  : time_hint);
   }
-  if (input()->updates()) throw refusal("on a stream, OVER needs input that is never updated or deleted");
   std::ranges::for_each(calls(), check_call_for_stream);
+  if (time() != TimeAttribute::none) {
+    if (input()->updates())
+      throw refusal("OVER in order of time needs input that is never updated or deleted");
+  } else if (std::ranges::any_of(calls(),
+                                 [](const OverCall& over) { return over.frame.start.has_value(); })) {
+    throw refusal("on a stream, a bounded frame must be ordered by a time attribute").hint(time_hint);
+  }
+}
+
+OperatorFactory Over::make_operator(OverSpec spec) const {
+  if (batch_mode()) return make_batch_over(std::move(spec));
+  check_for_stream();
+  switch (time()) {
+    case TimeAttribute::event: return make_event_time_over(std::move(spec));
+    case TimeAttribute::processing: return make_processing_time_over(std::move(spec));
+    default: return make_revising_over(std::move(spec));
+  }
 }
 
 Stream Over::lower(Lowering& lowering) const {
-  if (!batch_mode()) check_for_stream();
-  OverSpec spec{types_of(input()->columns()), partition(), order(), calls(), lowering.settings().overflow};
-  const bool in_event_time = time() == TimeAttribute::event;
-  const auto make = batch_mode()    ? make_batch_over
-                    : in_event_time ? make_event_time_over
-                                    : make_processing_time_over;
-  return lowering
-      .add(OperatorNode{make(std::move(spec)), in_event_time}, {Feed::by_key(lowering.input(), partition())})
+  OperatorNode task{make_operator({types_of(input()->columns()), partition(), order(), calls(),
+                                   lowering.settings().overflow}),
+                    time() == TimeAttribute::event};
+  return lowering.add(std::move(task), {Feed::by_key(lowering.input(), partition())})
       .partitioned(partition());
 }
 

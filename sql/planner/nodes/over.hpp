@@ -34,6 +34,7 @@ private:
   TimeAttribute time() const;
   std::vector<int> used_calls(const ColumnUse& used) const;
   void check_for_stream() const;
+  OperatorFactory make_operator(OverSpec spec) const;
 
   Spec spec_;
 };
