@@ -97,8 +97,8 @@ Regex::Regex(std::string_view pattern) : pattern_{pattern} {
   const std::string translated = "(*ANYCRLF)" + translate(pattern);
   int error = 0;
   size_t error_offset = 0;
-  pcre2_code* code = pcre2_compile(units_of(translated), translated.size(),
-                                   PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &error, &error_offset, nullptr);
+  pcre2_code* code =
+      pcre2_compile(units_of(translated), translated.size(), PCRE2_UTF, &error, &error_offset, nullptr);
   if (code == nullptr) {
     problem_ = message_of(error);
     if (is_beyond_pcre2(error)) require_valid();
@@ -120,10 +120,17 @@ Regex& Regex::require_valid() {
 
 bool Regex::matches(std::string_view text) { return find_from(text, 0, PCRE2_ANCHORED | PCRE2_ENDANCHORED); }
 
+// PCRE2 checks a text byte by byte, which can take longer than the search. Its mode for unchecked text is no
+// way out: in 10.42, `\S` and `\W` then fail to match beyond ASCII.
+bool Regex::find(std::string_view text) {
+  return find_from(text, 0, utf8::is_ascii(text) ? PCRE2_NO_UTF_CHECK : 0);
+}
+
 bool Regex::find_next(std::string_view text) {
-  if (match_end() > match_begin()) return find_from(text, match_end());
+  if (match_end() > match_begin()) return find_from(text, match_end(), PCRE2_NO_UTF_CHECK);
   const std::string_view rest = text.substr(match_end());
-  return !rest.empty() && find_from(text, match_end() + utf8::first_character(rest).bytes.size());
+  return !rest.empty() &&
+         find_from(text, match_end() + utf8::first_character(rest).bytes.size(), PCRE2_NO_UTF_CHECK);
 }
 
 std::optional<std::string_view> Regex::group(std::string_view text, size_t group) const {
@@ -135,6 +142,9 @@ std::optional<std::string_view> Regex::group(std::string_view text, size_t group
 bool Regex::find_from(std::string_view text, size_t from, uint32_t options) {
   const int result = program_->match(text, from, options);
   if (result >= PCRE2_ERROR_NOMATCH) return result >= 0;
+  if (result <= PCRE2_ERROR_UTF8_ERR1 && result >= PCRE2_ERROR_UTF8_ERR21) {
+    throw input_error("{} is not UTF-8, which a regular expression needs", quoted_excerpt(text));
+  }
   throw input_error("the regular expression {} backtracks too much on {}", quoted_excerpt(pattern_),
                     quoted_excerpt(text))
       .hint("avoid a repetition inside a repetition, or make it possessive, as in `(a++)+`");

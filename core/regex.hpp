@@ -30,7 +30,7 @@ public:
   /// Whether all of `text` matches. Every search needs a valid pattern, and throws if it backtracks too much.
   bool matches(std::string_view text);
   /// Looks for the first match.
-  bool find(std::string_view text) { return find_from(text, 0); }
+  bool find(std::string_view text);
   /// Looks for the match that follows the latest one, which was in the same `text`.
   bool find_next(std::string_view text);
 
@@ -42,7 +42,7 @@ public:
 private:
   struct Program;
 
-  bool find_from(std::string_view text, size_t from, uint32_t options = 0);
+  bool find_from(std::string_view text, size_t from, uint32_t options);
 
   std::string pattern_;
   std::string problem_;

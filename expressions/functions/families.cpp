@@ -19,6 +19,7 @@ FunctionRegistry make_builtin_functions() {
   add_string_functions(registry);
   add_substring_functions(registry);
   add_pattern_functions(registry);
+  add_regular_expression_functions(registry);
   add_encoding_functions(registry);
   add_hash_functions(registry);
   add_time_field_functions(registry);

@@ -19,6 +19,7 @@ void add_map_functions(FunctionRegistry& registry);
 void add_string_functions(FunctionRegistry& registry);
 void add_substring_functions(FunctionRegistry& registry);
 void add_pattern_functions(FunctionRegistry& registry);
+void add_regular_expression_functions(FunctionRegistry& registry);
 void add_encoding_functions(FunctionRegistry& registry);
 void add_hash_functions(FunctionRegistry& registry);
 void add_time_field_functions(FunctionRegistry& registry);

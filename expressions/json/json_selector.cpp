@@ -25,6 +25,15 @@ bool matches_one(const JsonPath::Step& step) {
   return elements != nullptr && elements->indexes.size() == 1;
 }
 
+/// In strict mode, a step that cannot look into the one value before it finds nothing, not an empty array.
+bool applies_to(const JsonPath::Step& step, const JsonValue& value) {
+  if (std::holds_alternative<JsonPath::Members>(step)) return value.is(Kind::object);
+  if (std::holds_alternative<JsonPath::Filter>(step)) return !value.is_scalar();
+  const bool takes_any =
+      std::holds_alternative<JsonPath::Children>(step) || std::holds_alternative<JsonPath::Descendants>(step);
+  return takes_any || value.is(Kind::array);
+}
+
 std::partial_ordering compare_numbers(std::string_view left, std::string_view right) {
   const std::optional<int64_t> whole_left = parse_integer(left);
   const std::optional<int64_t> whole_right = parse_integer(right);
@@ -50,19 +59,18 @@ const JsonValue* JsonSelector::select(const JsonPath& path, const JsonValue& roo
   matches_.assign(1, path.is_relative ? &start : &root);
   bool is_single = true;
   for (const JsonPath::Step& step : path.steps) {
+    if (is_single && !path.is_lax && (matches_.empty() || !applies_to(step, *matches_.front())))
+      return nullptr;
     next_.clear();
     for (const JsonValue* value : matches_) {
       std::visit([&](const auto& kind) { follow(kind, *value); }, step);
       check_size(next_.size());
     }
     matches_.swap(next_);
-    if (matches_one(step)) {
-      if (is_single && matches_.empty() && !path.is_lax) return nullptr;
-    } else if (is_single && &step == &path.steps.back() && std::holds_alternative<JsonPath::Members>(step)) {
+    if (matches_one(step)) continue;
+    if (is_single && &step == &path.steps.back() && std::holds_alternative<JsonPath::Members>(step))
       return gather(Kind::object);
-    } else {
-      is_single = false;
-    }
+    is_single = false;
   }
   const JsonValue* result = !is_single ? gather(Kind::array) : matches_.empty() ? nullptr : matches_.front();
   return path.counts ? count(result) : result;

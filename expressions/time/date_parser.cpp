@@ -103,13 +103,16 @@ private:
     return digits_ahead(abuts ? item.count : rest_.size());
   }
 
-  /// A number of varying width leaves enough digits for those of fixed width that follow it at once.
+  /// A number of varying width leaves enough digits for those of fixed width that follow it at once. A
+  /// long year is not among them, as Java lets it grow.
   size_t strict_width(const Item& item, Items following) const {
     const auto least = static_cast<size_t>(item.count);
     if (has_fixed_width(item)) return digits_ahead(least) == least ? least : 0;
     size_t reserved = 0;
-    for (size_t i = 0; i < following.size() && has_fixed_width(following[i]); ++i)
-      reserved += following[i].count;
+    for (const Item& next : following) {
+      if (!has_fixed_width(next) || (is_year(next) && next.count > 2)) break;
+      reserved += next.count;
+    }
     const size_t available =
         digits_ahead(reserved + (item.field == DateField::fraction ? Type::max_time_precision : max_digits));
     return available >= least + reserved ? available - reserved : 0;

@@ -1,10 +1,11 @@
+#include "core/time_text.hpp"
+
 #include <cstdint>
 #include <limits>
 
 #include "core/ascii.hpp"
 #include "core/decimal.hpp"
 #include "core/errors.hpp"
-#include "core/time_text.hpp"
 #include "expressions/casts/cast.hpp"
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/time_points.hpp"
