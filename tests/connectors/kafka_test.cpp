@@ -132,7 +132,7 @@ TEST_CASE("keys are decoded in a format of their own", "[kafka]") {
            .format = "json"}
           .script());
   CHECK(result.table() == Lines{"v,1,0", "w,3,3", "x,3,3"});
-  CHECK(result.was_told("1 "));
+  CHECK(result.was_told("1 unreadable row"));
 }
 
 TEST_CASE("a CDC topic is a changelog", "[kafka]") {
