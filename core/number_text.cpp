@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 #include <fast_float/fast_float.h>
 
@@ -29,16 +30,40 @@ std::optional<Float> parse_floating(std::string_view text) {
   return value;
 }
 
+/// Java 17, which Flink runs on, writes a whole number below 2^63 with all the digits that are worth more
+/// than a quarter of its last bit, though fewer may read back the same.
+template <class Float>
+void append_large_whole(std::string& out, Float value) {
+  const int noise_bits = std::ilogb(value) - std::numeric_limits<Float>::digits - 1;
+  const int noise_digits = std::max(0, static_cast<int>(noise_bits * std::log10(2.0)));
+  const Int128 kept =
+      decimal::divide_rounded(static_cast<int64_t>(std::abs(value)), decimal::powers_of_ten[noise_digits]);
+  const std::string digits = std::to_string(static_cast<int64_t>(kept));
+  if (value < 0) out += '-';
+  out += digits.front();
+  out += '.';
+  out.append(digits, 1, std::max<size_t>(digits.find_last_not_of('0'), 1));
+  out += 'E';
+  append_integer(out, std::ssize(digits) + noise_digits - 1);
+}
+
 template <class Float>
 void append_floating(std::string& out, Float value) {
   if (!std::isfinite(value)) {
     out += std::isnan(value) ? "NaN" : std::string_view{"-Infinity"}.substr(value < 0 ? 0 : 1);
     return;
   }
+  using Limits = std::numeric_limits<Float>;
+  if (std::abs(value) >= 2 / Limits::epsilon() && std::abs(value) < 0x1p63)
+    return append_large_whole(out, value);
   const bool plain = value == 0 || (std::abs(value) >= static_cast<Float>(1e-3) && std::abs(value) < 1e7);
   std::array<char, 48> buffer{};
   const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
-  const std::string_view text{buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, format).ptr};
+  // One digit would do for the least value of all, but Java finds a second.
+  const char* end = std::abs(value) == Limits::denorm_min()
+                        ? std::to_chars(buffer.begin(), buffer.end(), value, format, 1).ptr
+                        : std::to_chars(buffer.begin(), buffer.end(), value, format).ptr;
+  const std::string_view text{buffer.data(), end};
   const std::string_view digits = text.substr(0, text.find('e'));
   out += digits;
   if (digits.find('.') == std::string_view::npos) out += ".0";
