@@ -245,6 +245,7 @@ void add_join(FunctionRegistry& registry) {
   registry
       .add({"ARRAY_JOIN", "ARRAY_JOIN(array, separator[, for_null])",
             "The elements as one text; NULLs are left out unless `for_null` is given."})
+      .fallible()
       .overload({texts, param::text, param::optional(param::text)}, Type::string(), {.loop = join});
 }
 

@@ -120,8 +120,9 @@ ExprPtr make_object(CallSite& call) {
     values.push_back(i + 1);
   }
   const Type type = Type::structured(call.keyword(0), std::move(fields));
-  if (values.empty()) return literal(ColumnBuilder{type.not_null(), 1}.finish_constant(), call.span());
-  return call.compute(type, {.loop = fill_fields, .sees_null = ColumnFunction::all_inputs}, values);
+  if (values.empty()) return literal(ColumnBuilder{type, 1}.finish_constant(), call.span());
+  return call.nullable().compute(type, {.loop = fill_fields, .sees_null = ColumnFunction::all_inputs},
+                                 values);
 }
 
 ExprPtr update_object(CallSite& call) {
