@@ -109,6 +109,11 @@ Table derived(const Schema& selected, const syntax::CreateTable& statement) {
     const auto declared =
         std::ranges::find(table.columns, field.name, [](const Column& c) { return c.name.text; });
     if (declared == table.columns.end()) {
+      if (field.type.is(TypeKind::null)) {
+        throw input_error("column `{}` has no type", field.name)
+            .at(statement.query->span)
+            .hint("CAST the NULL");
+      }
       from_query.push_back({.name = {field.name, statement.query->span}, .type = field.type});
       continue;
     }

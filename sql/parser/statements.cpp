@@ -174,8 +174,9 @@ StatementNode parse_node(Tokens& tokens) {
 syntax::Statement parse_statement(Tokens& tokens) {
   const Span start = tokens.here();
   syntax::Statement statement{parse_node(tokens), tokens.since(start)};
-  if (!tokens.at_statement_end()) throw tokens.expected("the end of the statement");
-  return statement;
+  if (tokens.at_statement_end()) return statement;
+  const bool another_starts = tokens.at_any({"SELECT", "INSERT", "CREATE", "DROP", "ALTER", "SET"});
+  throw tokens.expected("the end of the statement").hint(another_starts ? "is a ';' missing before it?" : "");
 }
 
 }  // namespace weir::parser

@@ -1,6 +1,6 @@
 #include "sql/session/check.hpp"
 
-#include <algorithm>
+#include <set>
 
 #include "sql/parser/parser.hpp"
 #include "sql/session/interpreter.hpp"
@@ -8,32 +8,63 @@
 namespace weir::session {
 namespace {
 
-/// Whether all that is wrong is that one of these tables is missing.
-bool follows_from(const Error& error, const std::vector<syntax::Name>& never_created) {
-  return std::ranges::any_of(never_created, [&](const syntax::Name& name) {
-    return std::string_view{error.what()} == catalog::unknown_table(name).what();
-  });
-}
+class Checker {
+public:
+  Checker(State state, SessionListener& listener) : state_{std::move(state)}, listener_{listener} {}
+
+  std::vector<Error> check_all(std::shared_ptr<const Script> script) && {
+    parser::Parser parser{std::move(script)};
+    while (true) {
+      try {
+        const std::optional<syntax::Statement> statement = parser.next();
+        if (!statement || std::holds_alternative<syntax::Exit>(statement->node)) return std::move(errors_);
+        check(*statement);
+      } catch (const Error& error) {
+        add(error);
+        if (parser.created_name())
+          consequences_.insert(catalog::unknown_table(*parser.created_name()).what());
+      }
+    }
+  }
+
+private:
+  void check(const syntax::Statement& statement) {
+    const auto* set = std::get_if<syntax::StatementSet>(&statement.node);
+    if (set != nullptr && set->inserts.size() > 1 && !passes_one_by_one(*set)) return;
+    const Effect effect = interpret(state_, statement, OnChanges{});
+    if (const auto* notice = std::get_if<Notice>(&effect)) listener_.on_notice(notice->text);
+  }
+
+  /// So that the first bad INSERT of a set does not hide the others.
+  bool passes_one_by_one(const syntax::StatementSet& set) {
+    bool passes = true;
+    for (const syntax::Insert& insert : set.inserts) {
+      try {
+        check({syntax::StatementSet{{insert}}, insert.span});
+      } catch (const Error& error) {
+        add(error);
+        passes = false;
+      }
+    }
+    return passes;
+  }
+
+  void add(const Error& error) {
+    if (!consequences_.contains(error.what())) errors_.push_back(error);
+  }
+
+  State state_;
+  SessionListener& listener_;
+  std::vector<Error> errors_;
+  /// The messages that say no more than that a table whose CREATE was refused is missing.
+  std::set<std::string> consequences_;
+};
 
 }  // namespace
 
 std::vector<Error> check_script(State state, std::shared_ptr<const Script> script,
                                 SessionListener& listener) {
-  std::vector<Error> errors;
-  std::vector<syntax::Name> never_created;
-  parser::Parser parser{std::move(script)};
-  while (true) {
-    try {
-      const std::optional<syntax::Statement> statement = parser.next();
-      if (!statement) return errors;
-      const Effect effect = interpret(state, *statement, OnChanges{});
-      if (std::holds_alternative<syntax::Exit>(effect)) return errors;
-      if (const auto* notice = std::get_if<Notice>(&effect)) listener.on_notice(notice->text);
-    } catch (const Error& error) {
-      if (!follows_from(error, never_created)) errors.push_back(error);
-      if (parser.created_name()) never_created.push_back(*parser.created_name());
-    }
-  }
+  return Checker{std::move(state), listener}.check_all(std::move(script));
 }
 
 }  // namespace weir::session

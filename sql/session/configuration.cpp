@@ -1,5 +1,8 @@
 #include "sql/session/configuration.hpp"
 
+#include <algorithm>
+
+#include "core/calendar.hpp"
 #include "core/hash.hpp"
 #include "sql/session/foreign_settings.hpp"
 #include "weir/session.hpp"
@@ -15,6 +18,7 @@ struct DeclaredSettings {
   std::optional<TimeZone> zone;
   Duration watermark_interval{settings.auto_watermark_interval};
   Duration idle_timeout;
+  Duration barrier_interval{JobOptions{}.barrier_interval};
   std::optional<bool> mini_batch_enabled;
   std::optional<int64_t> mini_batch_size;
   std::optional<Duration> mini_batch_latency;
@@ -34,6 +38,11 @@ struct DeclaredSettings {
         .doc(
             "The zone of TIMESTAMP_LTZ values, such as `Europe/Oslo` or `GMT+08:00`. `default` is the "
             "machine's.");
+    table.add("execution.checkpointing.interval", barrier_interval)
+        .at_least(1)
+        .doc(
+            "How often sinks commit, and files become visible; at least once a minute. No checkpoint is "
+            "stored.");
     table.add("pipeline.auto-watermark-interval", watermark_interval)
         .doc("How long a split must be caught up and silent before it sends its exact watermark.");
     table.add("table.exec.source.idle-timeout", idle_timeout)
@@ -124,6 +133,8 @@ void Configuration::assign(Options given) {
   }
   declared.table.read(honoured);
   settings_ = declared.values.resolved();
+  job_options_ = {.max_rows = settings_.max_rows,
+                  .barrier_interval = std::min(declared.values.barrier_interval.millis, millis_per_minute)};
   given_ = std::move(given);
 }
 

@@ -2,10 +2,10 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "core/settings.hpp"
 #include "weir/options.hpp"
+#include "weir/runtime.hpp"
 
 namespace weir::session {
 
@@ -24,6 +24,7 @@ public:
 
   const Options& given() const { return given_; }
   const Settings& settings() const { return settings_; }
+  const JobOptions& job_options() const { return job_options_; }
 
 private:
   void assign(Options given);
@@ -31,6 +32,7 @@ private:
   Options initial_;
   Options given_;
   Settings settings_;
+  JobOptions job_options_;
 };
 
 }  // namespace weir::session

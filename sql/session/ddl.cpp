@@ -174,7 +174,12 @@ void change_catalog(State& state, const syntax::CreateContainer& statement) {
 
 void change_catalog(State& state, const syntax::CreateTable& statement) {
   if (statement.must_exist) resolve(state.catalog, statement.name, ObjectKind::table);
-  Relation table{Path::of(statement.name, state.catalog.current()), define_table(state, statement)};
+  const Path path = Path::of(statement.name, state.catalog.current());
+  if (statement.query && !statement.temporary && state.catalog.lifetime_of(path) == Lifetime::temporary) {
+    throw refusal(ObjectKind::table, statement.name,
+                  "would be hidden by a temporary one, which would get its rows");
+  }
+  Relation table{path, define_table(state, statement)};
   binder::relation_columns(table, state.environment());
   add_relation(state.catalog, std::move(table), statement.name, lifetime_if(statement.temporary),
                statement.if_exists);

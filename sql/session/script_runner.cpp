@@ -60,8 +60,8 @@ void ScriptRunner::show(const Listing& listing) {
 void ScriptRunner::run_job(PlannedJob job) {
   const bool is_query = job.result.has_value();
   const bool blocks_script = is_query || ends_by_itself(job.topology);
-  JobOptions options{.max_rows = state_.configuration.settings().max_rows,
-                     .on_notice = [this](const std::string& text) { notify(text); }};
+  JobOptions options = state_.configuration.job_options();
+  options.on_notice = [this](const std::string& text) { notify(text); };
   if (is_query) tell(&SessionListener::on_result, *job.result);
   jobs_.start(std::move(job.topology), std::move(options), [this, is_query](const JobReport& report) {
     if (is_query) tell(&SessionListener::on_result_end);

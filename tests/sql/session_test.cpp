@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "sql/session/configuration.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/generated_docs.hpp"
 #include "tests/support/sql.hpp"
@@ -71,6 +72,27 @@ TEST_CASE("a check lists every problem, but none that only follows from another"
   CHECK_THAT(problems[1], Contains("`b`"));
   CHECK_THAT(problems[2], Contains("CREATE FUNCTION"));
   CHECK_THAT(problems[3], Contains("never_mentioned"));
+}
+
+TEST_CASE("a check lists each bad INSERT of a statement set", "[session]") {
+  const Lines problems = problems_in(R"(
+      CREATE TABLE t (a INT) WITH ('connector' = 'blackhole');
+      EXECUTE STATEMENT SET BEGIN INSERT INTO t SELECT one; INSERT INTO t SELECT 2; INSERT INTO t SELECT three; END)");
+  CHECK(problems == Lines{"unknown column `one`", "unknown column `three`"});
+}
+
+TEST_CASE("CREATE TABLE AS never fills another table of its name", "[session]") {
+  CHECK_THAT(sql_error("CREATE TEMPORARY TABLE t (a INT) WITH ('connector' = 'blackhole');"
+                       "CREATE TABLE t WITH ('connector' = 'blackhole') AS SELECT 1 AS a"),
+             Contains("hidden by a temporary one"));
+}
+
+TEST_CASE("the checkpoint interval paces commits, up to a minute", "[session]") {
+  session::Configuration configuration;
+  configuration.set({"execution.checkpointing.interval", "2 s"});
+  CHECK(configuration.job_options().barrier_interval == 2000);
+  configuration.set({"execution.checkpointing.interval", "1 h"});
+  CHECK(configuration.job_options().barrier_interval == 60'000);
 }
 
 TEST_CASE("a session outlasts checks and errors, which leave no trace", "[session]") {
