@@ -4,22 +4,15 @@
 
 #include "core/bytes.hpp"
 #include "core/hex.hpp"
+#include "core/words.hpp"
 
 namespace weir {
 namespace {
 
 constexpr bool needs_escape(char c) { return static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\'; }
 
-constexpr uint64_t in_each_byte(uint64_t byte) { return byte * 0x0101010101010101; }
-
-// Subtracting `bound` from a byte below it, and from no other ASCII byte, turns its high bit on.
-constexpr bool has_byte_below(uint64_t word, uint64_t bound) {
-  return ((word - in_each_byte(bound)) & ~word & in_each_byte(0x80)) != 0;
-}
-
 constexpr bool any_needs_escape(uint64_t word) {
-  return has_byte_below(word, ' ') || has_byte_below(word ^ in_each_byte('"'), 1) ||
-         has_byte_below(word ^ in_each_byte('\\'), 1);
+  return (words::below(word, ' ') | words::equal_to(word, '"') | words::equal_to(word, '\\')) != 0;
 }
 
 size_t plain_length(std::string_view text) {

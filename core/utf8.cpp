@@ -6,13 +6,9 @@
 #include <utf8proc.h>
 
 #include "core/bytes.hpp"
+#include "core/words.hpp"
 
 namespace weir::utf8 {
-namespace {
-
-constexpr uint64_t high_bits = 0x8080808080808080;
-
-}  // namespace
 
 Character first_character(std::string_view text) {
   utf8proc_int32_t code_point = 0;
@@ -30,9 +26,14 @@ void append(std::string& text, char32_t code_point) {
 
 bool is_ascii(std::string_view text) {
   uint64_t seen = 0;
-  for (; text.size() >= sizeof seen; text.remove_prefix(sizeof seen)) seen |= load<uint64_t>(text.data());
-  for (const char byte : text) seen |= static_cast<uint8_t>(byte);
-  return (seen & high_bits) == 0;
+  if (text.size() < sizeof seen) {
+    for (const char byte : text) seen |= static_cast<uint8_t>(byte);
+  } else {
+    const size_t last = text.size() - sizeof seen;
+    seen = load<uint64_t>(&text[last]);
+    for (size_t start = 0; start < last; start += sizeof seen) seen |= load<uint64_t>(&text[start]);
+  }
+  return (seen & words::high_bits) == 0;
 }
 
 size_t length(std::string_view text) {

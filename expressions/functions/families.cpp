@@ -17,6 +17,7 @@ FunctionRegistry make_builtin_functions() {
   add_array_functions(registry);
   add_map_functions(registry);
   add_string_functions(registry);
+  add_replacement_functions(registry);
   add_substring_functions(registry);
   add_pattern_functions(registry);
   add_regular_expression_functions(registry);

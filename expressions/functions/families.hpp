@@ -17,6 +17,7 @@ void add_value_functions(FunctionRegistry& registry);
 void add_array_functions(FunctionRegistry& registry);
 void add_map_functions(FunctionRegistry& registry);
 void add_string_functions(FunctionRegistry& registry);
+void add_replacement_functions(FunctionRegistry& registry);
 void add_substring_functions(FunctionRegistry& registry);
 void add_pattern_functions(FunctionRegistry& registry);
 void add_regular_expression_functions(FunctionRegistry& registry);

@@ -75,32 +75,6 @@ void append_repeated(TextBuffer& out, Text text, int64_t times) {
   out.repeat(text, std::max<int64_t>(times, 0));
 }
 
-void append_replaced(TextBuffer& out, Text text, Text from, Text to) {
-  if (from.empty()) {
-    out.append(to);
-    for_each_character(text, [&](Text character) {
-      out.append(character);
-      out.append(to);
-    });
-    return;
-  }
-  for (size_t found = 0; (found = find_text(text, from)) != not_found;
-       text.remove_prefix(found + from.size())) {
-    out.append(text.substr(0, found));
-    out.append(to);
-  }
-  out.append(text);
-}
-
-void append_translated(TextBuffer& out, Text text, std::optional<Text> from, std::optional<Text> to) {
-  const Text originals = from.value_or("");
-  for_each_character(text, [&](Text character) {
-    const size_t found = find_text(originals, character);
-    if (found == not_found) return out.append(character);
-    out.append(utf8::prefix(skip_characters(to.value_or(""), utf8::length(originals.substr(0, found))), 1));
-  });
-}
-
 enum class Side : uint8_t { left, right };
 
 template <Side PaddedSide>
@@ -121,25 +95,6 @@ struct Pad {
     return result.view();
   }
 };
-
-void append_overlaid(TextBuffer& out, Text text, Text patch, int64_t position, int64_t count) {
-  if (position < 1 || std::cmp_greater(position, utf16::length(text))) return out.append(text);
-  const Text head = utf16::prefix(text, position - 1);
-  const Text rest = text.substr(head.size());
-  out.append(head);
-  out.append(patch);
-  out.append(rest.substr(utf16::prefix(rest, std::max<int64_t>(count, 0)).size()));
-}
-
-void append_overlaid_in_full(TextBuffer& out, Text text, Text patch, int64_t position) {
-  append_overlaid(out, text, patch, position, static_cast<int64_t>(utf16::length(patch)));
-}
-
-ExprPtr resolve_overlay(CallSite& call) {
-  const Type result = Type::varchar(total_length(call.type(0), call.type(1)));
-  return call.size() == 3 ? call.lift(result, building<append_overlaid_in_full>())
-                          : call.lift(result, building<append_overlaid>());
-}
 
 struct Printf {
   Prepared<JavaFormat> format;
@@ -185,7 +140,7 @@ ExprPtr resolve_elt(CallSite& call) {
 }  // namespace
 
 void add_string_functions(FunctionRegistry& registry) {
-  using param::integer, param::optional, param::repeated, param::text;
+  using param::integer, param::repeated, param::text;
   registry.begin_family("Strings");
 
   registry.add({"||", "a || b", "`a` followed by `b`."}).overload({text, text}, resolve_concatenation);
@@ -209,22 +164,12 @@ void add_string_functions(FunctionRegistry& registry) {
       .nullable()
       .lifted(building<append_reversed>());
   registry.add({"REPEAT", "REPEAT(s, n)", "`s`, `n` times."}).fallible().lifted(building<append_repeated>());
-  registry.add({"REPLACE", "REPLACE(s, from, to)", "`s` with `to` in place of each `from`."})
-      .lifted(building<append_replaced>());
-  registry
-      .add({"TRANSLATE", "TRANSLATE(s, from, to)",
-            "`s` with each character of `from` replaced by that of `to` at the same position, or removed."})
-      .lifted(building<append_translated>());
   registry.add({"LPAD", "LPAD(s, width, filler)", "`s` filled on the left, or cut, to `width`."})
       .fallible()
       .lifted(Pad<Side::left>{});
   registry.add({"RPAD", "RPAD(s, width, filler)", "`s` filled on the right, or cut, to `width`."})
       .fallible()
       .lifted(Pad<Side::right>{});
-  registry
-      .add({"OVERLAY", "OVERLAY(s PLACING patch FROM start [FOR n])",
-            "`s` with `patch` in place of `n` characters, or as many as it has."})
-      .overload({text, text, integer, optional(integer)}, resolve_overlay);
   registry
       .add({"PRINTF", "PRINTF(format, x, ...)",
             "The values in a format of `java.util.Formatter`; NULL if it does not suit them."})

@@ -5,6 +5,7 @@
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/text_results.hpp"
 #include "expressions/text/characters.hpp"
+#include "expressions/text/occurrences.hpp"
 
 namespace weir {
 namespace {
@@ -100,15 +101,26 @@ ExprPtr resolve_instr(CallSite& call) {
   return call.lift(Type::integer(), find_occurrence);
 }
 
+/// `next` gives the places of the separators.
+template <class Next>
+std::optional<Slice> nth_part(Text text, size_t separator_size, int64_t index, Next next) {
+  size_t start = 0;
+  for (; index > 0; --index) {
+    const size_t found = next(start);
+    if (found == not_found) return std::nullopt;
+    start = found + separator_size;
+  }
+  return Slice{text.substr(start, next(start) - start)};
+}
+
 /// An empty separator stands for any one white space.
 std::optional<Slice> split_index(Text text, Text separator, int64_t index) {
   if (index < 0 || text.empty()) return std::nullopt;
-  for (;; --index) {
-    const size_t end = separator.empty() ? text.find_first_of(" \t\n\v\f\r") : find_text(text, separator);
-    if (index == 0) return Slice{text.substr(0, end)};
-    if (end == not_found) return std::nullopt;
-    text.remove_prefix(end + std::max<size_t>(separator.size(), 1));
+  if (separator.empty()) {
+    return nth_part(text, 1, index, [&](size_t start) { return text.find_first_of(" \t\n\v\f\r", start); });
   }
+  Occurrences occurrences{text, separator};
+  return nth_part(text, separator.size(), index, [&](size_t /*start*/) { return occurrences.next(); });
 }
 
 std::optional<Slice> split_index_by_code(Text text, int64_t code, int64_t index) {
@@ -127,11 +139,12 @@ struct Split {
       for_each_character(text, [this](Text character) { parts.emplace_back(character); });
       return;
     }
-    for (size_t end = 0; (end = find_text(text, separator)) != not_found;
-         text.remove_prefix(end + separator.size())) {
-      parts.emplace_back(text.substr(0, end));
+    Occurrences occurrences{text, separator};
+    size_t start = 0;
+    for (size_t end = 0; (end = occurrences.next()) != not_found; start = end + separator.size()) {
+      parts.emplace_back(text.substr(start, end - start));
     }
-    parts.emplace_back(text);
+    parts.emplace_back(text.substr(start));
   }
 
   void operator()(std::span<const Column> inputs, const Selection& rows, ColumnBuilder& out) {

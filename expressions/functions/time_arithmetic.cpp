@@ -26,7 +26,7 @@ Timestamp shift(const DatePoint& /*point*/, Timestamp date, Millis millis) {
 Timestamp shift(const TimePoint& /*point*/, Timestamp time, Millis millis) {
   return add_millis(time, millis % millis_per_day);
 }
-Timestamp shift(const ZonedPoint& /*point*/, Timestamp time, Millis millis) {
+Timestamp shift(const TimestampPoint& /*point*/, Timestamp time, Millis millis) {
   return add_millis(time, millis);
 }
 
@@ -35,7 +35,7 @@ ExprPtr shift_by_interval(CallSite& call, size_t time, size_t interval, int64_t 
   const Type type = call.type(time);
   const std::optional<int64_t> constant = call.constant_integer(interval);
   call.fallible(!constant);
-  return with_point(type, TimeZone{}, [&]<class Point>(const Point& point) {
+  return with_point(type, [&]<class Point>(const Point& point) {
     if (call.type(interval).is(TypeKind::interval_months)) {
       const auto move = [point, sign](Point::Value value, int64_t months) {
         return point.from_local(add_months(point.to_local(value), sign * months));
@@ -136,7 +136,7 @@ ExprPtr resolve_timestampdiff(CallSite& call) {
   const Type result = unit.nanos == 1 ? Type::bigint() : Type::integer();
   const IntegerRange range{result, call.settings().overflow};
   call.fallible(!range.wraps() && unit.months == 0 && unit.nanos <= millis_per_minute * nanos_per_milli);
-  return with_point(call.type(1), TimeZone{}, [&]<class Point>(const Point& point) {
+  return with_point(call.type(1), [&]<class Point>(const Point& point) {
     const auto subtract = [point, unit, range, result](Point::Value from, Point::Value to) {
       const Int128 count = unit.between(point.to_local(from), point.to_local(to));
       if (const std::optional<int64_t> fitted = range.fit_wide(count)) return *fitted;
@@ -152,7 +152,7 @@ ExprPtr resolve_overlaps(CallSite& call) {
     if (call.type(end).is_interval())
       call.replace(end, call.call("+", {call.argument(end - 1), call.argument(end)}));
   }
-  return with_point(call.unify_all(), TimeZone{}, [&]<class Point>(const Point&) {
+  return with_point(call.unify_all(), [&]<class Point>(const Point&) {
     using Value = Point::Value;
     return call.lift(Type::boolean(), [](Value start, Value end, Value other_start, Value other_end) {
       return std::max(start, end) >= std::min(other_start, other_end) &&

@@ -98,7 +98,8 @@ Timestamp from_rounded(const ZonedPoint& point, Timestamp instant, Timestamp loc
 }
 
 template <class Point>
-int64_t from_rounded(const Point& point, int64_t /*value*/, Timestamp local, const TimeUnit& /*unit*/) {
+Point::Value from_rounded(const Point& point, typename Point::Value /*value*/, Timestamp local,
+                          const TimeUnit& /*unit*/) {
   return point.from_local(local);
 }
 

@@ -38,7 +38,14 @@ struct TimePoint {
   static Value from_local(Timestamp time) { return time_of_day(time); }
 };
 
-/// A TIMESTAMP is an instant in UTC.
+/// A TIMESTAMP, or an instant on the calendar of UTC.
+struct TimestampPoint {
+  using Value = Timestamp;
+
+  static Timestamp to_local(Value time) { return time; }
+  static Value from_local(Timestamp time) { return time; }
+};
+
 struct ZonedPoint {
   using Value = Timestamp;
   TimeZone zone;
@@ -47,12 +54,18 @@ struct ZonedPoint {
   Value from_local(Timestamp time) const { return zone.to_instant(time); }
 };
 
-/// Calls `resolve` with the point type for `type`. A TIMESTAMP_LTZ is read in `zone`.
+/// Calls `resolve` with the point type for `type`.
 template <class Resolve>
-ExprPtr with_point(const Type& type, const TimeZone& zone, Resolve resolve) {
+ExprPtr with_point(const Type& type, Resolve resolve) {
   if (type.is(TypeKind::date)) return resolve(DatePoint{});
   if (type.is(TypeKind::time)) return resolve(TimePoint{});
-  return resolve(ZonedPoint{type.is(TypeKind::timestamp_ltz) ? zone : TimeZone{}});
+  return resolve(TimestampPoint{});
+}
+
+/// Likewise, but a TIMESTAMP_LTZ is read in `zone`.
+template <class Resolve>
+ExprPtr with_point(const Type& type, const TimeZone& zone, Resolve resolve) {
+  return type.is(TypeKind::timestamp_ltz) ? resolve(ZonedPoint{zone}) : with_point(type, resolve);
 }
 
 }  // namespace weir

@@ -6,7 +6,8 @@
 
 #include <utf8proc.h>
 
-#include "core/ascii.hpp"
+#include "core/bytes.hpp"
+#include "core/words.hpp"
 #include "expressions/text/characters.hpp"
 
 namespace weir {
@@ -42,24 +43,34 @@ void append_capital(TextBuffer& out, CodePoint code_point) {
   }
 }
 
+/// Changes the case of the letters from `first` to `last` in ASCII text.
+void append_flipped(TextBuffer& out, std::string_view text, char first, char last) {
+  const auto flip = [=](uint64_t word) {
+    const uint64_t letters = words::below(word, static_cast<char>(last + 1)) & ~words::below(word, first);
+    return word ^ (letters >> 2);
+  };
+  char* result = out.extend(text.size());
+  if (text.size() < sizeof(uint64_t)) {
+    std::ranges::transform(text, result, [&](char c) { return static_cast<char>(flip(c)); });
+    return;
+  }
+  const size_t end = text.size() - sizeof(uint64_t);
+  for (size_t i = 0; i < end; i += sizeof(uint64_t)) store(result + i, flip(load<uint64_t>(&text[i])));
+  store(result + end, flip(load<uint64_t>(&text[end])));
+}
+
 bool starts_cased(std::string_view text) { return !text.empty() && is_cased(first_code_point(text)); }
 
 }  // namespace
 
 void append_upper(TextBuffer& out, std::string_view text) {
-  if (utf8::is_ascii(text)) {
-    std::ranges::transform(text, out.extend(text.size()), [](char c) { return ascii::to_upper(c); });
-    return;
-  }
+  if (utf8::is_ascii(text)) return append_flipped(out, text, 'a', 'z');
   for_each_character(text,
                      [&](std::string_view character) { append_capital(out, first_code_point(character)); });
 }
 
 void append_lower(TextBuffer& out, std::string_view text) {
-  if (utf8::is_ascii(text)) {
-    std::ranges::transform(text, out.extend(text.size()), [](char c) { return ascii::to_lower(c); });
-    return;
-  }
+  if (utf8::is_ascii(text)) return append_flipped(out, text, 'A', 'Z');
   std::string_view previous;
   for_each_character(text, [&](std::string_view character) {
     const std::string_view rest{character.end(), text.end()};

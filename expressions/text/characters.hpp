@@ -14,8 +14,9 @@ inline constexpr size_t not_found = std::string_view::npos;
 
 /// As `text.find(needle, from)`, but never slower than linear. `from` must not lie past the end.
 inline size_t find_text(std::string_view text, std::string_view needle, size_t from = 0) {
-  if (needle.size() == 1) return text.find(needle.front(), from);
-  if (needle.empty()) return from;
+  // `memmem` first builds a table, which a short needle does not repay.
+  constexpr size_t short_needle = 32;
+  if (needle.size() <= short_needle) return text.find(needle, from);
   const void* found = memmem(text.data() + from, text.size() - from, needle.data(), needle.size());
   return found == nullptr ? not_found : static_cast<const char*>(found) - text.data();
 }

@@ -18,6 +18,7 @@ public:
 
   std::string_view view() const { return {bytes_.data(), size_}; }
   void clear() { size_ = 0; }
+  void drop_last(size_t count) { size_ -= count; }
 
   /// `count` more bytes, for the caller to fill.
   char* extend(size_t count) {

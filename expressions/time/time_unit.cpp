@@ -13,10 +13,6 @@ constexpr int64_t nanos_per_day = millis_per_day * nanos_per_milli;
 constexpr int64_t nanos_per_week = 7 * nanos_per_day;
 constexpr int64_t months_per_century = 1200;
 
-/// Within what `to_civil` takes, and far enough from overflow for any rounding.
-constexpr int64_t max_years = 30'000;
-constexpr Millis max_millis = max_years * 365 * millis_per_day;
-
 constexpr std::array<TimeUnit, 14> units{{
     {.name = "MILLENNIUM", .months = 12'000},
     {.name = "CENTURY", .months = months_per_century},
@@ -33,15 +29,6 @@ constexpr std::array<TimeUnit, 14> units{{
     {.name = "MICROSECOND", .nanos = 1000},
     {.name = "NANOSECOND", .nanos = 1},
 }};
-
-[[noreturn]] void throw_beyond_calendar() {
-  throw input_error("the result lies more than {} years from 1970", max_years);
-}
-
-Millis checked(Int128 millis) {
-  if (millis > max_millis || millis < -max_millis) throw_beyond_calendar();
-  return static_cast<Millis>(millis);
-}
 
 /// Months from the start of the year 0.
 int64_t month_number(CivilDate date) { return (int64_t{date.year} * 12) + date.month - 1; }
@@ -92,6 +79,8 @@ Int128 TimeUnit::between(Timestamp from, Timestamp to) const {
   return ((Int128{to.millis - from.millis} * nanos_per_milli) + to.nanos - from.nanos) / nanos;
 }
 
+void throw_beyond_calendar() { throw input_error("the result lies more than {} years from 1970", max_years); }
+
 Timestamp add_months(Timestamp time, int64_t months) {
   const CivilDate date = to_civil(date_of(time));
   const Int128 month = Int128{month_number(date)} + months;
@@ -100,14 +89,10 @@ Timestamp add_months(Timestamp time, int64_t months) {
           time.nanos};
 }
 
-Timestamp add_millis(Timestamp time, Millis millis) {
-  return {checked(Int128{time.millis} + millis), time.nanos};
-}
-
 Timestamp add_nanos(Timestamp time, Int128 nanos) {
   nanos += time.nanos;
   const auto rest = static_cast<int64_t>(nanos % nanos_per_milli);
-  return {checked(time.millis + (nanos / nanos_per_milli) - (rest < 0 ? 1 : 0)),
+  return {within_calendar(time.millis + (nanos / nanos_per_milli) - (rest < 0 ? 1 : 0)),
           floor_mod(rest, nanos_per_milli)};
 }
 

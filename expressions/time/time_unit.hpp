@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "core/calendar.hpp"
 #include "weir/values.hpp"
 
 /// Calendar arithmetic by the units that SQL names. Dates are days from 1970.
@@ -25,9 +26,22 @@ struct TimeUnit {
   Int128 between(Timestamp from, Timestamp to) const;
 };
 
+/// How far from 1970 arithmetic may lead: within what `to_civil` takes, and far from overflow.
+inline constexpr int64_t max_years = 30'000;
+
+[[noreturn]] void throw_beyond_calendar();
+
+inline Millis within_calendar(Int128 millis) {
+  constexpr Millis max_millis = max_years * 365 * millis_per_day;
+  if (millis > max_millis || millis < -max_millis) throw_beyond_calendar();
+  return static_cast<Millis>(millis);
+}
+
 /// These throw if the result is beyond the calendar. A day past the end of its month becomes the last.
 Timestamp add_months(Timestamp time, int64_t months);
-Timestamp add_millis(Timestamp time, Millis millis);
+inline Timestamp add_millis(Timestamp time, Millis millis) {
+  return {within_calendar(Int128{time.millis} + millis), time.nanos};
+}
 Timestamp add_nanos(Timestamp time, Int128 nanos);
 
 /// From 1 for Monday to 7 for Sunday.

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "core/ascii.hpp"
 #include "core/base64.hpp"
 #include "core/json_text.hpp"
 #include "core/regex.hpp"
@@ -9,7 +10,9 @@
 #include "expressions/evaluator.hpp"
 #include "expressions/functions/registry.hpp"
 #include "expressions/json/json_parser.hpp"
+#include "expressions/text/case_mapping.hpp"
 #include "expressions/text/like_pattern.hpp"
+#include "expressions/text/occurrences.hpp"
 #include "expressions/time/date_formatter.hpp"
 #include "tests/support/changelog.hpp"
 
@@ -45,6 +48,31 @@ TEST_CASE("LIKE agrees with a regular expression on all short texts and patterns
     for (const std::string& text : texts) {
       if (like.matches(text) != regex.find(text)) FAIL(text << " LIKE " << pattern);
     }
+  }
+}
+
+TEST_CASE("a separator is found wherever it lies in a word or a block", "[text]") {
+  for (size_t size = 1; size < 140; ++size) {
+    for (const size_t stride : {1, 7, 63, 64, 65}) {
+      std::string text(size, '\xAF');
+      std::vector<size_t> expected;
+      for (size_t i = (size - 1) % stride; i < size; i += stride) text[expected.emplace_back(i)] = '/';
+      std::vector<size_t> found;
+      Occurrences occurrences{text, "/"};
+      for (size_t place = 0; (place = occurrences.next()) != not_found;) found.push_back(place);
+      REQUIRE(found == expected);
+    }
+  }
+}
+
+TEST_CASE("only the letters of ASCII text change case", "[text]") {
+  std::string text;
+  for (int code = 0; code < 128; ++code) {
+    text.insert(text.begin(), static_cast<char>(code));
+    TextBuffer out;
+    append_upper(out, text);
+    append_lower(out, text);
+    REQUIRE(out.view() == ascii::upper(text) + ascii::lower(text));
   }
 }
 
