@@ -37,7 +37,15 @@ ExprPtr comparable(const CallSite& call, const ExprPtr& value, const Type& type)
   const bool alike =
       own.storage() == type.storage() && own.is(TypeKind::timestamp) == type.is(TypeKind::timestamp);
   const bool as_it_is = alike && !own.is_nested() && !own.is(TypeKind::decimal) && !own.is(TypeKind::null);
-  return as_it_is ? value : cast(value, type, call.context());
+  if (as_it_is) return value;
+  ExprPtr converted = cast(value, type, call.context());
+  if (const Column* text = constant_value(*value);
+      own.is_text() && text != nullptr && constant_value(*converted) == nullptr) {
+    throw input_error("{} is compared with a {}, but is not one",
+                      quoted_excerpt(text->at<StringRef>(0).view()), type.with_nullable(true).to_string())
+        .at(value->span());
+  }
+  return converted;
 }
 
 ExprPtr field_of(const ExprPtr& row, size_t index) {
