@@ -1,0 +1,110 @@
+#include "sinks/filesystem/filesystem.hpp"
+
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+
+#include "clients/files/file_system.hpp"
+#include "tests/support/changelog.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/manual_clock.hpp"
+#include "weir/format.hpp"
+
+namespace weir::test {
+namespace {
+
+/// A CSV table of `n` and `key` in a folder of its own.
+class FileTable {
+public:
+  explicit FileTable(Options options = {}, std::vector<int> partition_key = {})
+      : spec_{.columns = {{"n", Type::integer()}, {"key", Type::string()}},
+              .partition_key = std::move(partition_key),
+              .options = std::move(options),
+              .formats = std::make_shared<FormatRegistry>(FormatRegistry::built_in())} {
+    spec_.options.set({"path", folder.path()});
+    spec_.options.set({"format", "csv"});
+  }
+
+  std::unique_ptr<SinkWriter> writer(const WriteRequest& request = {}) const {
+    return filesystem_sink(spec_).write(request).make_writer({.clock = clock});
+  }
+  Batch rows(std::string_view text) const { return changelog(types_of(spec_.columns), text); }
+
+  /// The contents of the visible files, in the order of their names.
+  std::vector<std::string> files() const {
+    std::vector<std::string> contents;
+    for (const FileStatus& file : visible_files(*locate(folder.path()).files, folder.path())) {
+      contents.push_back(read_file(file.path));
+    }
+    return contents;
+  }
+
+  TemporaryFolder folder;
+  std::shared_ptr<ManualClock> clock = std::make_shared<ManualClock>();
+
+private:
+  TableSpec spec_;
+};
+
+using Files = std::vector<std::string>;
+
+}  // namespace
+
+TEST_CASE("files show once they are committed, which another writer may do, and do again") {
+  const FileTable table;
+  auto writer = table.writer();
+  writer->write(table.rows("+I 1 a"));
+  const std::string prepared = writer->prepare();
+  writer->write(table.rows("+I 2 lost"));
+  writer.reset();
+  CHECK(table.files().empty());
+
+  writer = table.writer();
+  writer->commit(prepared);
+  writer->commit(prepared);
+  writer->write(table.rows("+I 3 c"));
+  writer->commit(writer->prepare());
+  CHECK(table.files() == Files{"1,a\n", "3,c\n"});
+  CHECK(locate(table.folder.path()).files->list(table.folder.path()).size() == 2);
+}
+
+TEST_CASE("files roll by size and by age, and sort in the order written") {
+  const FileTable table{
+      {{"sink.rolling-policy.file-size", "7b"}, {"sink.rolling-policy.rollover-interval", "1 s"}}};
+  const auto writer = table.writer();
+  writer->write(table.rows("+I 1 a | +I 2 b | +I 3 c | +I 4 d | +I 5 e"));
+  table.clock->advance(1000);
+  writer->write(table.rows("+I 6 f"));
+  writer->commit(writer->prepare());
+  CHECK(table.files() == Files{"1,a\n2,b\n", "3,c\n4,d\n", "5,e\n", "6,f\n"});
+}
+
+TEST_CASE("each partition has one file, also when there are more than may be open") {
+  const FileTable table{{}, {1}};
+  const auto writer = table.writer();
+  std::string rows;
+  for (int key = 0; key < 70; ++key) rows = joined(rows, fmt::format("+I {0} k{0} | +I {0} k{0}", key));
+  writer->write(table.rows(rows));
+  writer->write(table.rows("+I 0 k0"));
+  writer->commit(writer->prepare());
+  const Files files = table.files();
+  REQUIRE(files.size() == 70);
+  CHECK(files.front() == "0\n0\n0\n");
+  CHECK(files.back() == "69\n69\n");
+}
+
+TEST_CASE("an overwrite changes nothing until its input ends, and cannot be resumed") {
+  const FileTable table;
+  write_file(table.folder / "old", "0,old\n");
+  const auto writer = table.writer({.overwrite = true});
+  writer->write(table.rows("+I 1 a"));
+  const std::string midway = writer->prepare();
+  writer->commit(midway);
+  CHECK(table.files() == Files{"0,old\n"});
+  CHECK_THROWS_WITH(table.writer({.overwrite = true})->commit(midway), Catch::Contains("cannot be resumed"));
+
+  writer->on_watermark(end_of_time);
+  writer->commit(writer->prepare());
+  CHECK(table.files() == Files{"1,a\n"});
+}
+
+}  // namespace weir::test
