@@ -51,7 +51,7 @@ std::string PartitionPaths::folders_of(std::span<const Column> values, RowIndex 
   for (size_t i = 0; i < values.size(); ++i) {
     std::string text;
     if (!values[i].is_null(row)) {
-      ValueWriter{values[i], {.time_separator = 'T', .plain_decimals = true}}.append(text, row);
+      append_value(text, values[i], row, {.time_separator = 'T', .plain_decimals = true});
     }
     folders += fmt::format("{}={}/", escaped(columns_[i].name), escaped(text.empty() ? null_name_ : text));
   }

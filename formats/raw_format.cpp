@@ -5,6 +5,7 @@
 #include "formats/built_in.hpp"
 #include "formats/text/byte_scan.hpp"
 #include "formats/text/charset.hpp"
+#include "formats/text/record_output.hpp"
 #include "formats/text/text_file.hpp"
 #include "weir/column_builder.hpp"
 
@@ -67,20 +68,20 @@ public:
     return {{std::move(out).finish()}, Selection::all(size)};
   }
 
-  void write(const Batch& batch, EncodedRows& out) const {
-    out.clear();
+  void write(const Batch& batch, EncodedRows& rows) const {
+    RecordOutput out{rows};
     const Column& column = batch.column(0);
     std::optional<Transcoder> from_utf8 = Transcoder::from_utf8(options_.charset);
     for (const RowIndex row : batch.rows()) {
       if (column.is_null(row)) {
-        out.add_null();
+        out.add_null_record();
         continue;
       }
       if (width_of(type()) > 0) {
-        append_number(out.lines, column, row);
+        write_number(out, column, row);
       } else {
         const std::string_view bytes = column.at<StringRef>(row).view();
-        out.lines += from_utf8 && type().is_text() ? from_utf8->convert(bytes) : bytes;
+        out.add(from_utf8 && type().is_text() ? from_utf8->convert(bytes) : bytes);
       }
       out.end_record();
     }
@@ -115,7 +116,7 @@ private:
     }
   }
 
-  void append_number(std::string& out, const Column& column, RowIndex row) const {
+  void write_number(RecordOutput& out, const Column& column, RowIndex row) const {
     const uint64_t bits = [&]() -> uint64_t {
       switch (type().kind()) {
         case TypeKind::boolean: return column.at<bool>(row) ? 1 : 0;
@@ -124,7 +125,7 @@ private:
         default: return column.at<int64_t>(row);
       }
     }();
-    for (size_t i = 0; i < width_of(type()); ++i) out += static_cast<char>(bits >> shift_of(i));
+    for (size_t i = 0; i < width_of(type()); ++i) out.add(static_cast<char>(bits >> shift_of(i)));
   }
 
   size_t shift_of(size_t byte) const {

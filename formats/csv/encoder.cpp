@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/utf8.hpp"
+#include "formats/text/padded_text.hpp"
 #include "formats/text/value_writer.hpp"
 
 namespace weir {
@@ -15,31 +16,39 @@ public:
   explicit Quoter(const CsvDialect& dialect)
       : dialect_{dialect}, last_unsafe_{std::max({dialect.delimiter, dialect.quote.value_or(' '), ' '})} {}
 
-  void append(std::string& out, std::string_view text) const {
-    if (!dialect_.quote || !needs_quotes(text)) {
-      out += text;
-      return;
+  void write(RecordOutput& out, std::string_view text) const {
+    if (!dialect_.quote || !needs_quotes(text)) return out.add(text);
+    out.add(*dialect_.quote);
+    for (const char c : text) {
+      if (c == dialect_.quote || c == dialect_.escape) out.add(c);
+      out.add(c);
     }
-    out += *dialect_.quote;
-    if (holds(text, dialect_.quote) || holds(text, dialect_.escape)) {
-      for (const char c : text) out.append(c == dialect_.quote || c == dialect_.escape ? 2 : 1, c);
-    } else {
-      out += text;
+    out.add(*dialect_.quote);
+  }
+
+  /// The same, but quicker for most text. It must be padded as a `Buffer` is.
+  void write_padded(RecordOutput& out, std::string_view text) const {
+    char* to = out.room_for(text.size());
+    const char quote = dialect_.quote.value_or('"');
+    if (text.size() > longest_unquoted && dialect_.quote) {
+      if (!padded::copy_if_plain(to + 1, text, {0, quote, dialect_.escape.value_or(quote)}))
+        return write(out, text);
+      to[0] = to[text.size() + 1] = quote;
+      return out.added_until(to + text.size() + 2);
     }
-    out += *dialect_.quote;
+    if (!padded::copy_if_plain(to, text, {last_unsafe_, last_unsafe_, dialect_.escape.value_or('\\')}) ||
+        dialect_.comments) {
+      return write(out, text);
+    }
+    out.added_until(to + text.size());
   }
 
 private:
   static constexpr size_t longest_unquoted = 24;
 
-  static bool holds(std::string_view text, std::optional<char> byte) {
-    return byte && text.find(*byte) != std::string_view::npos;
-  }
-
   /// Counts as Java does, in UTF-16.
   static bool is_long(std::string_view text) {
     if (text.size() <= longest_unquoted) return false;
-    if (utf8::is_ascii(text.substr(0, longest_unquoted + 1))) return true;
     const auto takes_two = [](char byte) { return static_cast<unsigned char>(byte) >= 0xF0; };
     return utf8::length(text) + std::ranges::count_if(text, takes_two) > longest_unquoted;
   }
@@ -61,49 +70,52 @@ public:
   FieldWriter(const Column& column, const CsvOptions& options)
       : column_{column},
         options_{options},
+        quote_{options.dialect().quote},
         quoter_{options.dialect()},
-        values_{column, {.plain_decimals = !options.scientific_decimals}} {
-    for (const Column& child : column.children()) parts_.emplace_back(child, options);
-  }
+        style_{.plain_decimals = !options.scientific_decimals},
+        values_{column, style_} {}
 
-  void append(std::string& out, RowIndex row) {
+  void write(RecordOutput& out, RowIndex row) {
     const Type& type = column_.type();
-    if (column_.is_null(row) || type.is_numeric() || type.is(TypeKind::boolean)) {
-      append_unquoted(out, row);
+    if (column_.is_null(row)) {
+      if (options_.null_literal) out.add(*options_.null_literal);
     } else if (type.is_text()) {
-      quoter_.append(out, column_.at<StringRef>(row).view());
+      quoter_.write_padded(out, column_.at<StringRef>(row).view());
+    } else if (type.is_numeric() || type.is(TypeKind::boolean)) {
+      values_.write(out, row);
+    } else if (type.is_timestamp() && quote_) {
+      // It has a space, so it is always quoted.
+      out.add(*quote_);
+      values_.write(out, row);
+      out.add(*quote_);
     } else {
       scratch_.clear();
-      append_unquoted(scratch_, row);
-      quoter_.append(out, scratch_);
+      append(column_, row);
+      quoter_.write(out, scratch_);
     }
   }
 
 private:
-  void append_unquoted(std::string& out, RowIndex row) {
-    if (column_.is_null(row)) {
-      if (options_.null_literal) out += *options_.null_literal;
-    } else if (parts_.empty()) {
-      values_.append(out, row);
-    } else {
-      append_parts(out, row);
+  void append(const Column& column, RowIndex row) {
+    if (column.is_null(row)) {
+      scratch_ += options_.null_literal.value_or("");
+      return;
     }
-  }
-
-  void append_parts(std::string& out, RowIndex row) {
-    const bool is_array = column_.type().is(TypeKind::array);
-    const size_t count = is_array ? column_.at<ListRef>(row).size : parts_.size();
+    if (!column.type().is_nested()) return append_value(scratch_, column, row, style_);
+    const bool is_array = column.type().is(TypeKind::array);
+    const size_t count = is_array ? column.at<ListRef>(row).size : column.children().size();
     for (RowIndex i = 0; i < count; ++i) {
-      if (i > 0) out += options_.element_delimiter;
-      parts_[is_array ? 0 : i].append_unquoted(out, is_array ? column_.at<ListRef>(row).first + i : row);
+      if (i > 0) scratch_ += options_.element_delimiter;
+      append(column.child(is_array ? 0 : i), is_array ? column.at<ListRef>(row).first + i : row);
     }
   }
 
   const Column& column_;
   const CsvOptions& options_;
+  std::optional<char> quote_;
   Quoter quoter_;
+  ValueStyle style_;
   ValueWriter values_;
-  std::vector<FieldWriter> parts_;
   std::string scratch_;
 };
 
@@ -111,15 +123,15 @@ class CsvEncoder final : public Encoder {
 public:
   CsvEncoder(size_t columns, CsvOptions options) : columns_{columns}, options_{std::move(options)} {}
 
-  void encode(const Batch& batch, EncodedRows& out) const override {
-    out.clear();
+  void encode(const Batch& batch, EncodedRows& rows) const override {
+    RecordOutput out{rows};
     std::vector<FieldWriter> fields;
     for (const Column& column : batch.columns().first(columns_)) fields.emplace_back(column, options_);
     const char delimiter = options_.dialect().delimiter;
     for (const RowIndex row : batch.rows()) {
       for (FieldWriter& field : fields) {
-        if (&field != fields.data()) out.lines += delimiter;
-        field.append(out.lines, row);
+        if (&field != fields.data()) out.add(delimiter);
+        field.write(out, row);
       }
       out.end_record();
     }

@@ -1,5 +1,6 @@
 #include "formats/csv/record_reader.hpp"
 
+#include "core/ascii.hpp"
 #include "core/errors.hpp"
 #include "core/utf8.hpp"
 #include "formats/text/conversion.hpp"
@@ -13,9 +14,8 @@ namespace {
 bool is_blank(std::string_view record, const CsvLayout& layout) {
   const bool has_header = layout.header_size > 0;
   if (!has_header && layout.columns.size() == 1 && !layout.dialect.comments) return false;
-  return std::ranges::all_of(record, [&](char c) {
-    return c == layout.dialect.delimiter ? has_header : c == ' ' || c == '\t' || c == '\r' || c == '\n';
-  });
+  return std::ranges::all_of(
+      record, [&](char c) { return c == layout.dialect.delimiter ? has_header : ascii::is_space(c); });
 }
 
 }  // namespace
@@ -70,21 +70,21 @@ void CsvRecordReader::read(std::string_view text, const CsvLayout& layout, std::
   while (tokens.start_record()) {
     const size_t begin = tokens.offset();
     const size_t origin = message.value_or(begin);
-    std::optional<Error> error;
+    size_t fields = 0;
     try {
-      const size_t fields = read_fields(tokens);
-      const std::string_view record{text.data() + begin, tokens.offset() - begin};
-      if ((record.front() <= ' ' || record.front() == layout.dialect.delimiter) && is_blank(record, layout)) {
-        table_.forget_from(table_.size());
-        continue;
-      }
-      if (fields != targets_.size() || tokens.fault() != CsvTokenizer::Fault::none || !is_encoded_well) {
-        error = fault_of(record, fields, tokens.fault());
-      }
-    } catch (Error& bad_value) {
-      throw std::move(bad_value).within(input.place_of(origin));
+      fields = read_fields(tokens);
+    } catch (Error& error) {
+      throw std::move(error).within(input.place_of(origin));
     }
-    if (error) [[unlikely]] {
+    const std::string_view record{text.data() + begin, tokens.offset() - begin};
+    const bool is_plainly_good = fields == targets_.size() && tokens.fault() == CsvTokenizer::Fault::none &&
+                                 is_encoded_well && !ascii::is_space(record.front()) &&
+                                 record.front() != layout.dialect.delimiter;
+    if (is_plainly_good) [[likely]] {
+      table_.end_row(origin);
+    } else if (is_blank(record, layout)) {
+      table_.forget_from(table_.size());
+    } else if (std::optional<Error> error = fault_of(record, fields, tokens.fault())) {
       table_.forget_from(table_.size());
       reject_record(std::move(*error), origin, options_.ignore_parse_errors, input);
     } else {
@@ -102,7 +102,7 @@ inline size_t CsvRecordReader::read_fields(CsvTokenizer& tokens) {
     if (target.is_plain && !token.is_unescaped) {
       target.column->add(row, token.text);
     } else if (target.column != nullptr) {
-      add_with_care(*target.column, token);
+      add_with_care(*target.column, token.text, token.is_unescaped);
     }
     if (token.ends_record) return fields;
   }
@@ -112,11 +112,10 @@ inline size_t CsvRecordReader::read_fields(CsvTokenizer& tokens) {
   return fields + 1 + tokens.skip_record();
 }
 
-void CsvRecordReader::add_with_care(CellColumn& column, CsvTokenizer::Token token) {
-  std::string_view text = token.text;
+void CsvRecordReader::add_with_care(CellColumn& column, std::string_view text, bool is_unescaped) {
   if (to_utf8_ && !utf8::is_ascii(text)) {
     text = table_.own(to_utf8_->convert(text));
-  } else if (token.is_unescaped) {
+  } else if (is_unescaped) {
     text = table_.own(text);
   }
   if (text == options_.null_literal && !column.type().is(TypeKind::array)) return;
@@ -143,7 +142,7 @@ void CsvRecordReader::add_parts(CellColumn& column, std::string_view text) {
   if (count == 0) return;
   if (count != column.children().size() && !options_.ignore_parse_errors)
     throw unreadable_value(column, text);
-  column.add_row(row);
+  column.add_rows(row);
 }
 
 std::optional<Error> CsvRecordReader::fault_of(std::string_view record, size_t fields,

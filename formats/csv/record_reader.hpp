@@ -29,7 +29,7 @@ private:
             const DecodeInput& input);
   /// Gives the number of fields.
   size_t read_fields(CsvTokenizer& tokens);
-  void add_with_care(CellColumn& column, CsvTokenizer::Token token);
+  void add_with_care(CellColumn& column, std::string_view text, bool is_unescaped);
   void add_parts(CellColumn& column, std::string_view text);
   std::optional<Error> fault_of(std::string_view record, size_t fields, CsvTokenizer::Fault fault) const;
   Batch finish(const CsvLayout& layout, const DecodeInput& input);

@@ -27,60 +27,91 @@ public:
   }
 
   DecodedMessages read_lines(std::string_view text, const DecodeInput& input) {
-    table_.clear();
     scan_json(text, scan_);
-    size_t begin = 0;
-    for (const size_t end : scan_.line_ends.all()) {
-      const size_t size = end - begin - (end > begin && text[end - 1] == '\r' ? 1 : 0);
-      read({text.data() + begin, size}, text.data(), begin, input);
-      begin = end + 1;
+    records_.resize(scan_.line_ends.count);
+    origins_.resize(scan_.line_ends.count);
+    uint32_t begin = 0;
+    for (size_t line = 0; const uint32_t end : scan_.line_ends.all()) {
+      records_[line] = {begin, end};
+      origins_[line++] = std::exchange(begin, end + 1);
     }
-    return finish(input);
+    return read_records(text.data(), input);
   }
 
   DecodedMessages read_bracketed(std::string_view text, const DecodeInput& input) {
-    table_.clear();
     scan_json(text, scan_);
-    std::string_view rest = text;
-    while (const std::optional<std::string_view> record = take_bracketed_record(rest)) {
-      read(*record, text.data(), record->data() - text.data(), input);
+    records_.clear();
+    origins_.clear();
+    for (std::string_view rest = text; !rest.empty();) {
+      const std::optional<std::string_view> whole = take_bracketed_record(rest);
+      const std::string_view record = whole ? *whole : std::exchange(rest, {});
+      add_record(record, text.data(), record.data() - text.data());
     }
-    parse(rest, rest.data() - text.data(), input);
-    return finish(input);
+    return read_records(text.data(), input);
   }
 
   DecodedMessages read_messages(std::span<const Message> messages, const DecodeInput& input) {
-    table_.clear();
+    records_.clear();
+    origins_.clear();
+    const char* text = input.buffer->data();
+    size_t size = 0;
     for (size_t index = 0; index < messages.size(); ++index) {
       if (!messages[index] || messages[index]->empty()) continue;
-      scan_json(*messages[index], scan_);
-      read(*messages[index], messages[index]->data(), index, input);
+      add_record(*messages[index], text, index);
+      size = std::max<size_t>(size, records_.back().end);
+    }
+    scan_json({text, size}, scan_);
+    return read_records(text, input);
+  }
+
+private:
+  void add_record(std::string_view record, const char* text, size_t origin) {
+    const auto begin = static_cast<uint32_t>(record.data() - text);
+    records_.push_back({begin, begin + static_cast<uint32_t>(record.size())});
+    origins_.push_back(static_cast<RowIndex>(origin));
+  }
+
+  DecodedMessages read_records(const char* text, const DecodeInput& input) {
+    table_.clear();
+    for (size_t first = 0; first < records_.size();) {
+      const size_t count = std::min(records_.size() - first, RecordBlock::capacity);
+      first += read_block({text, scan_, std::span{records_}.subspan(first, count)},
+                          std::span{origins_}.subspan(first, count), input);
     }
     return finish(input);
   }
 
-private:
-  void read(std::string_view record, const char* scanned, size_t origin, const DecodeInput& input) {
-    const RowIndex row = table_.size();
-    if (scan_.valid_utf8 && shapes_.read(record, scanned, scan_, row)) [[likely]] {
-      table_.end_row(origin);
-    } else {
-      parse(record, origin, input);
+  /// Stops after a record that taught a shape, which the rest may have too. Tells how many were read.
+  size_t read_block(const RecordBlock& block, std::span<const RowIndex> origins, const DecodeInput& input) {
+    shapes_.match(block);
+    size_t done = 0;
+    for (bool has_learnt = false; done < origins.size() && !has_learnt;) {
+      const RowIndex row = table_.size();
+      if (const size_t count = shapes_.add(block, done, keeps_ ? 1 : origins.size(), row)) {
+        table_.end_rows(origins.subspan(done, count));
+        done += count;
+      } else {
+        const auto [begin, end] = block.records[done];
+        has_learnt = parse({block.text + begin, block.text + end}, origins[done++], input);
+      }
+      if (keeps_ && table_.size() > row && !keeps_(table_.root(), table_.size() - 1)) table_.forget_from(row);
     }
-    if (keeps_ && table_.size() > row && !keeps_(table_.root(), table_.size() - 1)) table_.forget_from(row);
+    return done;
   }
 
-  void parse(std::string_view record, size_t origin, const DecodeInput& input) {
-    if (ascii::trim(record).empty()) return;
+  /// Tells whether it learnt the record's shape.
+  bool parse(std::string_view record, size_t origin, const DecodeInput& input) {
+    if (ascii::trim(record).empty()) return false;
     const RowIndex first_row = table_.size();
     try {
-      if (!shapes_.wants_to_learn()) return parser_.parse(record, origin, nullptr);
-      RecordTrace trace;
-      parser_.parse(record, origin, &trace);
-      shapes_.learn(record, trace);
+      RecordTrace trace{.complete = shapes_.wants_to_learn()};
+      parser_.parse(record, origin, trace.complete ? &trace : nullptr);
+      if (trace.complete) shapes_.learn(record, trace);
+      return trace.complete;
     } catch (Error& error) {
       table_.forget_from(first_row);
       reject_record(std::move(error), origin, decoding_.options.ignore_parse_errors, input);
+      return false;
     }
   }
 
@@ -99,6 +130,8 @@ private:
   RecordFilter keeps_ = decoding_.make_filter ? decoding_.make_filter() : nullptr;
   ShapeCache shapes_;
   JsonScan scan_;
+  std::vector<Extent> records_;
+  std::vector<RowIndex> origins_;
 };
 
 Pool<RecordReader> readers_for(const JsonDecoding& decoding, const std::vector<KeyAlias>& aliases) {

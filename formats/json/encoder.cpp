@@ -5,6 +5,7 @@
 #include "core/errors.hpp"
 #include "core/json_text.hpp"
 #include "core/utf8.hpp"
+#include "formats/text/padded_text.hpp"
 #include "formats/text/value_writer.hpp"
 
 namespace weir {
@@ -35,11 +36,11 @@ void append_string(std::string& out, std::string_view text) {
 }
 
 /// Ends a list whose items were each followed by a comma.
-void close(std::string& out, char bracket) {
-  if (out.back() == ',') {
-    out.back() = bracket;
+void close(RecordOutput& out, char bracket) {
+  if (out.last_byte() == ',') {
+    out.last_byte() = bracket;
   } else {
-    out += bracket;
+    out.add(bracket);
   }
 }
 
@@ -64,62 +65,75 @@ public:
     return writers;
   }
 
-  static void append_object(std::string& out, std::span<FieldWriter> fields, RowIndex row) {
-    out += '{';
+  static void write_object(RecordOutput& out, std::span<FieldWriter> fields, RowIndex row) {
+    out.add('{');
     for (FieldWriter& field : fields) {
       if (field.options_.omit_null_fields && field.column_.is_null(row)) continue;
-      out += field.key_;
-      field.append(out, row);
-      out += ',';
+      out.add(field.key_);
+      field.write(out, row);
+      out.add(',');
     }
     close(out, '}');
   }
 
 private:
-  void append(std::string& out, RowIndex row) {
+  void write(RecordOutput& out, RowIndex row) {
     const Type& type = column_.type();
     if (column_.is_null(row)) {
-      out += "null";
+      out.add("null");
     } else if (type.is_text()) {
-      append_string(out, column_.at<StringRef>(row).view());
+      write_text(out, column_.at<StringRef>(row).view());
     } else if (type.is_nested()) {
-      append_nested(out, row);
+      write_nested(out, row);
     } else if (type.is_binary() || type.is_datetime() ||
                (type.is_floating() && !std::isfinite(column_.at<double>(row)))) {
-      out += '"';
-      scalars_.append(out, row);
-      out += '"';
+      out.add('"');
+      scalars_.write(out, row);
+      out.add('"');
     } else {
-      scalars_.append(out, row);
+      scalars_.write(out, row);
     }
   }
 
-  void append_nested(std::string& out, RowIndex row) {
-    if (column_.type().is(TypeKind::row)) return append_object(out, children_, row);
+  void write_text(RecordOutput& out, std::string_view text) {
+    char* to = out.room_for(text.size());
+    if (!padded::copy_if_plain(to + 1, text, {' ', '"', '\\'})) return write_escaped(out, text);
+    to[0] = to[text.size() + 1] = '"';
+    out.added_until(to + text.size() + 2);
+  }
+
+  void write_escaped(RecordOutput& out, std::string_view text) {
+    scratch_.clear();
+    append_string(scratch_, text);
+    out.add(scratch_);
+  }
+
+  void write_nested(RecordOutput& out, RowIndex row) {
+    if (column_.type().is(TypeKind::row)) return write_object(out, children_, row);
     const bool is_array = column_.type().is(TypeKind::array);
     const ListRef list = column_.at<ListRef>(row);
-    out += is_array ? '[' : '{';
+    out.add(is_array ? '[' : '{');
     for (RowIndex element = list.first; element < list.end(); ++element) {
-      if (!is_array && !append_key(out, element)) continue;
-      children_.back().append(out, element);
-      out += ',';
+      if (!is_array && !write_key(out, element)) continue;
+      children_.back().write(out, element);
+      out.add(',');
     }
     close(out, is_array ? ']' : '}');
   }
 
   /// False if the entry is to be left out.
-  bool append_key(std::string& out, RowIndex entry) {
+  bool write_key(RecordOutput& out, RowIndex entry) {
     if (!column_.child(0).is_null(entry)) {
-      children_.front().append(out, entry);
+      children_.front().write(out, entry);
     } else if (options_.null_keys == NullKeys::literal) {
-      append_string(out, options_.null_key_literal);
+      write_escaped(out, options_.null_key_literal);
     } else if (options_.null_keys == NullKeys::drop) {
       return false;
     } else {
       throw input_error("JSON cannot hold the NULL key of a map")
           .hint("set the format's option 'map-null-key.mode' to 'DROP' or 'LITERAL'");
     }
-    out += ':';
+    out.add(':');
     return true;
   }
 
@@ -128,6 +142,7 @@ private:
   ValueWriter scalars_;
   std::vector<FieldWriter> children_;
   std::string key_;
+  std::string scratch_;
 };
 
 class JsonEncoder final : public Encoder {
@@ -135,14 +150,14 @@ public:
   JsonEncoder(Schema columns, JsonOptions options, Wrappings wrappings)
       : columns_{std::move(columns)}, options_{std::move(options)}, wrappings_{std::move(wrappings)} {}
 
-  void encode(const Batch& batch, EncodedRows& out) const override {
-    out.clear();
+  void encode(const Batch& batch, EncodedRows& rows) const override {
+    RecordOutput out{rows};
     std::vector<FieldWriter> fields = FieldWriter::for_each(columns_, batch.columns(), options_);
     for (const RowIndex row : batch.rows()) {
       const Wrapping& wrapping = wrappings_[static_cast<size_t>(batch.kind(row))];
-      if (!wrapping.before.empty()) out.lines += wrapping.before;
-      FieldWriter::append_object(out.lines, fields, row);
-      if (!wrapping.after.empty()) out.lines += wrapping.after;
+      if (!wrapping.before.empty()) out.add(wrapping.before);
+      FieldWriter::write_object(out, fields, row);
+      if (!wrapping.after.empty()) out.add(wrapping.after);
       out.end_record();
     }
   }

@@ -80,7 +80,7 @@ private:
     }
     if (kind == Kind::object && type.is(TypeKind::row)) {
       if (trace_ != nullptr) trace_->rows.push_back(&column);
-      column.add_row(row);
+      column.add_rows(row);
       return read_fields(checked(value.get_object()), column, row);
     }
     give_up_trace();

@@ -79,7 +79,7 @@ public:
     do {
 #pragma GCC unroll 8
       for (int i = 0; i < Stride; ++i) {
-        *to++ = static_cast<uint32_t>(base + std::countr_zero(bits));
+        *to++ = static_cast<uint32_t>(base + lowest_bit(bits | (uint64_t{1} << 63U)));
         bits &= bits - 1;
       }
     } while (bits != 0);
@@ -111,7 +111,7 @@ void mark_end(std::vector<uint64_t>& words, size_t text_size) {
 }
 
 void scan_json(std::string_view text, JsonScan& scan) {
-  const size_t words = (text.size() / block_size) + 2;
+  const size_t words = (text.size() / block_size) + 3;
   if (scan.string_stops.size() < words) {
     scan.string_stops.resize(words);
     scan.non_digits.resize(words);
@@ -140,7 +140,7 @@ void scan_delimiters(std::string_view text, Delimiters wanted, DelimiterScan& sc
   uint64_t not_ascii = 0;
   for (size_t at = 0; at < text.size(); at += block_size) {
     not_ascii |= bits_where(text.data() + at, IsNotAscii{});
-    found.add<8>(at, bits_where(text.data() + at, IsAnyOf{wanted}));
+    found.add<6>(at, bits_where(text.data() + at, IsAnyOf{wanted}));
   }
   found.finish(text.size());
   scan.valid_utf8 = not_ascii == 0 || is_valid_utf8(text);

@@ -15,19 +15,29 @@ namespace weir {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// Unlike `std::countr_zero`, it spends nothing on the case that `bits` is zero.
+inline unsigned lowest_bit(uint64_t bits) { return static_cast<unsigned>(__builtin_ctzll(bits)); }
+
 /// One bit for each byte of a text. The bits past its end are set.
 class ByteMarks {
 public:
   explicit ByteMarks(const uint64_t* words) : bits_{reinterpret_cast<const char*>(words)} {}
 
-  /// The first marked offset that is not before `from`.
+  /// The first marked offset that is not before `from`. No branch depends on a distance of up to 120.
   size_t next(size_t from) const {
     const uint64_t near = load<uint64_t>(bits_ + (from / 8)) >> (from % 8);
-    if (near != 0) return from + std::countr_zero(near);
-    for (size_t byte = (from / 8) + 8;; byte += 8) {
-      const auto far = load<uint64_t>(bits_ + byte);
-      if (far != 0) return (byte * 8) + std::countr_zero(far);
-    }
+    size_t byte = (from / 8) + 8;
+    auto far = load<uint64_t>(bits_ + byte);
+    while ((near | far) == 0) [[unlikely]]
+      far = load<uint64_t>(bits_ + (byte += 8));
+    const size_t if_near = -static_cast<size_t>(near != 0);
+    return ((from & if_near) | ((byte * 8) & ~if_near)) + lowest_bit(near | (far & ~if_near));
+  }
+
+  /// Quicker than `next`, but gives `from` unless there is a mark in the 56 bytes or so that follow.
+  size_t next_nearby(size_t from) const {
+    const uint64_t near = load<uint64_t>(bits_ + (from / 8)) >> (from % 8);
+    return near == 0 ? from : from + lowest_bit(near);
   }
 
 private:

@@ -23,13 +23,26 @@ CellColumn* CellColumn::find(std::string_view name) {
   return found == fields_by_name_.end() ? nullptr : &children_[found->second];
 }
 
+void CellColumn::grow(size_t count) {
+  const size_t size = cells().size();
+  room_.resize(2 * (size + count));
+  end_ = room_.data() + size;
+}
+
+void CellColumn::add_rows(RowIndex first, RowIndex count) {
+  Cell* cell = room_for(count);
+  for (RowIndex row = first; row < first + count; ++row) cell++->row = row;
+  added_until(cell);
+}
+
 void CellColumn::add_list(RowIndex row, RowIndex size) {
-  cells_.push_back({.data = nullptr, .size = size, .row = row});
+  *room_for(1) = {.data = nullptr, .size = size, .row = row};
+  ++end_;
   next_element_ += size;
 }
 
 bool CellColumn::has(RowIndex row) const {
-  return (!cells_.empty() && cells_.back().row == row) ||
+  return (!cells().empty() && cells().back().row == row) ||
          (!stated_nulls_.empty() && stated_nulls_.back() == row);
 }
 
@@ -37,12 +50,12 @@ void CellColumn::forget_from(RowIndex row) {
   if (!used_) return;
   const bool is_list = type_.is_nested() && !type_.is(TypeKind::row);
   if (row == 0) {
-    cells_.clear();
+    end_ = room_.data();
     stated_nulls_.clear();
     next_element_ = 0;
   }
-  for (; !cells_.empty() && cells_.back().row >= row; cells_.pop_back()) {
-    if (is_list) next_element_ -= cells_.back().size;
+  for (; !cells().empty() && cells().back().row >= row; --end_) {
+    if (is_list) next_element_ -= cells().back().size;
   }
   while (!stated_nulls_.empty() && stated_nulls_.back() >= row) stated_nulls_.pop_back();
   for (CellColumn& child : children_) child.forget_from(is_list ? next_element_ : row);

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "weir/connector.hpp"
@@ -38,7 +39,7 @@ public:
   const std::string& path() const { return path_; }
   /// If not, nothing may be added.
   bool used() const { return used_; }
-  std::span<const Cell> cells() const { return cells_; }
+  std::span<const Cell> cells() const { return {room_.data(), end_}; }
   /// The rows that were NULL in so many words, rather than by omission.
   std::span<const RowIndex> stated_nulls() const { return stated_nulls_; }
 
@@ -50,12 +51,20 @@ public:
   void add_alias(std::string_view name, size_t field) { fields_by_name_.emplace(name, field); }
 
   void add(RowIndex row, std::string_view text) {
-    Cell& cell = cells_.emplace_back();
-    cell = {text.data(), static_cast<uint32_t>(text.size()), row};
+    Cell* cell = room_for(1);
+    *cell = {text.data(), static_cast<uint32_t>(text.size()), row};
+    added_until(cell + 1);
   }
+  /// For adding many at once: where the next `count` cells go. They count after `added_until`.
+  Cell* room_for(size_t count) {
+    if (std::cmp_less(room_.data() + room_.size() - end_, count)) [[unlikely]]
+      grow(count);
+    return end_;
+  }
+  void added_until(Cell* end) { end_ = end; }
   void add_null(RowIndex row) { stated_nulls_.push_back(row); }
-  /// A ROW that is not NULL. Its fields go to the same row of the children.
-  void add_row(RowIndex row) { add(row, {}); }
+  /// ROW values that are not NULL. Their fields go to the same rows of the children.
+  void add_rows(RowIndex first, RowIndex count = 1);
   /// The row of the children at which the next list starts.
   RowIndex next_element() const { return next_element_; }
   /// An array or a map, whose `size` elements have been added to the children.
@@ -67,7 +76,10 @@ public:
   void forget_from(RowIndex row);
 
 private:
-  std::vector<Cell> cells_;
+  void grow(size_t count);
+
+  std::vector<Cell> room_ = std::vector<Cell>(1);
+  Cell* end_ = room_.data();
   std::vector<RowIndex> stated_nulls_;
   Type type_;
   std::string path_;
@@ -91,6 +103,10 @@ public:
   const std::vector<RowIndex>& origins() const { return origins_; }
   /// Ends the row `size()`.
   void end_row(size_t origin) { origins_.push_back(static_cast<RowIndex>(origin)); }
+  /// Ends a row for each of `origins`.
+  void end_rows(std::span<const RowIndex> origins) {
+    origins_.insert(origins_.end(), origins.begin(), origins.end());
+  }
   void forget_from(RowIndex row);
   void clear();
 

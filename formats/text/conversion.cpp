@@ -13,49 +13,6 @@
 namespace weir {
 namespace {
 
-/// Reads timestamps. Neighbours mostly fall in the same minute, and then only their seconds are parsed.
-class TimestampReader {
-public:
-  TimestampReader(const Type& type, const Spelling& spelling)
-      : type_{type}, spelling_{spelling}, zone_size_{type.is(TypeKind::timestamp_ltz) ? 1U : 0U} {}
-
-  std::optional<Timestamp> operator()(std::string_view text) {
-    const std::optional<Millis> seconds = seconds_of(text);
-    if (seconds && minute_ && load<UInt128>(text.data()) == minute_text_) {
-      return Timestamp{*minute_ + *seconds, 0};
-    }
-    const std::optional<Timestamp> time = read_timestamp(text, type_, spelling_);
-    if (seconds && time && text[minute_size - 3] == ':') {
-      minute_text_ = load<UInt128>(text.data());
-      minute_ = time->millis - *seconds;
-    }
-    return time;
-  }
-
-private:
-  static constexpr size_t minute_size = std::string_view{"2025-03-14 18:30"}.size();
-
-  /// Of a text that ends in `:56` or `:56.789` after the minute, and in `Z` if it is an instant.
-  std::optional<Millis> seconds_of(std::string_view text) const {
-    const size_t size = text.size() - minute_size - zone_size_;
-    const bool has_millis = size == 7 && type_.precision() >= 3;
-    if ((size != 3 && !has_millis) || (zone_size_ != 0 && text.back() != 'Z')) return std::nullopt;
-    // With these bytes taken away, the separators are zero and the digits have their values.
-    const uint64_t parts =
-        (load<uint64_t>(&text[minute_size]) ^ load<uint64_t>(":00.000")) & ((uint64_t{1} << (8 * size)) - 1);
-    constexpr uint64_t headroom = 0x007676767F767A7F;
-    if ((((parts + headroom) | parts) & padded::in_each_byte(0x80)) != 0) return std::nullopt;
-    const auto digit = [parts](unsigned index) { return static_cast<Millis>((parts >> (8 * index)) & 0xFU); };
-    return (digit(1) * 10'000) + (digit(2) * 1000) + (digit(4) * 100) + (digit(5) * 10) + digit(6);
-  }
-
-  const Type& type_;
-  const Spelling& spelling_;
-  size_t zone_size_;
-  UInt128 minute_text_ = 0;
-  std::optional<Millis> minute_;
-};
-
 class Converter {
 public:
   Converter(const CellTable& table, const Conversion& conversion, const DecodeInput& input)
@@ -64,6 +21,7 @@ public:
   void fill(ColumnBuilder& out, const CellColumn& column) {
     if (column.cells().size() < out.size()) out.set_all_null();
     if (column.cells().empty()) return;
+    clear_nulls(out, column);
     if (column.type().is_nested()) return fill_nested(out, column);
     const Type& type = column.type();
     switch (type.kind()) {
@@ -80,7 +38,7 @@ public:
       case TypeKind::time:
         return fill<int64_t>(out, column, [&](auto s) { return read_time(s, type.precision()); });
       case TypeKind::timestamp:
-      case TypeKind::timestamp_ltz: return fill<Timestamp>(out, column, TimestampReader{type, spelling_});
+      case TypeKind::timestamp_ltz: return fill_timestamps(out, column);
       case TypeKind::null: return out.set_all_null();
       default: return fill_integers(out, column);
     }
@@ -89,15 +47,13 @@ public:
 private:
   template <class T>
   void fill(ColumnBuilder& out, const CellColumn& column, auto read) {
-    T* values = out.values<T>();
-    clear_nulls(out, column);
-    for (const Cell& cell : column.cells()) {
-      if (const auto value = read(cell.text())) [[likely]] {
-        values[cell.row] = *value;
-      } else {
-        set_unreadable(out, column, cell);
-      }
-    }
+    for (const Cell& cell : column.cells()) set<T>(out, column, cell, read(cell.text()));
+  }
+
+  template <class T>
+  void set(ColumnBuilder& out, const CellColumn& column, const Cell& cell, std::optional<T> value) const {
+    if (!value) return set_unreadable(out, column, cell);
+    out.set<T>(cell.row, *value);
   }
 
   static void clear_nulls(ColumnBuilder& out, const CellColumn& column) {
@@ -105,25 +61,37 @@ private:
     for (const Cell& cell : column.cells()) out.clear_null(cell.row);
   }
 
-  void fill_integers(ColumnBuilder& out, const CellColumn& column) {
+  [[gnu::noinline]] void fill_integers(ColumnBuilder& out, const CellColumn& column) {
     const TypeKind kind = column.type().kind();
     const uint64_t largest = kind == TypeKind::tinyint    ? INT8_MAX
                              : kind == TypeKind::smallint ? INT16_MAX
                              : kind == TypeKind::integer  ? INT32_MAX
                                                           : INT64_MAX;
-    fill<int64_t>(out, column, [&](std::string_view text) -> std::optional<int64_t> {
-      const std::optional<uint64_t> digits = padded::parse_digits(text);
-      if (digits && *digits <= largest) [[likely]]
-        return static_cast<int64_t>(*digits);
-      const std::optional<int64_t> value = read_integer(text, spelling_);
-      if (!value || !fits_integer(*value, kind)) return std::nullopt;
-      return *value;
-    });
+    auto* values = out.values<int64_t>();
+    for (const Cell& cell : column.cells()) {
+      if (const uint64_t digits = padded::parse_digits(cell.text()); digits <= largest) [[likely]] {
+        values[cell.row] = static_cast<int64_t>(digits);
+      } else {
+        const std::optional<int64_t> value = read_integer(cell.text(), spelling_);
+        set(out, column, cell, value && fits_integer(*value, kind) ? value : std::nullopt);
+      }
+    }
+  }
+
+  [[gnu::noinline]] void fill_timestamps(ColumnBuilder& out, const CellColumn& column) {
+    auto* values = out.values<Timestamp>();
+    padded::SameMinute minute{column.type()};
+    for (const Cell& cell : column.cells()) {
+      if (minute.read(cell.text(), values[cell.row])) [[likely]]
+        continue;
+      const std::optional<Timestamp> time = read_timestamp(cell.text(), column.type(), spelling_);
+      if (time) minute.remember(cell.text(), *time);
+      set(out, column, cell, time);
+    }
   }
 
   void fill_decimals(ColumnBuilder& out, const CellColumn& column) {
     const Type& type = column.type();
-    clear_nulls(out, column);
     for (const Cell& cell : column.cells()) {
       const ParsedDecimal parsed = parse_decimal(plain(cell.text()), type.precision(), type.scale());
       if (parsed.status == ParsedDecimal::Status::ok) {
@@ -139,13 +107,11 @@ private:
   void fill_text(ColumnBuilder& out, const CellColumn& column) {
     out.keep_alive(input_.buffer);
     for (const BufferPtr& text : table_.owned_text()) out.keep_alive(text);
-    clear_nulls(out, column);
     auto* values = out.values<StringRef>();
     for (const Cell& cell : column.cells()) std::construct_at(values + cell.row, cell.text());
   }
 
   void fill_bytes(ColumnBuilder& out, const CellColumn& column) {
-    clear_nulls(out, column);
     for (const Cell& cell : column.cells()) {
       scratch_.clear();
       if (append_decoded_base64(scratch_, ascii::trim(cell.text()))) {
@@ -157,7 +123,6 @@ private:
   }
 
   void fill_nested(ColumnBuilder& out, const CellColumn& column) {
-    clear_nulls(out, column);
     const bool is_list = !column.type().is(TypeKind::row);
     if (is_list) {
       for (const Cell& cell : column.cells()) out.set_list(cell.row, cell.size);

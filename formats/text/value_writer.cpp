@@ -4,64 +4,74 @@
 #include "core/calendar.hpp"
 #include "core/number_text.hpp"
 #include "core/time_text.hpp"
+#include "formats/text/padded_text.hpp"
 
 namespace weir {
-namespace {
 
-/// Without trailing zeros; nothing for a whole second.
-void append_fraction(std::string& out, int64_t nanos) {
-  if (nanos == 0) return;
-  out += '.';
-  if (nanos % nanos_per_milli == 0) {
-    append_padded(out, nanos / nanos_per_milli, 3);
-  } else {
-    append_padded(out, nanos, Type::max_time_precision);
-  }
-  while (out.back() == '0') out.pop_back();
-}
-
-}  // namespace
-
-void ValueWriter::append(std::string& out, RowIndex row) {
-  const Type& type = column_.type();
+void append_value(std::string& out, const Column& column, RowIndex row, ValueStyle style) {
+  const Type& type = column.type();
   switch (type.kind()) {
-    case TypeKind::boolean: out += column_.at<bool>(row) ? "true" : "false"; return;
-    case TypeKind::float32: return append_float(out, static_cast<float>(column_.at<double>(row)));
-    case TypeKind::float64: return append_double(out, column_.at<double>(row));
+    case TypeKind::boolean: out += column.at<bool>(row) ? "true" : "false"; return;
+    case TypeKind::float32: return append_float(out, static_cast<float>(column.at<double>(row)));
+    case TypeKind::float64: return append_double(out, column.at<double>(row));
     case TypeKind::character:
-    case TypeKind::varchar: out += column_.at<StringRef>(row).view(); return;
+    case TypeKind::varchar: out += column.at<StringRef>(row).view(); return;
     case TypeKind::binary:
-    case TypeKind::varbinary: return append_base64(out, column_.at<StringRef>(row).view());
-    case TypeKind::date: return append_date(out, column_.at<int64_t>(row));
+    case TypeKind::varbinary: return append_base64(out, column.at<StringRef>(row).view());
+    case TypeKind::date: return append_date(out, column.at<int64_t>(row));
     case TypeKind::time:
-      append_time(out, column_.at<int64_t>(row), 0);
-      return append_fraction(out, nanos_of_second({column_.at<int64_t>(row), 0}));
-    case TypeKind::timestamp: return append_timestamp(out, column_.at<Timestamp>(row));
-    case TypeKind::timestamp_ltz:
-      append_timestamp(out, column_.at<Timestamp>(row));
-      out += 'Z';
+      return append_time(out, column.at<int64_t>(row), fraction_digits({column.at<int64_t>(row), 0}));
+    case TypeKind::timestamp:
+    case TypeKind::timestamp_ltz: {
+      const Timestamp time = column.at<Timestamp>(row);
+      append_timestamp(out, time, fraction_digits(time), style.time_separator);
+      if (type.is(TypeKind::timestamp_ltz)) out += 'Z';
       return;
+    }
     case TypeKind::decimal: {
-      const Int128 value = column_.at<Int128>(row);
-      if (style_.plain_decimals) return append_decimal(out, value, type.scale());
+      const Int128 value = column.at<Int128>(row);
+      if (style.plain_decimals) return append_decimal(out, value, type.scale());
       if (value < 0) out += '-';
       std::string digits;
       append_decimal(digits, value < 0 ? -value : value, 0);
       return append_stripped_decimal(out, digits, -type.scale());
     }
-    default: return append_integer(out, column_.at<int64_t>(row));
+    default: return append_integer(out, column.at<int64_t>(row));
   }
 }
 
-void ValueWriter::append_timestamp(std::string& out, Timestamp time) {
-  const int64_t second = floor_div(time.millis, millis_per_second);
-  if (second != second_ || second_text_.empty()) {
-    second_ = second;
-    second_text_.clear();
-    weir::append_timestamp(second_text_, time, 0, style_.time_separator);
+void ValueWriter::write(RecordOutput& out, RowIndex row) {
+  const Type& type = column_.type();
+  if (type.is_integer()) {
+    const auto value = static_cast<uint64_t>(column_.at<int64_t>(row));
+    if (value <= padded::largest_written)
+      return out.added_until(padded::write_digits(out.room_for(0), value));
+  } else if (type.is_timestamp() && write_timestamp(out, column_.at<Timestamp>(row))) {
+    if (type.is(TypeKind::timestamp_ltz)) out.add('Z');
+    return;
   }
-  out += second_text_;
-  append_fraction(out, nanos_of_second(time));
+  scratch_.clear();
+  append_value(scratch_, column_, row, style_);
+  out.add(scratch_);
+}
+
+/// False, with nothing written, for a time that has an unusual year or a fraction of a millisecond.
+bool ValueWriter::write_timestamp(RecordOutput& out, Timestamp time) {
+  if (time.nanos != 0) return false;
+  if (time.millis < second_ || time.millis - second_ >= millis_per_second) [[unlikely]] {
+    scratch_.clear();
+    append_timestamp(scratch_, time, 0, style_.time_separator);
+    if (scratch_.size() != second_text_.size()) return false;
+    scratch_.copy(second_text_.data(), second_text_.size());
+    second_ = time.millis - floor_mod(time.millis, millis_per_second);
+  }
+  char* to = out.room_for(0);
+  store(to, second_text_);
+  to += second_text_.size();
+  const uint64_t digits = padded::eight_digits(time.millis - second_) >> 32U;
+  store(to, digits ^ load<uint32_t>(".000"));
+  out.added_until(to + ((std::bit_width(digits) + 7) / 8));
+  return true;
 }
 
 void append_stripped_decimal(std::string& out, std::string_view digits, int64_t exponent) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
+#include "formats/text/record_output.hpp"
 #include "weir/column.hpp"
 
 namespace weir {
@@ -14,22 +16,25 @@ struct ValueStyle {
   bool plain_decimals = false;
 };
 
-/// Writes the values of a column that is not nested, as Flink's text formats spell them, without quotes.
+/// Appends a value that is neither NULL nor nested, as Flink's text formats spell it, without quotes.
+void append_value(std::string& out, const Column& column, RowIndex row, ValueStyle style);
+
+/// Writes the values of one column as `append_value` does, with shortcuts for the commonest types.
 class ValueWriter {
 public:
   ValueWriter(const Column& column, ValueStyle style) : column_{column}, style_{style} {}
 
-  /// The row must not be NULL.
-  void append(std::string& out, RowIndex row);
+  void write(RecordOutput& out, RowIndex row);
 
 private:
-  void append_timestamp(std::string& out, Timestamp time);
+  bool write_timestamp(RecordOutput& out, Timestamp time);
 
   const Column& column_;
   ValueStyle style_;
-  /// Neighbouring timestamps mostly fall in the same second, which is then written only once.
-  int64_t second_ = 0;
-  std::string second_text_;
+  std::string scratch_;
+  /// Neighbouring timestamps mostly fall in the same second, which is then spelt only once.
+  Millis second_ = end_of_time;
+  std::array<char, std::string_view{"2025-03-14 18:30:00"}.size()> second_text_{};
 };
 
 /// `digits` times ten to the `exponent`, as Java writes a BigDecimal without its trailing zeros.

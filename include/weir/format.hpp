@@ -68,14 +68,6 @@ struct EncodedRows {
   /// Where each record ends in `lines`, after its line feed.
   std::vector<size_t> ends;
 
-  void clear() {
-    lines.clear();
-    ends.clear();
-  }
-  /// Ends the record that has been appended to `lines`.
-  void end_record() { ends.push_back((lines += '\n').size()); }
-  void add_null() { ends.push_back(lines.size()); }
-
   Message message(size_t index) const {
     const size_t begin = index == 0 ? 0 : ends[index - 1];
     if (begin == ends[index]) return std::nullopt;

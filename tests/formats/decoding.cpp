@@ -55,7 +55,8 @@ std::string Decoding::messages(const std::vector<Message>& payloads) {
   return text_of(decoded.batch);
 }
 
-EncodedRows encoded(const std::string& format, const Schema& columns, const Batch& batch, const Options& options) {
+EncodedRows encoded(const std::string& format, const Schema& columns, const Batch& batch,
+                    const Options& options) {
   EncodedRows rows;
   FormatRegistry::built_in().encoding({format, {}, options}, columns).encoder->encode(batch, rows);
   return rows;

@@ -21,15 +21,16 @@ std::string draw_scalar() {
     case 1: return '"' + std::string(draw(0, 130), 'x') + '"';
     case 2: return fmt::format("\"2025-03-14 18:30:{:02}.{:03}\"", draw(0, 61), draw(0, 999));
     default:
-      return std::string{draw_one({"null", "true", "false", "0", "-0", "-17", "1.5", "2e3", "-1.0E-2", "007", "1.",
-                                   R"("é😀")", R"("a\"b")", R"("\u00e9")", R"("12")", "[]", "{}", "[1]"})};
+      return std::string{
+          draw_one({"null", "true", "false", "0", "-0", "-17", "1.5", "2e3", "-1.0E-2", "007", "1.",
+                    R"("é😀")", R"("a\"b")", R"("\u00e9")", R"("12")", "[]", "{}", "[1]"})};
   }
 }
 
 void mutate(std::string& record) {
   const auto at = static_cast<size_t>(draw(0, std::ssize(record) - 1));
-  const std::string_view bytes =
-      draw_one({"", "\"", "\\", ",", ":", "{", "}", "[", "]", " ", "\t", "\r", "\x01", "\xC3", "0", "e", ".", "-"});
+  const std::string_view bytes = draw_one(
+      {"", "\"", "\\", ",", ":", "{", "}", "[", "]", " ", "\t", "\r", "\x01", "\xC3", "0", "e", ".", "-"});
   record.replace(at, draw(0, 1), bytes);
 }
 
@@ -38,7 +39,8 @@ std::string draw_record() {
   std::string record{draw_one({R"({"n":?,"s":?,"ts":?,"other":?})",
                                R"({"n":?,"r":{"d":?,"unused":?},"a key that is rather long":[?,{"n":?}]})",
                                R"( { "s" : ? , "r" : null , "n" : ? } )", R"({"n":?,"n":?,"list":[?,?]})"})};
-  for (size_t hole = 0; (hole = record.find('?')) != std::string::npos;) record.replace(hole, 1, draw_scalar());
+  for (size_t hole = 0; (hole = record.find('?')) != std::string::npos;)
+    record.replace(hole, 1, draw_scalar());
   for (int64_t faults = draw(-3, 2); faults > 0; --faults) mutate(record);
   return record;
 }

@@ -72,8 +72,9 @@ TEST_CASE("changelog files are taken in the order of their numbers") {
 
 TEST_CASE("a path that cannot be read is named") {
   const TemporaryFolder folder;
-  CHECK_THROWS_WITH(source_of(folder / "none", "csv").make_enumerator({})->discover(SplitEnumerator::Round::first),
-                    Contains("there is no file or folder"));
+  CHECK_THROWS_WITH(
+      source_of(folder / "none", "csv").make_enumerator({})->discover(SplitEnumerator::Round::first),
+      Contains("there is no file or folder"));
   CHECK_THROWS_WITH(source_of("s3://bucket/key", "csv"), Contains("cannot reach files over 's3'"));
 }
 
