@@ -128,6 +128,18 @@ bool uses_decimal_commas(std::string_view records, const Schema& columns, const 
   return commas && !(points && options.ignore_parse_errors);
 }
 
+/// Whether the last line of a `header` has a space after each delimiter, and so do the `records` below it.
+bool has_spaced_fields(std::string_view header, std::string_view records, char delimiter) {
+  const auto is_spaced = [delimiter](std::string_view line) {
+    const auto lacks_space = [delimiter](char byte, char next) { return byte == delimiter && next != ' '; };
+    return line.find(delimiter) != std::string_view::npos &&
+           std::ranges::adjacent_find(line, lacks_space) == line.end();
+  };
+  header = ascii::trim(header);
+  return is_spaced(header.substr(header.rfind('\n') + 1)) &&
+         is_spaced(records.substr(0, records.find_first_of("\r\n")));
+}
+
 /// Finds the header and, unless it is declared, the delimiter.
 CsvLayout detect_fields(std::string_view head, const Schema& columns, const CsvOptions& options) {
   CsvLayout layout = declared_layout(columns, options);
@@ -169,7 +181,10 @@ CsvLayout declared_layout(const Schema& columns, const CsvOptions& options) {
 
 CsvLayout detect_layout(std::string_view head, const Schema& columns, const CsvOptions& options) {
   CsvLayout layout = detect_fields(head, columns, options);
-  layout.decimal_comma = uses_decimal_commas(head.substr(layout.header_size), columns, layout, options);
+  const std::string_view records = head.substr(layout.header_size);
+  layout.dialect.spaced =
+      has_spaced_fields(head.substr(0, layout.header_size), records, layout.dialect.delimiter);
+  layout.decimal_comma = uses_decimal_commas(records, columns, layout, options);
   return layout;
 }
 

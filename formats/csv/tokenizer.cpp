@@ -31,6 +31,7 @@ size_t CsvTokenizer::skip_record() {
 }
 
 CsvTokenizer::Token CsvTokenizer::next_slowly() {
+  if (dialect_.spaced) move_to(std::min(text_.find_first_not_of(' ', at_), text_.size()));
   const bool quoted = at_ < text_.size() && text_[at_] == dialect_.quote;
   if (quoted) move_to(at_ + 1);
   Token token = read_content(quoted);

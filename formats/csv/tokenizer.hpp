@@ -13,6 +13,8 @@ struct CsvDialect {
   std::optional<char> quote = '"';
   std::optional<char> escape;
   bool comments = false;
+  /// Spaces before a field are not part of it.
+  bool spaced = false;
 };
 
 /// Splits CSV into records and fields. It never fails: a malformed record is split as well as it can be, and
@@ -42,7 +44,7 @@ public:
   Token next() {
     const size_t stop = *stops_;
     const char byte = text_.data()[stop];
-    if ((byte != dialect_.delimiter && byte != '\n') || stop == text_.size()) [[unlikely]]
+    if ((byte != dialect_.delimiter && byte != '\n') || stop >= plain_until_) [[unlikely]]
       return next_slowly();
     const Token token{{text_.data() + at_, stop - at_}, byte == '\n'};
     at_ = stop + 1;
@@ -69,6 +71,8 @@ private:
 
   std::string_view text_;
   CsvDialect dialect_;
+  /// Before this offset, a field without quotes or escapes is all that lies between two separators.
+  size_t plain_until_ = dialect_.spaced ? 0 : text_.size();
   size_t at_ = 0;
   /// The first delimiter, line break, quote or escape that is not before `at_`.
   const uint32_t* stops_;

@@ -1,5 +1,6 @@
 #include "formats/json/record_parser.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
@@ -8,6 +9,14 @@
 #include "formats/text/conversion.hpp"
 
 namespace weir {
+
+namespace {
+
+bool has_decimal(const Type& type) {
+  return type.is(TypeKind::decimal) || std::ranges::any_of(type.fields(), has_decimal, &Field::type);
+}
+
+}  // namespace
 
 using json::checked;
 using json::Kind;
@@ -89,7 +98,7 @@ private:
       return read_map(checked(value.get_object()), column, row);
     }
     std::string text;
-    json::append_compact(text, value);
+    json::append_compact(text, value, fractions_);
     if (type.is_text()) return column.add(row, table_.own(text));
     if (!options_.ignore_parse_errors) throw unreadable_value(column, text);
     column.add_null(row);
@@ -177,6 +186,8 @@ private:
 
   CellTable& table_;
   const JsonOptions& options_;
+  json::Fractions fractions_ =
+      has_decimal(table_.root().type()) ? json::Fractions::as_decimals : json::Fractions::as_doubles;
   json::Parser parser_;
   RecordTrace* trace_ = nullptr;
 };

@@ -1,5 +1,7 @@
 #include "formats/json/syntax.hpp"
 
+#include <cmath>
+
 #include "core/ascii.hpp"
 #include "core/json_text.hpp"
 #include "core/number_text.hpp"
@@ -19,7 +21,9 @@ std::string_view without_spaces(std::string_view token) {
   return token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
 }
 
-void append_fractional(std::string& out, std::string_view number) {
+void append_fractional(std::string& out, std::string_view number, Fractions fractions) {
+  const double value = parse_double(number).value_or(INFINITY);
+  if (fractions == Fractions::as_doubles && std::isfinite(value)) return append_double(out, value);
   const std::string_view mantissa = number.substr(0, number.find_first_of("eE"));
   const std::optional<int64_t> exponent =
       mantissa == number ? 0 : parse_integer(number.substr(mantissa.size() + 1));
@@ -96,7 +100,7 @@ std::string with_controls_escaped(std::string_view record) {
   return result;
 }
 
-void append_compact(std::string& out, Value value, int depth) {
+void append_compact(std::string& out, Value value, Fractions fractions, int depth) {
   require_depth(depth);
   switch (checked(value.type())) {
     case Kind::object:
@@ -105,21 +109,21 @@ void append_compact(std::string& out, Value value, int depth) {
         auto field = checked(std::move(member));
         append_json_string(out, checked(field.unescaped_key()));
         out += ':';
-        append_compact(out, field.value(), depth + 1);
+        append_compact(out, field.value(), fractions, depth + 1);
         out += ',';
       }
       return close(out, '}');
     case Kind::array:
       out += '[';
       for (auto element : checked(value.get_array())) {
-        append_compact(out, checked(element), depth + 1);
+        append_compact(out, checked(element), fractions, depth + 1);
         out += ',';
       }
       return close(out, ']');
     case Kind::string: return append_json_string(out, checked(value.get_string()));
     default:
       const std::string_view token = bare_token(value);
-      if (is_fractional(token)) return append_fractional(out, token);
+      if (is_fractional(token)) return append_fractional(out, token, fractions);
       out += token;
   }
 }

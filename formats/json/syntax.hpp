@@ -41,8 +41,11 @@ std::string_view raw_key(const simdjson::ondemand::field& field);
 /// Flink lets strings hold tabs and other control characters as they are; simdjson does not.
 std::string with_controls_escaped(std::string_view record);
 
+/// What a fraction inside a JSON text passes through. In Flink it is a decimal if the table has one anywhere.
+enum class Fractions : uint8_t { as_doubles, as_decimals };
+
 /// A value as Flink puts it into a STRING column.
-void append_compact(std::string& out, Value value, int depth = 0);
+void append_compact(std::string& out, Value value, Fractions fractions, int depth = 0);
 
 std::string_view explain(simdjson::error_code error);
 

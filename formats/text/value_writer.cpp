@@ -1,6 +1,7 @@
 #include "formats/text/value_writer.hpp"
 
 #include "core/base64.hpp"
+#include "core/big_decimal_text.hpp"
 #include "core/calendar.hpp"
 #include "core/number_text.hpp"
 #include "core/time_text.hpp"
@@ -77,20 +78,7 @@ bool ValueWriter::write_timestamp(RecordOutput& out, Timestamp time) {
 void append_stripped_decimal(std::string& out, std::string_view digits, int64_t exponent) {
   while (digits.starts_with('0')) digits.remove_prefix(1);
   for (; digits.ends_with('0'); ++exponent) digits.remove_suffix(1);
-  const int64_t whole_digits = std::ssize(digits) + exponent;
-  if (digits.empty()) {
-    out += '0';
-  } else if (exponent > 0 || whole_digits < -5) {
-    out += digits.front();
-    if (digits.size() > 1) out.append(".").append(digits.substr(1));
-    out += whole_digits > 0 ? "E+" : "E";
-    append_integer(out, whole_digits - 1);
-  } else if (whole_digits <= 0) {
-    out.append("0.").append(-whole_digits, '0').append(digits);
-  } else {
-    out += digits.substr(0, whole_digits);
-    if (exponent < 0) out.append(".").append(digits.substr(whole_digits));
-  }
+  append_big_decimal(out, digits.empty() ? "0" : digits, digits.empty() ? 0 : exponent);
 }
 
 }  // namespace weir

@@ -3,7 +3,9 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "clients/files/table_options.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/generated_docs.hpp"
 #include "weir/format.hpp"
 
 namespace weir::test {
@@ -76,6 +78,10 @@ TEST_CASE("a path that cannot be read is named") {
       source_of(folder / "none", "csv").make_enumerator({})->discover(SplitEnumerator::Round::first),
       Contains("there is no file or folder"));
   CHECK_THROWS_WITH(source_of("s3://bucket/key", "csv"), Contains("cannot reach files over 's3'"));
+}
+
+TEST_CASE("the page on formats lists the options of a filesystem table") {
+  check_generated_block("formats.md", "filesystem", options_reference<FileTableOptions>());
 }
 
 }  // namespace weir::test
