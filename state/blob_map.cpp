@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "state/same_bytes.hpp"
+
 namespace weir {
 namespace {
 
@@ -25,7 +27,7 @@ uint32_t* BlobMap::find_cell(std::string_view key, uint32_t hash) const {
     if (*offset == 0) return offset;
     if (*offset == erased_cell) continue;
     const Item item = item_at(*offset);
-    if (item.record_->hash == hash && item.key() == key) return offset;
+    if (item.record_->hash == hash && same_bytes(item.key(), key)) return offset;
   }
 }
 

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "state/same_bytes.hpp"
+
 namespace weir {
 
 KeyedState::KeyedState(EntryLayout layout) : pool_{std::move(layout)} {}
 
 Entry KeyedState::find(Key key) {
-  const uint32_t id =
-      index_.find(key.hash, [&](uint32_t candidate) { return pool_.at(candidate).key().bytes == key.bytes; });
+  const uint32_t id = index_.find(
+      key.hash, [&](uint32_t candidate) { return same_bytes(pool_.at(candidate).key().bytes, key.bytes); });
   return id == KeyIndex::none ? Entry{} : saved(pool_.at(id));
 }
 

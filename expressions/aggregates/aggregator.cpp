@@ -60,12 +60,17 @@ Aggregator::Aggregator(const AggregatorSpec& spec, EntryLayout& layout) {
                   call.arguments, gate_for(call), accumulators_.size()};
     accumulators_.push_back(member.accumulator.get());
     if (call.distinct) {
-      add_distinct(std::move(member), std::move(types));
+      add_distinct(std::move(member), std::move(types), function.keeps == Keeps::total);
     } else {
       plain_.push_back(std::move(member));
     }
   }
-  for (DistinctGroup& group : distinct_) group.set.emplace(group.gates.size(), spec.removal, layout);
+  for (DistinctGroup& group : distinct_) {
+    const bool of_integers = group.types.size() == 1 && group.types.front().storage() == Storage::int64;
+    group.set = of_integers && group.only_totals && spec.removal == Removal::never
+                    ? make_integer_set(group.types.front(), layout)
+                    : make_packed_set(group.types, group.gates.size(), spec.removal, layout);
+  }
 }
 
 size_t Aggregator::gate_for(const AggregateCall& call) {
@@ -77,7 +82,7 @@ size_t Aggregator::gate_for(const AggregateCall& call) {
   return gates_.size() - 1;
 }
 
-void Aggregator::add_distinct(Member member, std::vector<Type> types) {
+void Aggregator::add_distinct(Member member, std::vector<Type> types, bool is_total) {
   const auto found = std::ranges::find_if(distinct_, [&](const DistinctGroup& group) {
     return group.arguments == member.arguments && group.gates.size() < DistinctSet::max_lanes;
   });
@@ -85,6 +90,7 @@ void Aggregator::add_distinct(Member member, std::vector<Type> types) {
                              ? *found
                              : distinct_.emplace_back(DistinctGroup{member.arguments, std::move(types)});
   if (std::ranges::count(group.gates, member.gate) == 0) group.gates.push_back(member.gate);
+  group.only_totals = group.only_totals && is_total;
   group.members.push_back(std::move(member));
 }
 
@@ -140,8 +146,7 @@ void Aggregator::merge(const Merges& merges, Weight weight) {
   if (merges.into.empty()) return;
   for (const Member& member : plain_) member.accumulator->merge(merges, weight);
   for (DistinctGroup& group : distinct_) {
-    group.set->merge(merges, weight, [&](const Steps& steps, const PackedRows& values) {
-      const std::vector<Column> arguments = unpack_rows(group.types, values);
+    group.set->merge(merges, weight, [&](const Steps& steps, std::span<const Column> arguments) {
       const Program program{steps};
       for (const Member& member : group.members) run_behind_set(group, member, program, arguments);
     });

@@ -55,11 +55,13 @@ private:
     /// The gate of each lane.
     std::vector<size_t> gates;
     std::vector<Member> members;
-    std::optional<DistinctSet> set;
+    /// Whether every member is a count or a sum, to which order and NULLs mean nothing.
+    bool only_totals = true;
+    std::unique_ptr<DistinctSet> set;
   };
 
   size_t gate_for(const AggregateCall& call);
-  void add_distinct(Member member, std::vector<Type> types);
+  void add_distinct(Member member, std::vector<Type> types, bool is_total);
   static void open(Gate& gate, std::span<const Column> input, const Steps& steps);
   static Column run_behind_set(DistinctGroup& group, const Member& member, const Program& program,
                                std::span<const Column> arguments);

@@ -89,7 +89,9 @@ private:
 
   /// The session that a row's own window belongs to, or none if the row is late.
   Entry session_for(Entry owner, Bounds row, Millis closed, const Batch& batch) {
-    const BlobSortedMap::Item last = BlobSortedMap{owner[index_]}.floor(IntegerKey{row.end}.view());
+    const BlobSortedMap index{owner[index_]};
+    BlobSortedMap::Item last = index.last();
+    if (last && start_of(last) > row.end) last = index.floor(IntegerKey{row.end}.view());
     const bool joins = last && listing_of(last).end >= row.start && listing_of(last).end > closed;
     if (!joins && row.end <= closed) return {};
     if (!joins || start_of(last) > row.start) return join_sessions(owner, row, closed, batch);

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "core/hash.hpp"
+#include "expressions/aggregates/distinct_set.hpp"
+#include "weir/column_builder.hpp"
+
+namespace weir {
+namespace {
+
+/// Each entry has an open-addressing table that holds the values themselves, so that a row costs one cache
+/// miss, at an address that is known well ahead.
+class IntegerSet final : public DistinctSet {
+public:
+  IntegerSet(Type argument, EntryLayout& layout)
+      : type_{std::move(argument)}, table_{layout.add<Blob>()}, fill_{layout.add<Fill>()} {}
+
+  void merge(const Merges& merges, Weight weight, const PassOn& pass_on) override {
+    std::vector<int64_t> values;
+    const auto flush = [&] {
+      ColumnBuilder column{type_, static_cast<RowIndex>(values.size())};
+      std::ranges::copy(values, column.values<int64_t>());
+      pass_merged(std::vector{std::move(column).finish()}, weight, pass_on);
+      values.clear();
+    };
+    for (size_t i = 0; i < merges.into.size(); ++i) {
+      const Entry target = merges.into[i];
+      // Values come in the order of their hashes, and would pile up in a table that had yet to grow.
+      reserve(target, size_t{target[fill_].size} + merges.from[i][fill_].size);
+      for (const Cell& cell : cells_of(merges.from[i][table_])) {
+        const Lanes passing = cell.lanes != 0 ? mark(target, cell.value, cell.lanes) : 0;
+        if (passing == 0) continue;
+        values.push_back(int64_t{cell.value});
+        if (note_merged(target, passing)) flush();
+      }
+    }
+    flush();
+  }
+
+  void clear(std::span<const Entry> entries) override {
+    for (const Entry entry : entries) {
+      entry[table_].clear();
+      entry[fill_] = {};
+    }
+  }
+
+protected:
+  void apply(const Steps& steps, std::span<const Column> arguments, std::span<Lanes> lanes) override {
+    const ColumnView<int64_t> values = arguments.front().view<int64_t>();
+    const Selection rows = steps.rows;
+    const Entry* entries = steps.entries.data();
+    const action::Set* actions = steps.actions.data();
+    for (size_t step = 0; step < lanes.size(); ++step) {
+      if (const size_t ahead = step + prefetch_distance; ahead < lanes.size() && lanes[ahead] != 0)
+        __builtin_prefetch(cells_of(entries[ahead][table_]).data() +
+                               (hash_of(values[rows[ahead]]) & entries[ahead][fill_].mask),
+                           1);
+      const Entry entry = entries[step];
+      if (lanes[step] != 0) {
+        reserve(entry, size_t{entry[fill_].size} + 1);
+        lanes[step] = mark(entry, values[rows[step]], lanes[step]);
+      }
+      if ((actions[step] & action::clear) != 0) clear({&entry, 1});
+    }
+  }
+
+private:
+  /// Free if it has no lanes.
+  struct [[gnu::packed]] Cell {
+    int64_t value;
+    Lanes lanes;
+  };
+  struct Fill {
+    uint32_t size;
+    /// One less than the number of cells, which is a power of two.
+    uint32_t mask;
+  };
+
+  static Hash hash_of(int64_t value) { return hash_combine(0, value); }
+  static std::span<Cell> cells_of(Blob& table) {
+    return {reinterpret_cast<Cell*>(table.data()), table.size() / sizeof(Cell)};
+  }
+
+  /// The cell that holds `value`, or the free one where it belongs.
+  static Cell& find(Cell* cells, size_t mask, int64_t value) {
+    size_t index = hash_of(value) & mask;
+    // One branch for both tests: whether a value is new is hard to predict, but a collision is rare.
+    while (std::min<uint64_t>(cells[index].lanes, cells[index].value ^ value) != 0)
+      index = (index + 1) & mask;
+    return cells[index];
+  }
+
+  /// Returns the lanes to which `value` is new. There must be room for it.
+  Lanes mark(Entry entry, int64_t value, Lanes lanes) const {
+    Fill& fill = entry[fill_];
+    Cell& cell = find(cells_of(entry[table_]).data(), fill.mask, value);
+    const Lanes seen = cell.lanes;
+    fill.size += seen == 0 ? 1 : 0;
+    cell = {value, static_cast<Lanes>(seen | lanes)};
+    return lanes & ~seen;
+  }
+
+  void reserve(Entry entry, size_t size) const {
+    if (size * 8 > size_t{entry[fill_].mask} * 5) grow(entry, size);
+  }
+
+  void grow(Entry entry, size_t size) const {
+    constexpr size_t least_cells = 8;
+    const size_t count = std::max(std::bit_ceil((size * 8 / 5) + 2), least_cells);
+    Blob larger;
+    larger.resize(count * sizeof(Cell));
+    std::memset(larger.data(), 0, larger.size());
+    for (const Cell& cell : cells_of(entry[table_])) {
+      if (cell.lanes != 0) find(cells_of(larger).data(), count - 1, cell.value) = cell;
+    }
+    entry[table_] = std::move(larger);
+    entry[fill_].mask = static_cast<uint32_t>(count - 1);
+  }
+
+  Type type_;
+  Slot<Blob> table_;
+  Slot<Fill> fill_;
+};
+
+}  // namespace
+
+std::unique_ptr<DistinctSet> make_integer_set(Type argument, EntryLayout& layout) {
+  return std::make_unique<IntegerSet>(std::move(argument), layout);
+}
+
+}  // namespace weir
