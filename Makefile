@@ -2,10 +2,9 @@
 PRESET ?= release
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 VENV := .venv/bin
-FILES = git ls-files --cached --others --exclude-standard
-CPP_FILES = $(wildcard $(shell $(FILES) '*.cpp' '*.hpp'))
+CPP_FILES = $(shell find * -name '*.[ch]pp' -not -path 'build*')
 
-.PHONY: weir demo test lint format bench configure clean
+.PHONY: weir demo test lint format bench configure linters clean
 
 weir: configure
 	cmake --build --preset $(PRESET) --target weir_cli
@@ -18,14 +17,14 @@ test: configure
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $(shell nproc)
 
-lint: configure $(VENV)/ruff
+lint: configure linters
 	@clang-format-22 --dry-run --Werror $(CPP_FILES)
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
 	scripts/tidy.py --build $(BUILD)
 
-format: $(VENV)/ruff
+format: linters
 	@clang-format-22 -i $(CPP_FILES)
 	$(VENV)/ruff format
 
@@ -41,11 +40,10 @@ configure:
 	@scripts/setup build
 	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET)
 
-$(VENV)/ruff: scripts/requirements.txt scripts/packages.txt
+linters:
 	@scripts/setup lint
-	python3 -m venv .venv
-	$(VENV)/pip install --quiet --requirement $<
-	@touch $@
+	@test -x $(VENV)/pip || python3 -m venv .venv
+	@$(VENV)/pip install --quiet --disable-pip-version-check --requirement scripts/requirements.txt
 
 clean:
 	rm -rf build build-debug build-sanitizers .venv

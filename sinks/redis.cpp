@@ -123,7 +123,11 @@ private:
         set_.insert(set_.end(), {field, values_[index]});
       }
     }
-    set_.size() > words_before_fields ? connection_.queue(set_) : report_empty_row();
+    if (set_.size() > words_before_fields) {
+      connection_.queue(set_);
+    } else {
+      report_empty_row();
+    }
     if (unset_.size() > words_before_fields) connection_.queue(unset_);
   }
 

@@ -36,7 +36,11 @@ void append_moment(std::string& out, Timestamp time, TypeKind kind) {
   } else {
     append_timestamp(out, time, grouped_digits(time), 'T');
   }
-  kind == TypeKind::timestamp_ltz ? out.push_back('Z') : drop_zero_seconds(out, time);
+  if (kind == TypeKind::timestamp_ltz) {
+    out += 'Z';
+  } else {
+    drop_zero_seconds(out, time);
+  }
 }
 
 void append_amount(std::string& out, int64_t amount, char unit) {

@@ -36,7 +36,11 @@ public:
     require(type_.is_timestamp(), "max-past", misplaced);
     require(rule_.null_rate >= 0 && rule_.null_rate <= 1, "null-rate", "must be between 0 and 1");
     require(rule_.null_rate == 0 || type_.nullable(), "null-rate", misplaced);
-    random ? check_random() : check_sequence();
+    if (random) {
+      check_random();
+    } else {
+      check_sequence();
+    }
   }
 
 private:

@@ -37,7 +37,11 @@ void set_headers(ColumnBuilder& map, RowIndex row, std::span<const Records::Head
   RowIndex entry = map.set_list(row, static_cast<RowIndex>(by_name.size())).first;
   for (const auto& [name, header] : by_name) {
     map.child(0).set_text(entry, name);
-    header->value ? map.child(1).set_text(entry, *header->value) : map.child(1).set_null(entry);
+    if (header->value) {
+      map.child(1).set_text(entry, *header->value);
+    } else {
+      map.child(1).set_null(entry);
+    }
     ++entry;
   }
 }
