@@ -1,5 +1,6 @@
 #include "sql/binder/context.hpp"
 #include "sql/binder/joins.hpp"
+#include "sql/binder/match_recognize.hpp"
 #include "sql/binder/tables.hpp"
 #include "sql/binder/windows.hpp"
 #include "sql/planner/nodes/values.hpp"
@@ -34,8 +35,9 @@ Relation bind_item(const syntax::Join& join, const syntax::TableReference& item,
   return bind_join(join, context.inside(item.span));
 }
 
-Relation bind_item(const syntax::MatchRecognize&, const syntax::TableReference& item, const Context&) {
-  throw unsupported("MATCH_RECOGNIZE", item.span);
+Relation bind_item(const syntax::MatchRecognize& match, const syntax::TableReference& item,
+                   const Context& context) {
+  return bind_match_recognize(match, item.span, context);
 }
 
 }  // namespace
