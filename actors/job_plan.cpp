@@ -1,5 +1,7 @@
 #include "actors/job_plan.hpp"
 
+#include <algorithm>
+
 namespace weir::actors {
 namespace {
 
@@ -44,6 +46,16 @@ std::vector<TaskPlan> plan_tasks(const Topology& topology) {
     }
   }
   return tasks;
+}
+
+std::set<TaskId> with_dependents(const std::vector<TaskPlan>& tasks, std::set<TaskId> readers) {
+  if (readers.empty()) return readers;
+  const auto is_theirs = [&](const InputChannel& input) { return readers.contains(input.sender.task); };
+  for (TaskId task = 0; task < tasks.size(); ++task) {
+    if (!tasks[task].inputs.empty() && std::ranges::all_of(tasks[task].inputs, is_theirs))
+      readers.insert(task);
+  }
+  return readers;
 }
 
 }  // namespace weir::actors

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "actors/post.hpp"
@@ -30,6 +31,9 @@ struct TaskPlan {
 
 /// One task for each partition of each node, in the order of the nodes, with the channels between them.
 std::vector<TaskPlan> plan_tasks(const Topology& topology);
+
+/// `readers`, and the tasks that get no input but theirs.
+std::set<TaskId> with_dependents(const std::vector<TaskPlan>& tasks, std::set<TaskId> readers);
 
 /// What all the actors of a job know. It never changes.
 struct JobPlan {

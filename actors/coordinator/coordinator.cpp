@@ -27,6 +27,7 @@ void Coordinator::receive(Start /*start*/) {
 void Coordinator::receive(Ended ended) {
   unended_.erase(ended.task);
   before_barrier_.erase(ended.task);
+  ending_.erase(ended.task);
   // A source whose readers have all ended needs no more splits.
   const TaskId first = ended.task - job_->tasks[ended.task].partition;
   const auto next = unended_.lower_bound(first);
@@ -76,12 +77,27 @@ void Coordinator::fail(Error error) {
   if (phase_ != Phase::shutting_down) shut_down();
 }
 
+// Until it ends, a reader with no splits holds the watermark back. The others wait for that, or else a race
+// would decide which rows of a single split are late.
 void Coordinator::deal_splits() {
+  std::set<TaskId> empty_handed;
   for (auto& [first_reader, dealer] : dealers_) {
     if (!dealer.next_round() || *dealer.next_round() > job_->clock->now()) continue;
     TaskId reader = first_reader;
-    for (Splits& share : dealer.deal()) post_->instruct(reader++, std::move(share));
+    for (Splits& share : dealer.deal()) {
+      if (share.splits.empty() && !share.more_may_follow) {
+        empty_handed.insert(reader);
+        post_->instruct(reader++, std::move(share));
+      } else {
+        undelivered_.emplace_back(reader++, std::move(share));
+      }
+    }
   }
+  for (const TaskId task : with_dependents(job_->tasks, std::move(empty_handed))) {
+    if (unended_.contains(task)) ending_.insert(task);
+  }
+  if (!ending_.empty()) return;
+  for (auto& [reader, share] : std::exchange(undelivered_, {})) post_->instruct(reader, std::move(share));
 }
 
 void Coordinator::send_barrier() {

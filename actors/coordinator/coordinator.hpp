@@ -53,6 +53,9 @@ private:
   std::function<void(JobOutcome)> on_outcome_;
   /// By the first task of their source.
   std::map<TaskId, SplitDealer> dealers_;
+  /// Shares of splits that wait until the tasks with nothing to read, `ending_`, have ended.
+  std::vector<std::pair<TaskId, Splits>> undelivered_;
+  std::set<TaskId> ending_;
   StallWatch stalls_{*job_};
 
   Phase phase_ = Phase::starting;

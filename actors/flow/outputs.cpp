@@ -4,6 +4,8 @@
 #include <cassert>
 #include <functional>
 
+#include "core/pieces.hpp"
+
 namespace weir::actors {
 namespace {
 
@@ -12,16 +14,6 @@ constexpr size_t batch_overhead_bytes = size_t{16} << 10U;
 
 /// Columns computed from a batch have room for its unselected rows too, so at some point a copy is cheaper.
 bool is_sparse(const Batch& batch) { return size_t{batch.size()} * 16 < batch.rows().bound(); }
-
-/// How many rows to send from `position` on, without parting a `-U` from the `+U` after it.
-RowIndex piece_size(const Batch& batch, RowIndex position, RowIndex max_rows) {
-  if (batch.size() - position <= max_rows) return batch.size() - position;
-  const RowIndex cut = position + max_rows;
-  const bool parts_update = batch.kind(batch.rows()[cut - 1]) == ChangeKind::update_before &&
-                            batch.kind(batch.rows()[cut]) == ChangeKind::update_after;
-  if (!parts_update) return max_rows;
-  return max_rows == 1 ? 2 : max_rows - 1;
-}
 
 [[maybe_unused]] bool is_well_formed(const Batch& batch) {
   const auto covers_rows = [&](const Column& column) {
@@ -95,7 +87,7 @@ void Outputs::shuffle(const Batch& batch, std::span<const int> key, std::span<Ou
 
 void Outputs::send(const Batch& batch, std::span<OutputChannel> channels) const {
   for (RowIndex position = 0; position < batch.size();) {
-    Batch piece = batch.slice(position, piece_size(batch, position, max_rows_));
+    Batch piece = next_piece(batch, position, max_rows_);
     position += piece.size();
     if (is_sparse(piece)) piece = piece.compact();
     const size_t cost = piece.retained_bytes() + batch_overhead_bytes;

@@ -67,14 +67,8 @@ TEST_CASE("outputs cut batches but never an update") {
   const Batch batch =
       batch_of({1, 2, 3, 4, 5}).with_kinds({insert, update_before, update_after, insert, remove});
   RecordingPost post;
-  SECTION("by ending a piece early") {
-    Outputs{{to_first}, 2, post}.emit(batch);
-    CHECK(show_all(post.down[0]) == Lines{"1", "2 3", "4 5"});
-  }
-  SECTION("by exceeding a size of one") {
-    Outputs{{to_first}, 1, post}.emit(batch);
-    CHECK(show_all(post.down[0]) == Lines{"1", "2 3", "4", "5"});
-  }
+  Outputs{{to_first}, 2, post}.emit(batch);
+  CHECK(show_all(post.down[0]) == Lines{"1 2 3", "4 5"});
 }
 
 TEST_CASE("a shuffle selects each row for the partition that owns its key") {

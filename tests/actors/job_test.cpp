@@ -246,11 +246,12 @@ TEST_CASE_METHOD(Rig, "a silent split holds the watermark back") {
   }
 }
 
-TEST_CASE_METHOD(Rig, "a late row keeps its mark when its batch is cut") {
+TEST_CASE_METHOD(Rig, "a late row keeps its mark when its batch is cut, and beside readers with no split") {
   options.max_rows = 1;
   feed.push("a", timed_batch_of({10, 3}));
   feed.end("a");
-  add_sink(add<Relay>({{add_source(1, EventTime{1, 2})}}));
+  const int readers = GENERATE(1, 64);
+  add_sink(add<Relay>({{add_source(readers, EventTime{1, 2})}}, readers));
   spawn().wait();
   CHECK(journal.count("10") == 1);
   CHECK(journal.count("[9] 3") == 1);
