@@ -42,9 +42,8 @@ Conversion conversion_of(const Expr& value, const Type& type, const ExprContext&
 
 enum class OnFailure : uint8_t { error, null };
 
-ExprPtr make_cast(std::string name, ExprPtr value, const Conversion& conversion, OnFailure on_failure,
-                  Span span) {
-  Expr::Call call{.name = std::move(name)};
+ExprPtr make_cast(ExprPtr value, const Conversion& conversion, OnFailure on_failure, Span span) {
+  Expr::Call call{.name = on_failure == OnFailure::null ? "TRY_CAST" : "CAST"};
   bool nullable = conversion.to.nullable() || on_failure == OnFailure::null;
   if (keeps_values(conversion)) {
     if (conversion.to.with_nullable(nullable) == value->type()) return value;
@@ -69,18 +68,16 @@ ExprPtr make_cast(std::string name, ExprPtr value, const Conversion& conversion,
 
 ExprPtr cast(ExprPtr value, const Type& type, const ExprContext& context, Span span) {
   const Conversion conversion = conversion_of(*value, type, context, span);
-  return make_cast("CAST", std::move(value), conversion, OnFailure::error, std::move(span));
+  return make_cast(std::move(value), conversion, OnFailure::error, std::move(span));
 }
 
 ExprPtr try_cast(ExprPtr value, const Type& type, const ExprContext& context, Span span) {
   const Conversion conversion = conversion_of(*value, type, context, span);
-  return make_cast("TRY_CAST", std::move(value), conversion, OnFailure::null, std::move(span));
+  return make_cast(std::move(value), conversion, OnFailure::null, std::move(span));
 }
 
 ExprPtr cast_for_assignment(ExprPtr value, const Type& type, const ExprContext& context) {
-  Conversion conversion = conversion_of(*value, type, context, {});
-  conversion.enforces_length = false;
-  return make_cast("ASSIGN", std::move(value), conversion, OnFailure::error, {});
+  return cast(std::move(value), type, context);
 }
 
 }  // namespace weir

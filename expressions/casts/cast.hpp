@@ -12,8 +12,7 @@ ExprPtr cast(ExprPtr value, const Type& type, const ExprContext& context, Span s
 /// As `cast`, but NULL where that would fail.
 ExprPtr try_cast(ExprPtr value, const Type& type, const ExprContext& context, Span span = {});
 
-/// `value` as it goes into a table's column of `type`. As in Flink, text and bytes keep their length. Check
-/// `can_cast_implicitly` first.
+/// `value` as it goes into a table's column of `type`. Check `can_cast_implicitly` first.
 ExprPtr cast_for_assignment(ExprPtr value, const Type& type, const ExprContext& context);
 
 }  // namespace weir

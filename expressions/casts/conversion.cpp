@@ -10,7 +10,6 @@ bool keeps_string(const Conversion& conversion) {
   const Type& from = conversion.from;
   const Type& to = conversion.to;
   if (from.is_text() != to.is_text() || from.is_binary() != to.is_binary()) return false;
-  if (!conversion.enforces_length) return true;
   const bool pads = to.is(TypeKind::character) || to.is(TypeKind::binary);
   return pads ? from.kind() == to.kind() && from.length() == to.length() : from.length() <= to.length();
 }

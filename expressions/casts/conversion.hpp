@@ -12,11 +12,9 @@ struct Conversion {
   Type to;
   TimeZone zone;
   Overflow overflow = Overflow::error;
-  /// Whether text and bytes are cut or padded to the length of their new type.
-  bool enforces_length = true;
 
   Conversion between(Type inner_from, Type inner_to) const {
-    return {std::move(inner_from), std::move(inner_to), zone, overflow, enforces_length};
+    return {std::move(inner_from), std::move(inner_to), zone, overflow};
   }
   /// The conversion of one child column of a nested type.
   Conversion of_child(size_t index) const {

@@ -12,10 +12,9 @@ namespace {
 class LengthFitter {
 public:
   explicit LengthFitter(const Conversion& conversion)
-      : length_{static_cast<size_t>(conversion.enforces_length ? conversion.to.length() : Type::max_length)},
+      : length_{static_cast<size_t>(conversion.to.length())},
         is_text_{conversion.to.is_text()},
-        pads_{conversion.enforces_length &&
-              (conversion.to.is(TypeKind::character) || conversion.to.is(TypeKind::binary))} {
+        pads_{conversion.to.is(TypeKind::character) || conversion.to.is(TypeKind::binary)} {
     if (pads_) TextBuffer::check_size(length_);
   }
 
