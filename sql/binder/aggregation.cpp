@@ -166,7 +166,14 @@ bool is_aggregate_call(const syntax::Call& call) {
 }
 
 std::vector<ExprPtr> bind_aggregate_arguments(const syntax::Call& call, ExpressionBinder& binder) {
-  return is_count_of_rows(call) ? std::vector<ExprPtr>{} : binder.bind(call.arguments);
+  if (!is_count_of_rows(call)) return binder.bind(call.arguments);
+  if (!call.distinct) return {};
+  // As one ROW, rows that hold a NULL count too.
+  const syntax::Expression& star = *call.arguments.front();
+  std::vector<ExprPtr> columns;
+  for (const Scope::Entry& entry : binder.scope().expand(star.as<syntax::Star>()->qualifier))
+    columns.push_back(entry.value);
+  return {binder.context().call("ROW", std::move(columns), star.span)};
 }
 
 ExprPtr bind_aggregate_call(const syntax::Call& call, const Span& span, ExpressionBinder& binder) {

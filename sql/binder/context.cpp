@@ -11,8 +11,8 @@ ExprPtr Context::call(std::string_view name, std::vector<ExprPtr> arguments, con
 
 Context Context::inside(const Span& span) const {
   constexpr int max_depth = 1000;
-  if (depth == max_depth)
-    throw input_error("queries, joins and views nest more than {} deep", max_depth).at(span);
+  if (depth >= max_depth)
+    throw input_error("the query, with its views, nests more than {} deep", max_depth).at(span);
   Context inner = *this;
   ++inner.depth;
   return inner;

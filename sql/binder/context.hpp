@@ -24,13 +24,16 @@ struct Statement {
   int serial = 0;
 };
 
-/// A name bound by WITH, and those that it can see.
-struct CommonTable {
-  std::string name;
-  Relation relation;
-  /// If it uses columns of an outer query, the subquery that it was bound in.
-  const Correlation* correlation = nullptr;
-  std::shared_ptr<const CommonTable> previous;
+/// The names that one WITH has bound so far.
+struct CommonTables {
+  struct Table {
+    Relation relation;
+    /// If it uses columns of an outer query, the subquery that it was bound in.
+    const Correlation* correlation = nullptr;
+  };
+
+  std::map<std::string, Table> tables;
+  const CommonTables* outer = nullptr;
 };
 
 /// Where in a statement something is bound. Copies are cheap.
@@ -38,10 +41,10 @@ struct Context {
   Statement* statement = nullptr;
   /// Where the names of tables are looked up.
   const catalog::DatabasePath* database = nullptr;
-  std::shared_ptr<const CommonTable> common_tables;
+  const CommonTables* common_tables = nullptr;
   /// Inside a subquery, the way to the columns of the queries around it.
   Correlation* correlation = nullptr;
-  /// How many queries, joins and views lie around this place.
+  /// How many queries, joins, views and expressions lie around this place.
   int depth = 0;
 
   const Environment& environment() const { return *statement->environment; }

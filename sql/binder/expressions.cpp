@@ -33,7 +33,9 @@ ExprPtr ExpressionBinder::bind(const syntax::Expression& expression) {
   if (const auto known = bound_.find(&expression); known != bound_.end()) return known->second;
   ExprPtr result = clause_.intercept ? clause_.intercept(expression) : nullptr;
   if (result == nullptr) {
+    ++context_.depth;
     result = std::visit([&](const auto& node) { return bind_node(node, expression.span); }, expression.node);
+    --context_.depth;
   }
   return bound_[&expression] = std::move(result);
 }

@@ -43,7 +43,11 @@ Relation bind_item(const syntax::MatchRecognize& match, const syntax::TableRefer
 }  // namespace
 
 Relation aliased(Relation relation, const syntax::TableReference& table) {
-  return table.alias ? renamed(relation, *table.alias, table.column_aliases) : std::move(relation);
+  if (!table.alias) return relation;
+  // The alias of an UNNEST of plain values names their column too.
+  const bool names_column = std::holds_alternative<syntax::Unnest>(table.node) &&
+                            table.column_aliases.empty() && relation.scope.entries().size() == 1;
+  return renamed(relation, *table.alias, names_column ? std::vector{*table.alias} : table.column_aliases);
 }
 
 Relation bind_table(const syntax::TableReference& table, const Context& context) {

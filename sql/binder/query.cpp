@@ -88,7 +88,7 @@ Relation bind_body(const syntax::Values& values, const Span& span, const Context
 
 Relation bind_body(const syntax::SetOperation& operation, const Span&, const Context& context) {
   using Kind = syntax::SetOperation::Kind;
-  const std::string form = operation.kind == Kind::union_      ? "UNION"
+  const std::string form = operation.kind == Kind::unite       ? "UNION"
                            : operation.kind == Kind::intersect ? "INTERSECT"
                                                                : "EXCEPT";
   std::vector<plan::PlanPtr> inputs;
@@ -106,7 +106,7 @@ Relation bind_body(const syntax::SetOperation& operation, const Span&, const Con
 
   const plan::Origin origin{form + (operation.all ? " ALL" : ""), operation.operator_span};
   plan::PlanPtr result = inputs.front();
-  if (operation.kind == Kind::union_) {
+  if (operation.kind == Kind::unite) {
     result = std::make_shared<plan::Union>(std::move(inputs), origin);
     if (!operation.all) result = plan::distinct(result, origin);
   } else {
@@ -129,22 +129,22 @@ Relation bind_body(const syntax::Select& select, const Span&, const Context& con
   return {plan::single_row(context.settings().batch_mode), {}};
 }
 
-Context with_common_table(const syntax::CommonTable& table, Context context) {
+CommonTables::Table bind_common_table(const syntax::CommonTable& table, const Context& context) {
   const int outer_uses = outer_names_used(context);
   Relation relation =
       renamed(bind_query(*table.query, context.inside(table.name.span)), table.name, table.columns);
-  const bool is_correlated = outer_names_used(context) > outer_uses;
-  context.common_tables = std::make_shared<const CommonTable>(
-      CommonTable{table.name.text, std::move(relation), is_correlated ? context.correlation : nullptr,
-                  context.common_tables});
-  return context;
+  return {std::move(relation), outer_names_used(context) > outer_uses ? context.correlation : nullptr};
 }
 
 }  // namespace
 
 Relation bind_query(const syntax::Query& query, const Context& context) {
+  CommonTables common{.outer = context.common_tables};
   Context inner = context;
-  for (const syntax::CommonTable& table : query.with) inner = with_common_table(table, std::move(inner));
+  inner.common_tables = &common;
+  for (const syntax::CommonTable& table : query.with) {
+    common.tables.insert_or_assign(table.name.text, bind_common_table(table, inner));
+  }
 
   Relation body =
       std::visit([&](const auto& node) { return bind_body(node, query.span, inner); }, query.body);

@@ -10,6 +10,7 @@
 #include "sql/binder/placeholder.hpp"
 #include "sql/planner/nodes/calc.hpp"
 #include "sql/planner/nodes/join.hpp"
+#include "sql/planner/nodes/sort.hpp"
 #include "sql/planner/nodes/union.hpp"
 
 namespace weir::binder {
@@ -41,6 +42,14 @@ std::vector<ExprPtr> bind_operands(const syntax::Expression& operand, const plan
         .at(operand.span);
   }
   return operands;
+}
+
+/// If a semi or an anti join only asks whether its right input has a row, one is all that it need see.
+plan::PlanPtr with_one_witness(const plan::PlanPtr& node) {
+  const plan::Join& join = *node->as<plan::Join>();
+  const plan::ColumnUse tested = join.reads(plan::ColumnUse::none(join.width())).back();
+  if (!tested.columns().empty()) return node;
+  return join.with_inputs({join.input(0), plan::sort(join.input(1), {.limit = 1}, join.origin())});
 }
 
 /// Joins the rows of one subquery to those of the outer query.
@@ -110,7 +119,8 @@ private:
     const plan::ColumnMap map =
         plan::ColumnMap::identity(outer_->width())
             .followed_by(plan::ColumnMap::identity(inner_->plan->width()), rows->width());
-    return filter_joins(plan::join(rows, inner_->plan, {kind, map(conditions)}, origin_), {});
+    return with_one_witness(
+        filter_joins(plan::join(rows, inner_->plan, {kind, map(conditions)}, origin_), {}));
   }
 
   /// `rows`, with one more column that tells whether each has a match.

@@ -143,6 +143,19 @@ plan::PlanPtr bind_view(const catalog::Relation& relation, const Span& use, Cont
   return plan::project(query.plan, std::move(outputs), std::move(names));
 }
 
+catalog::RelationPtr resolve(const syntax::Name& name, const Context& context) {
+  try {
+    return context.environment().catalog->resolve(name, *context.database);
+  } catch (Error& error) {
+    std::vector<std::string> common;
+    for (const CommonTables* with = context.common_tables; with != nullptr; with = with->outer) {
+      for (const auto& table : with->tables) common.push_back(table.first);
+    }
+    if (!error.hint().empty()) throw;
+    throw std::move(error).hint(did_you_mean(name.last(), common));
+  }
+}
+
 }  // namespace
 
 Relation bind_relation(const catalog::Relation& relation, std::span<const syntax::Hint> hints,
@@ -169,16 +182,17 @@ Relation bind_relation(const catalog::Relation& relation, std::span<const syntax
 
 Relation bind_named_table(const syntax::NamedTable& table, const Context& context) {
   const syntax::Name& name = table.name;
-  for (const CommonTable* common = context.common_tables.get(); common != nullptr;
-       common = common->previous.get()) {
-    if (name.parts.size() > 1 || common->name != name.last()) continue;
-    if (common->correlation != nullptr && common->correlation != context.correlation) {
+  for (const CommonTables* with = context.common_tables; with != nullptr; with = with->outer) {
+    const auto found = with->tables.find(name.last());
+    if (name.parts.size() > 1 || found == with->tables.end()) continue;
+    const auto& [relation, correlation] = found->second;
+    if (correlation != nullptr && correlation != context.correlation) {
       throw unsupported("reading a correlated WITH query in another subquery", name.span());
     }
-    return common->relation;
+    if (!table.hints.empty()) throw unsupported("a hint on a WITH query", table.hints.front().name.span);
+    return relation;
   }
-  return bind_relation(*context.environment().catalog->resolve(name, *context.database), table.hints,
-                       name.span(), context);
+  return bind_relation(*resolve(name, context), table.hints, name.span(), context);
 }
 
 }  // namespace weir::binder

@@ -121,7 +121,7 @@ Query parse_intersections(Tokens& tokens) {
 Query parse_unions(Tokens& tokens) {
   using Kind = SetOperation::Kind;
   return parse_set_operations(tokens, parse_intersections,
-                              {{"UNION", Kind::union_}, {"EXCEPT", Kind::except}, {"MINUS", Kind::except}});
+                              {{"UNION", Kind::unite}, {"EXCEPT", Kind::except}, {"MINUS", Kind::except}});
 }
 
 int64_t parse_row_count(Tokens& tokens) {

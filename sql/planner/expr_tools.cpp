@@ -1,5 +1,7 @@
 #include "sql/planner/expr_tools.hpp"
 
+#include <algorithm>
+
 #include "expressions/folding.hpp"
 #include "weir/column_builder.hpp"
 
@@ -15,6 +17,14 @@ bool widens(const Type& from, const Type& to) {
   if (from.is_integer()) return to.is_integer() && from.kind() <= to.kind();
   if (from.is_text()) return to.is(TypeKind::varchar) && from.length() <= to.length();
   return from.is_timestamp() && from.kind() == to.kind() && from.precision() <= to.precision();
+}
+
+int depth_of(const Expr& expr, std::unordered_map<const Expr*, int>& known) {
+  if (expr.arguments().empty()) return 0;
+  if (const auto found = known.find(&expr); found != known.end()) return found->second;
+  int deepest = 0;
+  for (const ExprPtr& argument : expr.arguments()) deepest = std::max(deepest, depth_of(*argument, known));
+  return known[&expr] = deepest + 1;
 }
 
 }  // namespace
@@ -90,6 +100,13 @@ ExprPtr shift(const ExprPtr& expr, int offset) {
     const auto column = as_column(*part);
     return column ? column_ref(*column + offset, part->type(), part->span()) : nullptr;
   });
+}
+
+bool is_too_deep(const Expr& expr) {
+  // Expressions are walked by recursion, and stacked views could otherwise add up without limit.
+  constexpr int max_depth = 500;
+  std::unordered_map<const Expr*, int> known;
+  return depth_of(expr, known) > max_depth;
 }
 
 bool contains(const ExprPtr& expr, const std::function<bool(const Expr&)>& test) {

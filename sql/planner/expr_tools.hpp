@@ -53,6 +53,9 @@ ExprPtr substitute(const ExprPtr& expr, std::span<const ExprPtr> columns);
 /// `expr` over a row in which its columns lie `offset` further on.
 ExprPtr shift(const ExprPtr& expr, int offset);
 
+/// Whether `expr` nests too deeply to be made a part of anything more.
+bool is_too_deep(const Expr& expr);
+
 /// Whether `test` holds for `expr` or any part of it.
 bool contains(const ExprPtr& expr, const std::function<bool(const Expr&)>& test);
 

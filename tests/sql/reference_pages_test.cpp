@@ -4,6 +4,7 @@
 #include "sinks/redis.hpp"
 #include "sources/datagen/datagen.hpp"
 #include "sources/kafka/kafka.hpp"
+#include "sql/binder/connectors.hpp"
 #include "tests/support/generated_docs.hpp"
 
 namespace weir::test {
@@ -12,6 +13,7 @@ TEST_CASE("the connectors' page lists the options that they declare", "[docs]") 
   check_generated_block("connectors.md", "kafka", kafka_options_reference());
   check_generated_block("connectors.md", "redis", redis_options_reference());
   check_generated_block("connectors.md", "datagen", datagen_options_reference());
+  check_generated_block("connectors.md", "watermarks", binder::watermark_options_reference());
   check_generated_block("connectors.md", "print", print_options_reference());
 }
 

@@ -175,9 +175,9 @@ struct Values {
 
 /// A chain of one operator, applied from left to right.
 struct SetOperation {
-  enum class Kind : uint8_t { union_, intersect, except };
+  enum class Kind : uint8_t { unite, intersect, except };
 
-  Kind kind = Kind::union_;
+  Kind kind = Kind::unite;
   bool all = false;
   /// Two or more.
   std::vector<QueryPtr> inputs;

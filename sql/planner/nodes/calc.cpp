@@ -70,6 +70,7 @@ std::optional<std::vector<ExprPtr>> Calc::inlined(std::span<const ExprPtr> exprs
     }
     const auto column = as_column(*expr);
     result.push_back(column ? outputs_[*column] : fold_constants(substitute(expr, outputs_)));
+    if (!column && is_too_deep(*result.back())) return std::nullopt;
   }
   return result;
 }
@@ -121,7 +122,8 @@ PlanPtr Calc::filtered(Conditions conditions, const FilterPusher& pusher) const 
   for (ExprPtr& condition : conditions) {
     ExprPtr moved = fold_constants(substitute(condition, outputs_));
     // A condition that can fail must stay behind those that guard it.
-    const bool passes = moved->deterministic() && (above.empty() || !moved->fallible());
+    const bool passes =
+        moved->deterministic() && !is_too_deep(*moved) && (above.empty() || !moved->fallible());
     passes ? append_conjuncts(below, {&moved, 1}) : above.push_back(std::move(condition));
   }
   return filter(project(pusher.push(input(), std::move(below)), outputs_, names()), std::move(above));

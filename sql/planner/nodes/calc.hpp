@@ -39,7 +39,7 @@ public:
 
 private:
   /// `exprs` over this node's output, as expressions over its input. Unset if that would repeat a
-  /// computation that is not deterministic.
+  /// computation that is not deterministic, or nest too deeply.
   std::optional<std::vector<ExprPtr>> inlined(std::span<const ExprPtr> exprs) const;
   std::vector<std::string> names() const;
   ColumnMap copies() const;

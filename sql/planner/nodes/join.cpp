@@ -122,7 +122,6 @@ Rewritten Join::rebuilt(std::span<const Rewritten> inputs, const ColumnUse&) con
           has_right_columns(spec_.kind) ? both : inputs[0].map};
 }
 
-// A filter between a table of versions and its join asks for `-U` itself, if it needs them.
 bool Join::needs_update_before(size_t input, bool) const { return !spec_.temporal || input == 0; }
 
 }  // namespace weir::plan

@@ -1,0 +1,136 @@
+#include <string>
+
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+
+#include "tests/support/sql.hpp"
+
+namespace weir::test {
+namespace {
+
+using Catch::Contains;
+
+constexpr std::string_view tables = R"(
+  CREATE TABLE events (kind INT, id BIGINT, note STRING, bid ROW<price INT, url STRING>, ts TIMESTAMP(3),
+                       WATERMARK FOR ts AS ts) WITH ('connector' = 'datagen');
+  CREATE TABLE totals (kind INT PRIMARY KEY NOT ENFORCED, n BIGINT) WITH ('connector' = 'redis', 'host' = 'localhost');
+  CREATE TABLE log (kind INT, n BIGINT) WITH ('connector' = 'filesystem', 'path' = 'unused', 'format' = 'csv');
+)";
+
+std::string plan_of(const std::string& statement) {
+  return run_sql(fmt::format("{} EXPLAIN {}", tables, statement)).changes.at(0);
+}
+
+std::string error_of(const std::string& statement) { return sql_error(std::string{tables} + statement); }
+
+size_t count_of(std::string_view text, std::string_view word) {
+  size_t count = 0;
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) ++count;
+  return count;
+}
+
+/// `count` copies of `pattern`, with `{0}` as the number of each.
+std::string repeated(std::string_view pattern, int count, std::string_view separator) {
+  std::string text;
+  for (int i = 0; i < count; ++i)
+    text += std::string{i > 0 ? separator : ""} + fmt::format(fmt::runtime(pattern), i, i + 1);
+  return text;
+}
+
+TEST_CASE("a scan reads only the columns and fields that are used", "[plan]") {
+  CHECK_THAT(plan_of("SELECT price FROM (SELECT *, e.bid.price FROM events e) WHERE kind = 2"),
+             Contains("read=[kind, bid.price, ts]"));
+}
+
+TEST_CASE("a table that is named three times is read once, for all of them", "[plan]") {
+  const std::string plan = plan_of(
+      "SELECT a.note FROM events a JOIN events b ON a.id = b.id WHERE b.id IN (SELECT kind FROM events)");
+  CHECK(count_of(plan, "Scan(") == 1);
+  CHECK_THAT(plan, Contains("read=[kind, id, note, ts]"));
+}
+
+TEST_CASE("the inserts of a statement set share what they have in common", "[plan]") {
+  const std::string insert = "INSERT INTO totals SELECT kind, COUNT(*) FROM events GROUP BY kind;";
+  const std::string plan = plan_of("STATEMENT SET BEGIN " + insert + insert + " END");
+  CHECK(count_of(plan, "Write(") == 2);
+  CHECK(count_of(plan, "Aggregate(") == 1);
+}
+
+TEST_CASE("-U is made only for those who need it", "[plan]") {
+  const std::string counts = "INSERT INTO totals SELECT kind, COUNT(*) FROM events GROUP BY kind";
+  CHECK_THAT(plan_of(counts), !Contains("-U"));
+  CHECK_THAT(plan_of(counts + " HAVING COUNT(*) < 3"), Contains("-U"));
+  CHECK_THAT(plan_of(counts + ", id"), Contains("-U") && Contains("latest row by=[kind]"));
+}
+
+TEST_CASE("a filter goes below a join, unless it can fail", "[plan]") {
+  const std::string join = "SELECT a.note FROM events a, log b WHERE a.kind = b.kind AND ";
+  CHECK_THAT(plan_of(join + "b.n > 1"), Contains("on=[(kind = kind)]"));
+  CHECK_THAT(plan_of(join + "10 / b.n > 1"), Contains("on=[(kind = kind), ((10 / n) > 1)]"));
+}
+
+TEST_CASE("a random value is drawn once, however often it is used", "[plan]") {
+  CHECK(run_sql("SELECT r = r, r - r FROM (SELECT RAND() AS r) WHERE r <= r").changes ==
+        Lines{"+I,TRUE,0.0"});
+}
+
+TEST_CASE("mistakes are named in the user's words", "[plan]") {
+  CHECK_THAT(error_of("SELECT knid FROM events"),
+             Contains("unknown column `knid`") && Contains("did you mean `kind`?"));
+  CHECK_THAT(error_of("SELECT e.bid.prize FROM events e"), Contains("did you mean `price`?"));
+  CHECK_THAT(error_of("INSERT INTO log SELECT kind, COUNT(*) FROM events GROUP BY kind"),
+             Contains("table `log` only accepts inserts"));
+  CHECK_THAT(error_of("INSERT INTO log SELECT note, id FROM events"),
+             Contains("column `kind` of table `log` is INT"));
+  CHECK_THAT(error_of("SELECT * FROM events ORDER BY id"), Contains("time attribute"));
+}
+
+TEST_CASE("a query past a limit is refused", "[plan]") {
+  CHECK_THAT(error_of("WITH t0 AS (SELECT 1), " + repeated("t{1} AS (SELECT * FROM t{0})", 3000, ", ") +
+                      " SELECT * FROM t3000"),
+             Contains("more than 2000 steps"));
+  CHECK_THAT(
+      error_of(fmt::format("SELECT 1 FROM events GROUP BY CUBE ({})", repeated("kind + {0}", 13, ", "))),
+      Contains("more than 4096 grouping sets"));
+}
+
+TEST_CASE("NOT IN looks rows up by key, also where they can be NULL", "[plan]") {
+  const std::string plan = plan_of("SELECT n FROM log WHERE kind NOT IN (SELECT kind FROM events)");
+  CHECK(count_of(plan, "Join(") == 3);
+  CHECK(count_of(plan, "on=[(kind = kind)]") == 1);
+  CHECK(count_of(plan, "Limit(limit=[1])") == 2);
+}
+
+TEST_CASE("large queries are planned", "[plan]") {
+  SECTION("5,000 columns") {
+    const std::string query = fmt::format("SELECT c4999 FROM (SELECT DISTINCT * FROM (SELECT {}))",
+                                          repeated("{0} AS c{0}", 5000, ", "));
+    CHECK(run_sql(query).changes == Lines{"+I,4999"});
+  }
+  SECTION("1,000 branches") {
+    CHECK(run_sql(fmt::format("SELECT SUM(n) FROM ({})", repeated("SELECT {0} AS n", 1000, " UNION ALL ")))
+              .table() == Lines{"499500"});
+  }
+  SECTION("100,000 items after IN") {
+    CHECK(run_sql(fmt::format("SELECT n FROM (VALUES (-1), (99999)) AS t (n) WHERE n IN ({})",
+                              repeated("{0}", 100'000, ", ")))
+              .table() == Lines{"99999"});
+  }
+  SECTION("deep expressions in a long chain of queries") {
+    const std::string step = "t{1} AS (SELECT n" + repeated("+ 1", 400, "") + " AS n FROM t{0})";
+    const std::string query =
+        "WITH t0 (n) AS (VALUES (0)), " + repeated(step, 300, ", ") + " SELECT n FROM t300 WHERE n > 0";
+    CHECK(run_sql(query).table() == Lines{"120000"});
+  }
+  SECTION("50 views that each use the last twice") {
+    const std::string views = repeated(
+        "CREATE VIEW v{1} AS SELECT * FROM v{0} WHERE n > {0} UNION ALL SELECT * FROM v{0} WHERE n <= {0};",
+        50, "");
+    CHECK(
+        run_sql("CREATE VIEW v0 AS SELECT * FROM (VALUES (7), (70)) AS t (n);" + views + "SELECT n FROM v50")
+            .table() == Lines{"7", "70"});
+  }
+}
+
+}  // namespace
+}  // namespace weir::test
