@@ -27,15 +27,18 @@ void TimeOrderedRows::add(const Batch& batch) {
   const PackedRows& rows = packer_.pack(batch);
   hash_rows(batch.columns_at(key_), batch.rows(), hashes_);
   const ColumnView<Timestamp> times = batch.column(time_column_).view<Timestamp>();
-  Entry entry;
-  for (RowIndex i = 0; i < batch.size(); ++i) {
-    const RowIndex row = batch.rows()[i];
-    const Millis time = times[row].millis;
-    if (!entry || entry.timer() != time) {
-      entry = times_->find_or_add({bytes_of(time), hash_combine(0, time)});
-      times_->set_timer(entry, time);
-    }
-    BlobQueue{entry[changes_]}.push_back(bytes_of(Prefix{hashes_[i], batch.kind(row)}), rows[i]);
+  const Selection& selected = batch.rows();
+  for (RowIndex first = 0, end = 0; first < batch.size(); first = end) {
+    const Millis time = times[selected[first]].millis;
+    size_t bytes = 0;
+    for (; end < batch.size() && times[selected[end]].millis == time; ++end)
+      bytes += sizeof(Prefix) + rows[end].size();
+    const Entry entry = times_->find_or_add({bytes_of(time), hash_combine(0, time)});
+    times_->set_timer(entry, time);
+    BlobQueue changes{entry[changes_]};
+    changes.reserve(end - first, bytes);
+    for (RowIndex i = first; i < end; ++i)
+      changes.push_back(bytes_of(Prefix{hashes_[i], batch.kind(selected[i])}), rows[i]);
   }
 }
 

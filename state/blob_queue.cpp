@@ -1,5 +1,6 @@
 #include "state/blob_queue.hpp"
 
+#include <cstring>
 #include <utility>
 
 namespace weir {
@@ -19,6 +20,12 @@ void BlobQueue::push_back(std::string_view first, std::string_view second) {
   ++header().size;
 }
 
+void BlobQueue::reserve(size_t items, size_t bytes) {
+  const size_t size = blob_->size();
+  blob_->resize(size + sizeof(Header) + (items * framing) + bytes);
+  blob_->resize(size);
+}
+
 void BlobQueue::pop_front() {
   if (size() == 1) return blob_->clear();
   header().front += static_cast<uint32_t>(front().size() + framing);
@@ -28,10 +35,13 @@ void BlobQueue::pop_front() {
   const std::string_view rest = blob_->view().substr(header().front);
   constexpr size_t least_waste = 256;
   if (header().front < rest.size() + least_waste) return;
-  Blob compacted;
-  compacted.append(bytes_of(Header{.front = sizeof(Header), .size = header().size}));
-  compacted.append(rest);
-  *blob_ = std::move(compacted);
+  std::memmove(blob_->data() + sizeof(Header), rest.data(), rest.size());
+  header().front = sizeof(Header);
+  blob_->resize(sizeof(Header) + rest.size());
+  if (blob_->size() + least_waste > blob_->capacity() / 8) return;
+  Blob smaller;
+  smaller.append(blob_->view());
+  *blob_ = std::move(smaller);
 }
 
 void BlobQueue::pop_back() {

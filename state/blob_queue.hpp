@@ -44,6 +44,8 @@ public:
 
   /// Adds one item: `first`, then `second`. Neither may lie in this blob.
   void push_back(std::string_view first, std::string_view second = {});
+  /// Makes room for so many more items, with so many bytes between them.
+  void reserve(size_t items, size_t bytes);
   void pop_front();
   void pop_back();
 

@@ -17,7 +17,7 @@ public:
 
   /// The first id with this hash for which `matches(id)` holds, or `none`.
   template <class Predicate>
-  uint32_t find(Hash hash, Predicate matches) const {
+  [[gnu::always_inline]] uint32_t find(Hash hash, Predicate matches) const {
     for (size_t cell = home(hash); cells_[cell].id != none; cell = next(cell)) {
       if (cells_[cell].hash == static_cast<uint32_t>(hash) && matches(cells_[cell].id))
         return cells_[cell].id;

@@ -9,18 +9,22 @@ namespace weir {
 
 KeyedState::KeyedState(EntryLayout layout) : pool_{std::move(layout)} {}
 
-Entry KeyedState::find(Key key) {
+// These two are inlined into the loops over a batch, where passing each key through memory would stall.
+[[gnu::always_inline]] inline Entry KeyedState::look_up(const Key& key) {
   const uint32_t id = index_.find(
       key.hash, [&](uint32_t candidate) { return same_bytes(pool_.at(candidate).key().bytes, key.bytes); });
   return id == KeyIndex::none ? Entry{} : saved(pool_.at(id));
 }
 
-Entry KeyedState::find_or_add(Key key) {
-  const Entry found = find(key);
+[[gnu::always_inline]] inline Entry KeyedState::look_up_or_add(const Key& key) {
+  const Entry found = look_up(key);
   if (!found) return add(key);
   if (!pool_.layout().ages_from_creation_) found.header_->age = 0;
   return found;
 }
+
+Entry KeyedState::find(const Key& key) { return look_up(key); }
+Entry KeyedState::find_or_add(const Key& key) { return look_up_or_add(key); }
 
 /// Loads a later key's cell, and the entry that a nearer key's cell points at, so that misses overlap.
 void KeyedState::prefetch(const Keys& keys, size_t position) const {
@@ -38,7 +42,7 @@ void KeyedState::find(const Keys& keys, std::vector<Entry>& entries) {
   entries.resize(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) {
     prefetch(keys, i);
-    entries[i] = find(keys[i]);
+    entries[i] = look_up(keys[i]);
   }
 }
 
@@ -46,11 +50,11 @@ void KeyedState::find_or_add(const Keys& keys, std::vector<Entry>& entries) {
   entries.resize(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) {
     prefetch(keys, i);
-    entries[i] = find_or_add(keys[i]);
+    entries[i] = look_up_or_add(keys[i]);
   }
 }
 
-Entry KeyedState::add(Key key) {
+Entry KeyedState::add(const Key& key) {
   const Entry entry = pool_.add(key);
   entry.header_->snapshot = snapshot_;
   index_.insert(key.hash, entry.header_->id);

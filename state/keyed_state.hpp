@@ -22,8 +22,8 @@ public:
 
   size_t size() const { return index_.size(); }
 
-  Entry find(Key key);
-  Entry find_or_add(Key key);
+  Entry find(const Key& key);
+  Entry find_or_add(const Key& key);
   /// Sets `entries[i]` to the entry of `keys[i]`. Much faster than a key at a time.
   void find(const Keys& keys, std::vector<Entry>& entries);
   void find_or_add(const Keys& keys, std::vector<Entry>& entries);
@@ -67,7 +67,9 @@ public:
 private:
   friend class StateStore;
 
-  Entry add(Key key);
+  Entry look_up(const Key& key);
+  Entry look_up_or_add(const Key& key);
+  Entry add(const Key& key);
   void prefetch(const Keys& keys, size_t position) const;
 
   /// A snapshot holds the entries as they were when it began. It is taken bit by bit, while the operator

@@ -16,9 +16,9 @@ public:
         owes_a_row_{spec.keys.empty() && context.partition == 0} {}
 
   Output on_changes(Port /*port*/, Batch batch) override {
-    const std::span<const Entry> touched = groups_.locate(batch);
+    groups_.locate(batch);
     groups_.update(batch);
-    if (!batch.insert_only()) groups_.erase_empty(touched);
+    groups_.erase_empty();
     return {};
   }
 

@@ -19,8 +19,9 @@ std::span<const Entry> Groups::locate(const Batch& batch) {
   return steps_.entries;
 }
 
-void Groups::erase_empty(std::span<const Entry> groups) {
-  state_->erase_if(groups, [&](Entry group) { return !exists(group); });
+void Groups::erase_empty() {
+  state_->erase_if(emptied_, [&](Entry group) { return !exists(group); });
+  emptied_.clear();
 }
 
 OperatorFactory make_group_by(GroupBySpec spec) {

@@ -41,6 +41,7 @@ public:
         weights[step] = retracts ? -1 : 1;
         actions[step] = reports(row, existed, remains) | (remains ? action::none : action::clear);
       }
+      if (rows == 0) emptied_.push_back(groups[step]);
       ++step;
     }
     return aggregator_.run(batch.columns(), steps_);
@@ -49,8 +50,8 @@ public:
     update(batch, [](RowIndex, bool, bool) { return action::none; });
   }
 
-  /// `groups` may repeat.
-  void erase_empty(std::span<const Entry> groups);
+  /// Frees the groups that updates have left empty.
+  void erase_empty();
 
 private:
   std::vector<int> key_columns_;
@@ -59,6 +60,7 @@ private:
   KeyedState* state_;
   Keys keys_;
   Steps steps_;
+  std::vector<Entry> emptied_;
 };
 
 std::unique_ptr<Operator> make_running_group_by(const GroupBySpec& spec, const TaskContext& context);

@@ -42,7 +42,7 @@ public:
         if (changes_.full()) co_yield changes_.take();
       }
     }
-    groups_.erase_empty(touched_);
+    groups_.erase_empty();
     touched_.clear();
     existed_.clear();
     old_results_.clear();

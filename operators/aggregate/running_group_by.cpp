@@ -53,7 +53,7 @@ private:
       kind_of[size++] = kind;
     };
 
-    const std::span<const Entry> touched = groups_.locate(batch);
+    groups_.locate(batch);
     const std::vector<Column> results =
         groups_.update(batch, [&, on_update = update_reports_](RowIndex row, bool existed, bool exists) {
           if (existed != exists) {
@@ -64,7 +64,7 @@ private:
           if ((on_update & action::report_after) != 0) emit(row, ChangeKind::update_after);
           return on_update;
         });
-    if (!batch.insert_only()) groups_.erase_empty(touched);
+    groups_.erase_empty();
     kinds.resize(size);
 
     std::vector<Column> columns;

@@ -1,3 +1,4 @@
+#include <array>
 #include <string>
 
 #include "core/bytes.hpp"
@@ -28,6 +29,7 @@ public:
     const Batch& batch = arrivals.batch;
     keys_.assign(keys_of(batch), batch.rows());
     owners_->find_or_add(keys_, row_owners_);
+    recent_.fill({});
     RowIndex late = 0;
     for (RowIndex i = 0; i < batch.size(); ++i) {
       const Millis start = arrivals.readings[i];
@@ -81,10 +83,19 @@ private:
     int64_t number;
   };
 
+  struct Recent {
+    Entry owner;
+    int64_t number = 0;
+    Entry session;
+  };
+
   static Millis start_of(BlobSortedMap::Item item) { return IntegerKey<1>::part(item.key(), 0); }
   static Listing listing_of(BlobSortedMap::Item item) { return load<Listing>(item.value_bytes()); }
   Entry session_of(Entry owner, int64_t number) {
-    return sessions_->find_or_add(with_suffix(owner.key(), number, key_));
+    Recent& recent = recent_[(owner.key().hash + number) % recent_.size()];
+    if (recent.owner != owner || recent.number != number)
+      recent = {owner, number, sessions_->find_or_add(with_suffix(owner.key(), number, key_))};
+    return recent.session;
   }
 
   /// The session that a row's own window belongs to, or none if the row is late.
@@ -164,6 +175,8 @@ private:
   /// The steps that have yet to run, and their rows.
   Steps steps_;
   std::vector<RowIndex> rows_;
+  /// Spares the busy keys of a batch a second lookup for each row.
+  std::array<Recent, 64> recent_;
   std::string key_;
 };
 
