@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace weir {
 
@@ -25,7 +26,9 @@ public:
   /// Throws what is wrong with a malformed pattern.
   Regex& require_valid();
   /// Whether `group` exists. Group 0 is the whole match.
-  bool has_group(int64_t group) const { return is_valid() && group >= 0 && group <= group_count_; }
+  bool has_group(int64_t group) const {
+    return is_valid() && group >= 0 && std::cmp_less_equal(group, group_count_);
+  }
 
   /// Whether all of `text` matches. Every search needs a valid pattern, and throws if it backtracks too much.
   bool matches(std::string_view text);

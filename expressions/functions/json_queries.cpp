@@ -153,20 +153,20 @@ private:
   const JsonValue* find(Text json, Text path) {
     Lookup lookup = finder_.find(json, path);
     if (lookup.value != nullptr) {
-      const JsonValue& value = wrapped(*lookup.value);
-      if (gives_array_ ? value.is(Kind::array) : !value.is_scalar()) return &value;
+      const JsonValue* value = wrapped(lookup.value);
+      if (gives_array_ ? value->is(Kind::array) : !value->is_scalar()) return value;
       lookup = lookup.refused(gives_array_ ? "the value is not an array" : "the value is a scalar");
     }
     const Text fallback = fallbacks_.choose(lookup, json, path);
     return fallback == "NULL" ? nullptr : fallback == "EMPTY ARRAY" ? &empty_array : &empty_object;
   }
 
-  const JsonValue& wrapped(const JsonValue& value) {
-    if (wrapper_ == Wrapper::never || (wrapper_ == Wrapper::unless_array && value.is(Kind::array)))
+  const JsonValue* wrapped(const JsonValue* value) {
+    if (wrapper_ == Wrapper::never || (wrapper_ == Wrapper::unless_array && value->is(Kind::array)))
       return value;
-    wrapping_.assign(1, {.kind = Kind::array, .descendants = value.descendants + 1});
-    wrapping_.insert(wrapping_.end(), value.subtree().begin(), value.subtree().end());
-    return wrapping_.front();
+    wrapping_.assign(1, {.kind = Kind::array, .descendants = value->descendants + 1});
+    wrapping_.insert(wrapping_.end(), value->subtree().begin(), value->subtree().end());
+    return wrapping_.data();
   }
 
   void set_elements(ColumnBuilder& out, RowIndex row, const JsonValue& array) {

@@ -43,7 +43,7 @@ ExprPtr shift_by_interval(CallSite& call, size_t time, size_t interval, int64_t 
       return call.lift(type, move, {time, interval});
     }
     const bool may_add_digits =
-        type.precision() < millis_precision && !(constant && *constant % millis_per_second == 0);
+        type.precision() < millis_precision && (!constant || *constant % millis_per_second != 0);
     const auto move = [point, sign, may_add_digits, precision = type.precision()](Point::Value value,
                                                                                   Millis millis) {
       const Timestamp moved = shift(point, point.to_local(value), sign * millis);

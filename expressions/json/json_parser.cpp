@@ -34,7 +34,7 @@ private:
   static bool failed(simdjson::error_code error) { return error != simdjson::SUCCESS; }
 
   bool read(ondemand::value value, std::string_view key, int depth) {
-    ondemand::json_type type{};
+    auto type = ondemand::json_type::null;
     if (failed(value.type().get(type))) return false;
     if (type != ondemand::json_type::array && type != ondemand::json_type::object) {
       return read_scalar(value, type, values_.emplace_back(JsonValue{.key = key}));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cerrno>
 #include <cstdint>
 
@@ -78,7 +77,7 @@ std::string_view Charset::decode(std::string_view bytes) {
 
 std::string_view Charset::convert(const Converter& converter, std::string_view input) {
   // iconv does not write to its input, but predates `const`.
-  auto* next = std::bit_cast<char*>(input.data());
+  auto* next = const_cast<char*>(input.data());  // NOLINT(cppcoreguidelines-pro-type-const-cast)
   size_t left = input.size();
   std::array<char, 512> chunk;
   const auto step = [&](char** from) {

@@ -110,8 +110,7 @@ void append_zone(std::string& out, const Item& item, const TimeZone& zone) {
 
 }  // namespace
 
-DateFormatter::DateFormatter(DatePattern pattern)
-    : pattern_{std::move(pattern)}, resolution_{millis_per_day} {
+DateFormatter::DateFormatter(DatePattern pattern) : pattern_{std::move(pattern)} {
   for (const Item& item : pattern_.items()) resolution_ = std::min(resolution_, resolution_of(item));
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/calendar.hpp"
 #include "expressions/time/date_pattern.hpp"
 #include "weir/time_zone.hpp"
 #include "weir/values.hpp"
@@ -30,7 +31,7 @@ private:
 
   DatePattern pattern_;
   /// How long the finest field of the pattern keeps its value; 0 for less than a millisecond.
-  Millis resolution_;
+  Millis resolution_ = millis_per_day;
   std::string text_;
   Millis valid_from_ = 0;
   Millis valid_until_ = 0;

@@ -34,8 +34,8 @@ bool is_year(const Item& item) { return item.field == DateField::year || item.fi
 bool has_fixed_width(const Item& item) {
   if (item.field == DateField::fraction) return item.count > 0;
   if (item.field == DateField::day_of_year) return item.count == 3;
-  return item.is_number() && item.count >= 2 && item.field < DateField::milli_of_day &&
-         !(is_year(item) && item.count == 3);
+  if (is_year(item) && item.count == 3) return false;
+  return item.is_number() && item.count >= 2 && item.field < DateField::milli_of_day;
 }
 
 /// The items up to the end of the optional section that they are in.
