@@ -199,7 +199,8 @@ ExprPtr resolve_from_epoch(CallSite& call) {
   }
   return call.lift(result,
                    [one = decimal::powers_of_ten[call.type(0).scale()]](Int128 count, int64_t precision) {
-                     return instant_at(static_cast<double>(count / one) * epoch_unit(precision));
+                     const Int128 whole = count / one;
+                     return instant_at(static_cast<double>(whole) * epoch_unit(precision));
                    });
 }
 
