@@ -22,6 +22,9 @@ void FileTableOptions::declare(OptionTable& table) {
       .at_least(1)
       .doc("Start a new file after this long. One is also started at each checkpoint.");
   table.add("sink.parallelism", parallelism).at_least(1).doc("How many writers to run. Unset: as the query.");
+  table.add_group("sink.partition-commit.", partition_commit)
+      .doc("Not supported: a table with a `policy.kind` can only be read.");
+  table.add_group("partition.time-extractor.", time_extractor).doc("Has no effect.");
 
   for (const char* key : {"sink.rolling-policy.inactivity-interval", "sink.rolling-policy.check-interval",
                           "sink.shuffle-by-partition.enable", "auto-compaction", "compaction.file-size",

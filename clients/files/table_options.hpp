@@ -21,6 +21,8 @@ struct FileTableOptions {
   ByteSize roll_size{int64_t{128} << 20U};
   std::optional<Duration> roll_interval;
   std::optional<int> parallelism;
+  Options partition_commit;
+  Options time_extractor;
 
   void declare(OptionTable& table);
 };

@@ -65,9 +65,8 @@ std::optional<std::vector<std::optional<size_t>>> match_header(const Record& rec
 
 /// Adopts a header that has nothing above it but titles, which fill fewer cells than a record does.
 bool adopt_header(const Sample& sample, const Schema& columns, CsvLayout& layout) {
-  // Single letters are as likely to be values as names.
-  const auto is_letter = [](const Field& column) { return column.name.size() == 1 && column.type.is_text(); };
-  if (std::ranges::all_of(columns, is_letter)) return false;
+  // A lone letter is as likely to be a value as a name.
+  if (columns.size() == 1 && columns.front().name.size() == 1 && columns.front().type.is_text()) return false;
   for (const Record& record : sample) {
     if (auto matches = match_header(record, columns)) {
       layout.columns = std::move(*matches);

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include <fmt/core.h>
-
+#include "core/errors.hpp"
 #include "sinks/filesystem/file_writer.hpp"
 
 namespace weir {
@@ -32,6 +31,11 @@ std::optional<std::string> named_folder(const PartitionPaths& partitions, const 
 
 TableSink filesystem_sink(const TableSpec& table) {
   const auto options = read_options<FileTableOptions>(table.options);
+  if (const Option* policy = options.partition_commit.find("policy.kind")) {
+    throw input_error("partition commit policies are not supported")
+        .at(policy->span)
+        .hint("remove the option: files become visible at each checkpoint, without a success file");
+  }
   const FileColumns columns{table};
   const PartitionPaths partitions{columns.partition, options.null_partition};
   const EncodingFormat format = table.formats->encoding(*options.format, columns.stored);

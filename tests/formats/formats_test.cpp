@@ -67,6 +67,7 @@ TEST_CASE("a header may have more columns, and decides whether bare delimiters a
   Decoding csv{"csv", sales()};
   CHECK(csv.file("Price,note,ID,City\n2,x,1,a\n,,,\n") == "+I 1 a 2.00");
   CHECK(csv.file("id, city, price\n1, \"a, b\", 2\n3, c, 4") == "+I 1 a, b 2.00 | +I 3 c 4.00");
+  CHECK(Decoding{"csv", {{"a", Type::string()}, {"b", Type::string()}}}.file("a,b\n1,2") == "+I 1 2");
   CHECK(csv.file("1,a,2\n,,\n") == "+I 1 a 2.00 | +I NULL  NULL");
 }
 
