@@ -82,14 +82,16 @@ void CsvRecordReader::read(std::string_view text, const CsvLayout& layout, std::
                                  record.front() != layout.dialect.delimiter;
     if (is_plainly_good) [[likely]] {
       table_.end_row(origin);
-    } else if (is_blank(record, layout)) {
+      continue;
+    }
+    const bool is_skipped = is_blank(record, layout);
+    std::optional<Error> error = is_skipped ? std::nullopt : fault_of(record, fields, tokens.fault());
+    if (is_skipped || error) {
       table_.forget_from(table_.size());
-    } else if (std::optional<Error> error = fault_of(record, fields, tokens.fault())) {
-      table_.forget_from(table_.size());
-      reject_record(std::move(*error), origin, options_.ignore_parse_errors, input);
     } else {
       table_.end_row(origin);
     }
+    if (error) reject_record(std::move(*error), origin, options_.ignore_parse_errors, input);
   }
 }
 

@@ -43,7 +43,7 @@ public:
   /// The record must not have ended.
   Token next() {
     const size_t stop = *stops_;
-    const char byte = text_.data()[stop];
+    const char byte = *(text_.data() + stop);
     if ((byte != dialect_.delimiter && byte != '\n') || stop >= plain_until_) [[unlikely]]
       return next_slowly();
     const Token token{{text_.data() + at_, stop - at_}, byte == '\n'};

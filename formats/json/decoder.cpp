@@ -104,7 +104,7 @@ private:
     if (ascii::trim(record).empty()) return false;
     const RowIndex first_row = table_.size();
     try {
-      RecordTrace trace{.complete = shapes_.wants_to_learn()};
+      RecordTrace trace{.complete = shapes_.wants_to_learn(record)};
       parser_.parse(record, origin, trace.complete ? &trace : nullptr);
       if (trace.complete) shapes_.learn(record, trace);
       return trace.complete;

@@ -191,9 +191,9 @@ size_t ShapeCache::add(const RecordBlock& block, size_t first, size_t most, RowI
   return 0;
 }
 
-bool ShapeCache::wants_to_learn() {
+bool ShapeCache::wants_to_learn(std::string_view record) {
   credit_ = std::min(credit_ + 1, most_credit);
-  if (credit_ < cost_of_learning) return false;
+  if (credit_ < cost_of_learning || record.size() > largest_record) return false;
   credit_ -= cost_of_learning;
   return true;
 }

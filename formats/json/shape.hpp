@@ -107,12 +107,14 @@ public:
   /// many they were.
   size_t add(const RecordBlock& block, size_t first, size_t most, RowIndex row);
   /// Whether to `learn` a record that has none of the shapes. Seldom, when shapes have not been paying off.
-  bool wants_to_learn();
+  bool wants_to_learn(std::string_view record);
   /// `trace` must be complete.
   void learn(std::string_view record, const RecordTrace& trace);
 
 private:
   static constexpr size_t capacity = 8;
+  /// A shape takes far more memory than its record.
+  static constexpr size_t largest_record = size_t{16} << 10U;
   static constexpr int64_t cost_of_learning = 64;
   static constexpr int64_t most_credit = 2 * capacity * cost_of_learning;
 

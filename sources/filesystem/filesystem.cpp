@@ -15,8 +15,9 @@ public:
   std::vector<Split> discover(Round /*round*/) override {
     std::vector<Split> splits;
     for (FileStatus& file : visible_files(*location_.files, location_.path)) {
-      // An empty file may have only just been made, and is found again once it has something to read.
-      if (file.size == 0 || (pattern_ && !pattern_->matches(file.path))) continue;
+      // An empty file in a folder may have only just been made, and is found again once it is filled.
+      if (file.size == 0 && file.path != location_.path) continue;
+      if (pattern_ && !pattern_->matches(file.path)) continue;
       splits.push_back({.name = std::move(file.path)});
     }
     return splits;

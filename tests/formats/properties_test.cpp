@@ -78,6 +78,22 @@ TEST_CASE("JSON records read by their shape give what the parser gives") {
   });
 }
 
+TEST_CASE("malformed CSV gives the same rows wherever it is cut") {
+  check_property([] {
+    std::string text;
+    for (int64_t parts = draw(0, 200); parts > 0; --parts) {
+      text += draw_one({"1", "a", ",", ",", ";", "\"", "\\", "\n", "\n", "\r", " ", "#", "\xFF"});
+    }
+    const Schema columns{
+        {"n", Type::integer()}, {"text", Type::string()}, {"list", Type::array(Type::integer())}};
+    const Options options{{"ignore-parse-errors", "true"},
+                          {"escape-character", "\\"},
+                          {"allow-comments", draw_bool() ? "true" : "false"}};
+    require_equal(Decoding{"csv", columns, options}.file(text, draw(1, 40)),
+                  Decoding{"csv", columns, options}.file(text), text);
+  });
+}
+
 TEST_CASE("any text is read back as it was written, wherever a file is cut") {
   check_property([] {
     const Schema columns{{"first", Type::string()}, {"second", Type::string()}};
