@@ -1,5 +1,6 @@
 #include "actors/caf/actor_system.hpp"
 
+#include "actors/caf/decoder_pool.hpp"
 #include "actors/caf/role_actor.hpp"
 #include "actors/hosts/operator_host.hpp"
 #include "actors/hosts/sink_host.hpp"
@@ -69,9 +70,8 @@ public:
   void report(Report report) override {
     std::visit([&](auto& message) { send_to(coordinator_, std::move(message)); }, report);
   }
-  // An actor for each chunk costs a microsecond, and no chunk waits behind another while a thread is free.
   void decode_aside(TaskId task, std::function<Decoded()> decode) override {
-    system_.spawn([source = tasks_[task].source, decode = std::move(decode)] { send_to(source, decode()); });
+    decoders_->decode(std::move(decode), tasks_[task].source);
   }
 
 private:
@@ -100,6 +100,7 @@ private:
   }
 
   caf::actor_system& system_;
+  std::shared_ptr<DecoderPool> decoders_ = std::make_shared<DecoderPool>(system_);
   CoordinatorActor::Handle coordinator_;
   std::vector<Address> tasks_;
 };

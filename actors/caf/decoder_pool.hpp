@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "actors/caf/compatibility.hpp"
+#include "actors/messages.hpp"
+
+namespace weir::actors {
+
+/// Actors that decode one chunk at a time. There are as many as there have been chunks at once, so no chunk
+/// waits behind another while a thread is free. They are reused because the end of any actor wakes CAF's
+/// clock thread, and they end with the pool.
+class DecoderPool : public std::enable_shared_from_this<DecoderPool> {
+public:
+  explicit DecoderPool(caf::actor_system& system) : system_{system} {}
+
+  void decode(std::function<Decoded()> decode, ActorOf<Decoded> receiver) {
+    const Decoder decoder = take();
+    send_to(decoder, Order{[pool = shared_from_this(), decoder, decode = std::move(decode),
+                            receiver = std::move(receiver)] {
+              Decoded decoded = decode();
+              pool->give_back(decoder);
+              send_to(receiver, std::move(decoded));
+            }});
+  }
+
+private:
+  struct Order {
+    std::function<void()> run;
+  };
+  using Decoder = ActorOf<Order>;
+
+  Decoder take() {
+    const std::scoped_lock lock{mutex_};
+    if (idle_.empty()) {
+      return system_.spawn(
+          []() -> Decoder::behavior_type { return {[](Local<Order>& order) { order.message.run(); }}; });
+    }
+    Decoder decoder = std::move(idle_.back());
+    idle_.pop_back();
+    return decoder;
+  }
+
+  void give_back(Decoder decoder) {
+    const std::scoped_lock lock{mutex_};
+    idle_.push_back(std::move(decoder));
+  }
+
+  caf::actor_system& system_;
+  std::mutex mutex_;
+  std::vector<Decoder> idle_;
+};
+
+}  // namespace weir::actors
