@@ -124,6 +124,7 @@ public:
   CsvEncoder(size_t columns, CsvOptions options) : columns_{columns}, options_{std::move(options)} {}
 
   void encode(const Batch& batch, EncodedRows& rows) const override {
+    prefetch_text(batch);
     RecordOutput out{rows};
     std::vector<FieldWriter> fields;
     for (const Column& column : batch.columns().first(columns_)) fields.emplace_back(column, options_);

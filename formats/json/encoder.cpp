@@ -151,6 +151,7 @@ public:
       : columns_{std::move(columns)}, options_{std::move(options)}, wrappings_{std::move(wrappings)} {}
 
   void encode(const Batch& batch, EncodedRows& rows) const override {
+    prefetch_text(batch);
     RecordOutput out{rows};
     std::vector<FieldWriter> fields = FieldWriter::for_each(columns_, batch.columns(), options_);
     for (const RowIndex row : batch.rows()) {

@@ -19,6 +19,9 @@ struct ValueStyle {
 /// Appends a value that is neither NULL nor nested, as Flink's text formats spell it, without quotes.
 void append_value(std::string& out, const Column& column, RowIndex row, ValueStyle style);
 
+/// Starts loading the long strings of a batch, which are mostly in the cache of the core that read them.
+void prefetch_text(const Batch& batch);
+
 /// Writes the values of one column as `append_value` does, with shortcuts for the commonest types.
 class ValueWriter {
 public:
