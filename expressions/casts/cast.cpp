@@ -76,8 +76,4 @@ ExprPtr try_cast(ExprPtr value, const Type& type, const ExprContext& context, Sp
   return make_cast(std::move(value), conversion, OnFailure::null, std::move(span));
 }
 
-ExprPtr cast_for_assignment(ExprPtr value, const Type& type, const ExprContext& context) {
-  return cast(std::move(value), type, context);
-}
-
 }  // namespace weir

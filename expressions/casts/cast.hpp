@@ -12,7 +12,4 @@ ExprPtr cast(ExprPtr value, const Type& type, const ExprContext& context, Span s
 /// As `cast`, but NULL where that would fail.
 ExprPtr try_cast(ExprPtr value, const Type& type, const ExprContext& context, Span span = {});
 
-/// `value` as it goes into a table's column of `type`. Check `can_cast_implicitly` first.
-ExprPtr cast_for_assignment(ExprPtr value, const Type& type, const ExprContext& context);
-
 }  // namespace weir

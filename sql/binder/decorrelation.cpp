@@ -184,7 +184,7 @@ Decorrelator::Carried Decorrelator::decorrelate_each_input(const plan::Node& nod
     const Carried rows = carry(decorrelate(input));
     inputs.push_back(plan::pick(rows.plan, concatenated(column_range(0, node.width()), rows.carriers)));
   }
-  return {node.with_inputs(std::move(inputs)), column_range(node.width(), parameter_count())};
+  return {node.with_inputs(inputs), column_range(node.width(), parameter_count())};
 }
 
 Decorrelator::Carried Decorrelator::carry(Correlated rows) const {

@@ -113,8 +113,8 @@ private:
           .at(insert_->query->span)
           .hint(can_cast(type, column.type) ? "convert it with CAST" : "");
     }
-    target.value = cast_for_assignment(column_ref(*plan::as_column(*given.value), type, column.name.span),
-                                       column.type, context_.expressions());
+    target.value = cast(column_ref(*plan::as_column(*given.value), type, column.name.span), column.type,
+                        context_.expressions());
   }
 
   void assign_null(Target& target) const {

@@ -55,7 +55,7 @@ std::optional<int64_t> as_integer(const Expr& expr) {
   return value->at<int64_t>(0);
 }
 
-const ExprPtr& unwidened(const ExprPtr& expr) {
+ExprPtr unwidened(const ExprPtr& expr) {
   if (!expr->is_call("CAST") || !widens(expr->arguments().front()->type(), expr->type())) return expr;
   return unwidened(expr->arguments().front());
 }

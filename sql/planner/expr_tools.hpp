@@ -30,7 +30,7 @@ std::optional<int> as_column(const Expr& expr);
 std::optional<int64_t> as_integer(const Expr& expr);
 
 /// `expr` without the casts around it that change no value, such as INT to BIGINT.
-const ExprPtr& unwidened(const ExprPtr& expr);
+ExprPtr unwidened(const ExprPtr& expr);
 
 /// `left <= right`, `left < right` or `left = right`, whichever way round it was written.
 struct Comparison {

@@ -29,7 +29,8 @@ struct ShiftedTime {
 };
 
 std::optional<ShiftedTime> as_shifted_time(const ExprPtr& written, const Columns& columns) {
-  const Expr& expr = *unwidened(written);
+  const ExprPtr time_value = unwidened(written);
+  const Expr& expr = *time_value;
   if (const auto column = as_column(expr)) {
     return columns[*column].time != TimeAttribute::none ? std::optional{ShiftedTime{*column, 0}}
                                                         : std::nullopt;

@@ -20,7 +20,7 @@ std::vector<UniqueKey> minimal_keys(std::vector<UniqueKey> keys) {
     std::ranges::sort(key);
     key.erase(std::ranges::unique(key).begin(), key.end());
   }
-  std::ranges::stable_sort(keys, {}, &UniqueKey::size);
+  std::ranges::sort(keys, {}, &UniqueKey::size);
   std::vector<UniqueKey> minimal;
   for (UniqueKey& key : keys) {
     const auto implies = [&](const UniqueKey& smaller) { return std::ranges::includes(key, smaller); };
@@ -77,7 +77,7 @@ std::vector<ColumnUse> Node::reads(const ColumnUse&) const {
   return all;
 }
 
-PlanPtr Node::with_inputs(std::vector<PlanPtr> inputs) const {
+PlanPtr Node::with_inputs(const std::vector<PlanPtr>& inputs) const {
   if (inputs == inputs_) return shared_from_this();
   std::vector<Rewritten> same;
   same.reserve(inputs.size());

@@ -86,7 +86,7 @@ public:
   /// columns that are not used, and keeps the order of the rest.
   virtual Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const = 0;
   /// The same step over inputs that have the same columns as its own.
-  PlanPtr with_inputs(std::vector<PlanPtr> inputs) const;
+  PlanPtr with_inputs(const std::vector<PlanPtr>& inputs) const;
 
   /// The column of the only input on which a filter has the effect that it would have on `column`, if
   /// there is one: a grouping key has one, and a sum has not.

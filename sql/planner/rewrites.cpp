@@ -26,7 +26,7 @@ Roots transform(Roots roots, const std::function<PlanPtr(const PlanPtr&, const S
   for (const PlanPtr& node : order) {
     std::vector<PlanPtr> inputs = node->inputs();
     for (PlanPtr& input : inputs) input = replacements.at(input);
-    const PlanPtr& replacement = replacements[node] = step(node->with_inputs(std::move(inputs)), shared);
+    const PlanPtr& replacement = replacements[node] = step(node->with_inputs(inputs), shared);
     if (readers[node] > 1) shared.insert(replacement);
   }
   for (PlanPtr& root : roots) root = replacements.at(root);

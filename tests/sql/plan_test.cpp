@@ -59,6 +59,9 @@ TEST_CASE("the inserts of a statement set share what they have in common", "[pla
 TEST_CASE("-U is made only for those who need it", "[plan]") {
   const std::string counts = "INSERT INTO totals SELECT kind, COUNT(*) FROM events GROUP BY kind";
   CHECK_THAT(plan_of(counts), !Contains("-U"));
+  CHECK_THAT(plan_of("INSERT INTO totals SELECT k, COUNT(*) FROM (SELECT CAST(kind AS SMALLINT) AS k FROM "
+                     "events) GROUP BY k"),
+             !Contains("-U"));
   CHECK_THAT(plan_of(counts + " HAVING COUNT(*) < 3"), Contains("-U"));
   CHECK_THAT(plan_of(counts + ", id"), Contains("-U") && Contains("latest row by=[kind]"));
 }

@@ -48,7 +48,7 @@ std::optional<int> Calc::source_of(int column) const { return as_column(*outputs
 ColumnMap Calc::copies() const {
   std::vector<int> positions(input()->width(), ColumnMap::gone);
   for (auto column = static_cast<int>(outputs_.size()) - 1; column >= 0; --column) {
-    if (const auto source = source_of(column)) positions[*source] = column;
+    if (const auto source = as_column(*unwidened(outputs_[column]))) positions[*source] = column;
   }
   return ColumnMap{std::move(positions)};
 }

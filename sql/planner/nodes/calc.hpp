@@ -42,6 +42,7 @@ private:
   /// computation that is not deterministic, or nest too deeply.
   std::optional<std::vector<ExprPtr>> inlined(std::span<const ExprPtr> exprs) const;
   std::vector<std::string> names() const;
+  /// Where the values of each input column are, perhaps in a wider type.
   ColumnMap copies() const;
 
   Conditions conditions_;

@@ -75,7 +75,7 @@ std::vector<UniqueKey> Join::output_keys() const {
     for (const KeyPart& part : key_.parts) routed.add(part.*values);
     return side.updates() ? keys_kept_in_order(side.unique_keys(), routed.columns()) : side.unique_keys();
   };
-  const std::vector<UniqueKey> left_keys = keys_of(left(), &KeyPart::left);
+  std::vector<UniqueKey> left_keys = keys_of(left(), &KeyPart::left);
   if (!has_right_columns(spec_.kind) || spec_.temporal) return left_keys;
   if (spec_.kind == JoinKind::full) return {};
   const ColumnMap shifted{column_range(left().width(), right().width())};

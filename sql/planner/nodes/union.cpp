@@ -34,11 +34,12 @@ Rewritten Union::rebuilt(std::span<const Rewritten> inputs, const ColumnUse&) co
 PlanPtr Union::filtered(Conditions conditions, const FilterPusher& pusher) const {
   std::vector<PlanPtr> branches = inputs();
   for (PlanPtr& branch : branches) branch = pusher.push(branch, conditions);
-  return with_inputs(std::move(branches));
+  return with_inputs(branches);
 }
 
 Stream Union::lower(Lowering& lowering) const {
   std::vector<Feed> feeds;
+  feeds.reserve(inputs().size());
   for (size_t i = 0; i < inputs().size(); ++i) feeds.push_back(Feed::forward(lowering.input(i)));
   return lowering.add(OperatorNode{make_calc({.outputs = refs()})}, feeds);
 }
