@@ -18,7 +18,8 @@ public:
     Selection kept = rows.filter([&](RowIndex row) {
       const bool is_before = batch.kind(row) == ChangeKind::update_before;
       kinds[row] = is_before ? ChangeKind::remove : batch.kind(row);
-      return ++next == rows.size() || !is_before || !replaces(batch, rows[next], row);
+      ++next;
+      return next == rows.size() || !is_before || !replaces(batch, rows[next], row);
     });
     co_yield batch.select(std::move(kept)).with_kinds(std::move(kinds));
   }

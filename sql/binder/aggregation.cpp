@@ -47,7 +47,7 @@ void refuse_outer_aggregate(std::span<const ExprPtr> arguments, const Span& span
 class Grouper {
 public:
   Grouper(const Projection& projection, GroupBy group_by, Context context)
-      : group_by_{std::move(group_by)}, context_{std::move(context)}, input_{projection.input} {
+      : group_by_{std::move(group_by)}, context_{context}, input_{projection.input} {
     for (const ExprPtr& key : group_by_.keys) keys_.add(key);
     const std::vector<ExprPtr> aggregates = find_placeholders<PendingAggregate>(projection.exprs);
     if (!group_by_.span.known() && !aggregates.empty()) group_by_.span = aggregates.front()->span();
@@ -133,9 +133,9 @@ private:
   }
 
   ExprPtr grouping_value(const Expr& call) const {
-    std::vector<ExprPtr> by_set;
-    for (size_t set = 0; set < group_by_.sets.size(); ++set)
-      by_set.push_back(plan::bigint_literal(grouping_value(call, set)));
+    std::vector<ExprPtr> by_set(group_by_.sets.size());
+    for (size_t set = 0; set < by_set.size(); ++set)
+      by_set[set] = plan::bigint_literal(grouping_value(call, set));
     if (by_set.size() == 1) return by_set.front();
     const ExprPtr value =
         context_.call("ITEM", {context_.call("ARRAY", std::move(by_set)), groups_->ref(keys_.size())});

@@ -79,7 +79,7 @@ std::optional<std::pair<int, ExprPtr>> as_carrier(const Expr& condition) {
 Decorrelator::Decorrelator(PlanPtr outer, std::vector<ExprPtr> arguments, Context context, Span span)
     : outer_{std::move(outer)},
       arguments_{std::move(arguments)},
-      context_{std::move(context)},
+      context_{context},
       origin_{"subquery", std::move(span)} {}
 
 Correlated Decorrelator::decorrelate(const PlanPtr& node) const {

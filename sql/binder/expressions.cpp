@@ -27,7 +27,7 @@ void refuse_aggregate_syntax(const syntax::Call& call, const Span& span) {
 }  // namespace
 
 ExpressionBinder::ExpressionBinder(Context context, const Scope& scope, Clause clause)
-    : context_{std::move(context)}, scope_{&scope}, clause_{std::move(clause)} {}
+    : context_{context}, scope_{&scope}, clause_{std::move(clause)} {}
 
 ExprPtr ExpressionBinder::bind(const syntax::Expression& expression) {
   if (const auto known = bound_.find(&expression); known != bound_.end()) return known->second;
@@ -116,8 +116,7 @@ ExprPtr bind_constant(const syntax::Expression& expression, const Context& conte
   const Scope nothing;
   Context alone = context;
   alone.correlation = nullptr;
-  return ExpressionBinder{std::move(alone), nothing, {.name = clause, .allows_subqueries = false}}.bind(
-      expression);
+  return ExpressionBinder{alone, nothing, {.name = clause, .allows_subqueries = false}}.bind(expression);
 }
 
 void Projection::rewrite(const std::function<ExprPtr(const ExprPtr&)>& replace) {

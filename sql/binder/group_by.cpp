@@ -18,8 +18,7 @@ public:
   /// Each way to take one set from every item.
   Sets product(std::span<const syntax::ExpressionPtr> items) {
     Sets sets{{}};
-    for (const syntax::ExpressionPtr& item : items)
-      sets = combine(std::move(sets), sets_of(*item), item->span);
+    for (const syntax::ExpressionPtr& item : items) sets = combine(sets, sets_of(*item), item->span);
     return sets;
   }
 
@@ -33,12 +32,12 @@ private:
     if (count > max_sets) throw input_error("GROUP BY has more than {} grouping sets", max_sets).at(span);
   }
 
-  static Sets combine(Sets left, const Sets& right, const Span& span) {
+  static Sets combine(const Sets& left, const Sets& right, const Span& span) {
     check_count(left.size() * right.size(), span);
     Sets sets;
-    for (Set& first : left) {
+    for (const Set& first : left) {
       for (const Set& second : right) {
-        Set& both = sets.emplace_back(&second == &right.back() ? std::move(first) : first);
+        Set& both = sets.emplace_back(first);
         both.insert(both.end(), second.begin(), second.end());
       }
     }
@@ -76,7 +75,7 @@ private:
   Sets cube(const syntax::Call& call, const Span& span) {
     Sets sets{{}};
     for (const syntax::ExpressionPtr& item : call.arguments)
-      sets = combine(std::move(sets), {sets_of(*item).front(), {}}, span);
+      sets = combine(sets, {sets_of(*item).front(), {}}, span);
     return sets;
   }
 

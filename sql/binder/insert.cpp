@@ -68,8 +68,10 @@ public:
 
   /// The physical columns, then the metadata, which is added to `request`.
   plan::PlanPtr project(const plan::PlanPtr& query, const TableSink& sink, WriteRequest& request) {
-    std::ranges::stable_partition(
-        targets_, [](const Target& target) { return target.column->kind == ColumnKind::physical; });
+    // The columns of a table lie in one vector, so their addresses keep the order of declaration.
+    std::ranges::sort(targets_, {}, [](const Target& target) {
+      return std::pair{target.column->kind != ColumnKind::physical, target.column};
+    });
     std::vector<ExprPtr> values;
     std::vector<std::string> names;
     for (auto [column, value] : targets_) {
@@ -93,6 +95,7 @@ private:
     const auto position = positions_.find(name.text);
     if (position == positions_.end()) {
       std::vector<std::string> names;
+      names.reserve(targets_.size());
       for (const Target& target : targets_) names.push_back(target.column->name.text);
       throw input_error("table `{}` has no column `{}` that can be written", relation_->path.name, name.text)
           .at(name.span)

@@ -27,9 +27,9 @@ struct Pending {
 /// Placeholders with equal names and arguments must mean the same. None is ever folded or moved.
 template <class Payload>
 ExprPtr placeholder(std::string name, Payload payload, Type type, std::vector<ExprPtr> arguments, Span span) {
-  Expr::Call call{.name = std::move(name),
-                  .make_kernel = Pending<Payload>{std::make_shared<const Payload>(std::move(payload))},
-                  .deterministic = false};
+  Expr::Call call{.deterministic = false};
+  call.name = std::move(name);
+  call.make_kernel = Pending<Payload>{std::make_shared<const Payload>(std::move(payload))};
   return std::make_shared<const Expr>(std::move(call), std::move(type), std::move(arguments),
                                       std::move(span));
 }

@@ -58,6 +58,7 @@ Relation bind_body(const syntax::Values& values, const Span& span, const Context
   ExpressionBinder binder{context, nothing, {.name = "VALUES"}};
   const int outer_uses = outer_names_used(context);
   std::vector<Branch> branches;
+  branches.reserve(values.rows.size());
   for (const syntax::Values::Row& row : values.rows) branches.push_back({binder.bind(row.values), row.span});
 
   plan::Columns columns;

@@ -34,8 +34,8 @@ const char* opposite_of(const std::string& comparison) {
 std::vector<ExprPtr> bind_operands(const syntax::Expression& operand, const plan::Node& rows,
                                    ExpressionBinder& binder) {
   const auto* row = operand.as<syntax::Call>();
-  const bool is_list =
-      row != nullptr && row->name == "ROW" && !(rows.width() == 1 && rows.column(0).type.is(TypeKind::row));
+  const bool compares_rows = rows.width() == 1 && rows.column(0).type.is(TypeKind::row);
+  const bool is_list = row != nullptr && row->name == "ROW" && !compares_rows;
   std::vector<ExprPtr> operands = is_list ? binder.bind(row->arguments) : std::vector{binder.bind(operand)};
   if (std::cmp_not_equal(operands.size(), rows.width())) {
     throw input_error("the subquery has {} columns, but is compared with {}", rows.width(), operands.size())
