@@ -174,9 +174,13 @@ Type neighbour(AggregateSite& site) {
   site.call().parameters = {static_cast<double>(offset)};
   const Type type = site.type(0).with_nullable(true);
   if (site.size() == 1) site.arguments().push_back(literal(Column::null(type)));
-  if (!common_type(type, site.type(1))) throw site.error(1, "needs a default of the value's type");
-  site.cast(1, type);
-  return type.with_nullable(site.type(0).nullable() || site.type(1).nullable());
+  const std::optional<Type> common = common_type(type, site.type(1));
+  if (!common) throw site.error(1, "needs a default of the value's type");
+  // As in Flink, the default takes the value's type, but text is neither cut nor padded.
+  const Type result = type.is_text() ? Type::string() : type.is(TypeKind::null) ? *common : type;
+  site.cast(0, result);
+  site.cast(1, result);
+  return result.with_nullable(site.type(0).nullable() || site.type(1).nullable());
 }
 
 constexpr auto functions = std::to_array<AggregateFunction>({
