@@ -92,6 +92,13 @@ public:
   /// Makes a time to live count from when an entry was added, not from when it was last written.
   void age_from_creation() { ages_from_creation_ = true; }
 
+  /// For entries without a timer that others rely on, and that are freed along with those.
+  static EntryLayout never_expiring() {
+    EntryLayout layout;
+    layout.expires_ = false;
+    return layout;
+  }
+
 private:
   friend class EntryPool;
   friend class KeyedState;
@@ -100,6 +107,7 @@ private:
   std::vector<Slot<Blob>> blobs_;
   bool routes_items_ = false;
   bool ages_from_creation_ = false;
+  bool expires_ = true;
 };
 
 }  // namespace weir

@@ -11,8 +11,9 @@ KeyedState::KeyedState(EntryLayout layout) : pool_{std::move(layout)} {}
 
 // These two are inlined into the loops over a batch, where passing each key through memory would stall.
 [[gnu::always_inline]] inline Entry KeyedState::look_up(const Key& key) {
-  const uint32_t id = index_.find(
-      key.hash, [&](uint32_t candidate) { return same_bytes(pool_.at(candidate).key().bytes, key.bytes); });
+  const uint32_t id = index_.find(key.hash, [&](uint32_t candidate) __attribute__((always_inline)) {
+    return same_bytes(pool_.at(candidate).key().bytes, key.bytes);
+  });
   return id == KeyIndex::none ? Entry{} : saved(pool_.at(id));
 }
 
@@ -103,7 +104,7 @@ bool KeyedState::sweep(uint8_t max_age) {
     if (is_erased(entry)) continue;
     if (entry.header_->age < max_age) {
       ++entry.header_->age;
-    } else if (!entry.timer()) {
+    } else if (!entry.timer() && pool_.layout().expires_) {
       erase(saved(entry));
     }
   }

@@ -149,6 +149,7 @@ private:
     if (!has_folds_) return subtracted;
     const std::vector<Column> folded = report_folded(windows);
     std::vector<Column> columns;
+    columns.reserve(is_folded_.size());
     auto next_subtracted = subtracted.cbegin();
     auto next_folded = folded.cbegin();
     for (const bool is_folded : is_folded_) columns.push_back(*(is_folded ? next_folded : next_subtracted)++);
@@ -202,7 +203,7 @@ private:
 }  // namespace
 
 std::unique_ptr<WindowStore> make_hopping_store(const WindowStoreSpec& spec, StateStore& state) {
-  return std::make_unique<HoppingStore>(spec, state, EntryLayout{});
+  return std::make_unique<HoppingStore>(spec, state, EntryLayout::never_expiring());
 }
 
 }  // namespace weir

@@ -183,7 +183,7 @@ private:
 }  // namespace
 
 std::unique_ptr<WindowStore> make_session_store(const WindowStoreSpec& spec, StateStore& state) {
-  return std::make_unique<SessionStore>(spec, state, EntryLayout{}, EntryLayout{});
+  return std::make_unique<SessionStore>(spec, state, EntryLayout{}, EntryLayout::never_expiring());
 }
 
 }  // namespace weir
