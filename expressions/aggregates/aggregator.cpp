@@ -130,6 +130,7 @@ std::vector<Column> Aggregator::run(std::span<const Column> input, const Steps& 
   for (DistinctGroup& group : distinct_) {
     const std::vector<Column> arguments = pick(input, group.arguments);
     std::vector<std::span<const Weight>> lanes;
+    lanes.reserve(group.gates.size());
     for (const size_t gate : group.gates) lanes.push_back(gates_[gate].open);
     group.set->run(steps, arguments, lanes);
     for (const Member& member : group.members)

@@ -11,12 +11,11 @@ namespace weir {
 /// An aggregate function, written for one value and one state. A state that is all zeros has no values.
 /// `update` is never given the weight 0, unless the function's input is `NoInput`.
 template <class F>
-concept AggregateOfValues =
-    requires(F function, typename F::State state, typename F::Input::Reader reader, typename F::Output out) {
-      function.update(state, reader(size_t{}, RowIndex{}), Weight{});
-      function.merge(state, state, Weight{});
-      function.report(state, out);
-    };
+concept AggregateOfValues = requires(F function, F::State state, F::Input::Reader reader, F::Output out) {
+  function.update(state, reader(size_t{}, RowIndex{}), Weight{});
+  function.merge(state, state, Weight{});
+  function.report(state, out);
+};
 
 /// Runs such a function over whole batches.
 template <AggregateOfValues Function>

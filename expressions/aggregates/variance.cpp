@@ -34,12 +34,14 @@ struct RealVariance {
     const auto real = static_cast<Real>(value);
     state.sum.add(real, weight);
     state.squares.add(real * real, weight);
-    if ((state.count += weight) == 0) state = {};
+    state.count += weight;
+    if (state.count == 0) state = {};
   }
   static void merge(State& state, const State& other, Weight weight) {
     state.sum.merge(other.sum, weight);
     state.squares.merge(other.squares, weight);
-    if ((state.count += other.count * weight) == 0) state = {};
+    state.count += other.count * weight;
+    if (state.count == 0) state = {};
   }
   void report(const State& state, Output& out) const {
     if (state.count <= flavour.lost_degrees) return out.push_null();

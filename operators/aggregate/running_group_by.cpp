@@ -68,6 +68,7 @@ private:
     kinds.resize(size);
 
     std::vector<Column> columns;
+    columns.reserve(keys_.size() + results.size());
     for (const int key : keys_) columns.push_back(batch.column(key).gather({sources_.data(), size}));
     columns.insert(columns.end(), results.begin(), results.end());
     Selection rows = always_changes_ ? Selection::all(size) : real_changes(results, kinds);

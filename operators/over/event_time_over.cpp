@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include "core/calendar.hpp"
 #include "operators/over/framed_calls.hpp"
@@ -72,11 +73,11 @@ private:
   Batch in_order(const Batch& batch) const {
     const auto place_of = [turns = batch.column(width_).view<Timestamp>(),
                            times = batch.column(time_column_).view<Timestamp>()](RowIndex row) {
-      return std::pair{turns[row].millis, times[row].millis};
+      return std::tuple{turns[row].millis, times[row].millis, row};
     };
     std::vector<RowIndex> rows = batch.rows().to_vector();
     if (rows.front() == 0 && std::ranges::is_sorted(rows, {}, place_of)) return batch;
-    std::ranges::stable_sort(rows, {}, place_of);
+    std::ranges::sort(rows, {}, place_of);
     return batch.gather(rows);
   }
 

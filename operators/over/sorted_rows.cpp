@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <utility>
 
 #include "core/calendar.hpp"
 #include "core/decimal.hpp"
@@ -132,7 +133,8 @@ Column SortedRows::neighbours(const AggregateCall& call) const {
   ColumnBuilder values{call.type, batch_.size()};
   for (RowIndex row = 0; row < batch_.size(); ++row) {
     const int64_t other = row + offset;
-    const bool exists = other >= partitions_[row].first && other < partitions_[row].end;
+    const bool exists =
+        std::cmp_greater_equal(other, partitions_[row].first) && std::cmp_less(other, partitions_[row].end);
     values.copy_value(row, batch_.column(call.arguments[exists ? 0 : 1]),
                       exists ? static_cast<RowIndex>(other) : row);
   }

@@ -40,6 +40,7 @@ public:
     }
     steps.rows = Selection::all(static_cast<RowIndex>(steps.size()));
     std::vector<Column> arguments;
+    arguments.reserve(calls_.columns.size());
     for (const int column : calls_.columns)
       arguments.push_back(sorted_->batch().column(column).gather(sources));
     calls_.place(aggregator_.run(arguments, steps), results);

@@ -71,20 +71,22 @@ struct Step {
 /// Each rank has a step of its own, at the end, where a filter on it can make it a Top-N.
 std::vector<Step> steps_for(const plan::ExprList& placeholders, plan::ExtraColumns& extra) {
   std::vector<Step> steps;
+  std::vector<Step> ranks;
   for (const ExprPtr& placeholder : placeholders.exprs()) {
     plan::Over::Spec spec = over_columns(*placeholder, extra);
     const auto shared = std::ranges::find_if(steps, [&](const Step& step) {
-      return !is_rank(spec) && !is_rank(step.spec) && step.spec.partition == spec.partition &&
-             step.spec.order == spec.order;
+      return step.spec.partition == spec.partition && step.spec.order == spec.order;
     });
-    if (shared == steps.end()) {
+    if (is_rank(spec)) {
+      ranks.push_back({std::move(spec), {placeholder}});
+    } else if (shared == steps.end()) {
       steps.push_back({std::move(spec), {placeholder}});
     } else {
       shared->spec.calls.push_back(spec.calls.front());
       shared->placeholders.push_back(placeholder);
     }
   }
-  std::ranges::stable_partition(steps, [](const Step& step) { return !is_rank(step.spec); });
+  std::ranges::move(ranks, std::back_inserter(steps));
   return steps;
 }
 
