@@ -30,31 +30,9 @@ std::string block(const Items& items, Spell spell) {
   return "(\n" + joined(items, ",\n", [&](const auto& item) { return "  " + spell(item); }) + "\n)\n";
 }
 
-std::string standard_spelling(const Type& type);
-
-std::string standard_name(const Type& type) {
-  const auto element = [](const Field& field) { return standard_spelling(field.type); };
-  const auto named = [&](const Field& field) { return quote_identifier(field.name) + " " + element(field); };
-  switch (type.kind()) {
-    case TypeKind::varchar: return fmt::format("VARCHAR({})", type.length());
-    case TypeKind::varbinary: return fmt::format("VARBINARY({})", type.length());
-    case TypeKind::timestamp_ltz: return fmt::format("TIMESTAMP({}) WITH LOCAL TIME ZONE", type.precision());
-    case TypeKind::array: return fmt::format("ARRAY<{}>", standard_spelling(type.element()));
-    case TypeKind::multiset: return fmt::format("MULTISET<{}>", standard_spelling(type.element()));
-    case TypeKind::map: return fmt::format("MAP<{}>", joined(type.fields(), ", ", element));
-    case TypeKind::row: return fmt::format("ROW<{}>", joined(type.fields(), ", ", named));
-    default: return type.with_nullable(true).to_string();
-  }
-}
-
-/// Without Flink's abbreviations STRING, BYTES and TIMESTAMP_LTZ.
-std::string standard_spelling(const Type& type) {
-  return standard_name(type) + (type.nullable() ? "" : " NOT NULL");
-}
-
 std::string sql_of_column(const Column& column) {
   std::string text = quote_identifier(column.name.text);
-  if (column.kind != Column::Kind::computed) text += " " + standard_spelling(column.type);
+  if (column.kind != Column::Kind::computed) text += " " + column.type.to_string(Type::Spelling::full);
   if (column.kind != Column::Kind::physical) text += " " + sql_of_origin(column);
   if (column.comment) text += " COMMENT " + quote_literal(*column.comment);
   return text;

@@ -67,8 +67,8 @@ Type parse_interval_type(Tokens& tokens) {
   return unit == "YEAR" || unit == "MONTH" ? Type::interval_months() : Type::interval_millis();
 }
 
-Type parse_row(Tokens& tokens) {
-  const bool angled = tokens.expect_any({"<", "("}) == "<";
+/// `name type, ...` and the bracket that closes them.
+Schema parse_fields(Tokens& tokens, std::string_view closing) {
   Schema fields;
   std::set<std::string> names;
   do {
@@ -78,12 +78,21 @@ Type parse_row(Tokens& tokens) {
     }
     fields.push_back({name.text, parse_type(tokens)});
     if (tokens.at(Token::Kind::text)) tokens.next();
-  } while (tokens.expect_any({",", angled ? ">" : ")"}) == ",");
-  return Type::row(std::move(fields));
+  } while (tokens.expect_any({",", closing}) == ",");
+  return fields;
+}
+
+Type parse_structured(Tokens& tokens) {
+  tokens.expect("<");
+  std::string class_name = parse_text(tokens);
+  const bool has_fields = tokens.expect_any({",", ">"}) == ",";
+  return Type::structured(std::move(class_name), has_fields ? parse_fields(tokens, ">") : Schema{});
 }
 
 std::optional<Type> accept_nested_type(Tokens& tokens) {
-  if (tokens.accept("ROW")) return parse_row(tokens);
+  if (tokens.accept("ROW"))
+    return Type::row(parse_fields(tokens, tokens.expect_any({"<", "("}) == "<" ? ">" : ")"));
+  if (tokens.accept("STRUCTURED")) return parse_structured(tokens);
   const auto name = tokens.accept_any({"ARRAY", "MULTISET", "MAP"});
   if (!name) return std::nullopt;
   tokens.expect("<");
@@ -111,16 +120,15 @@ Type parse_base_type(Tokens& tokens) {
                                           {"REAL", Type::float32()},
                                           {"DOUBLE PRECISION", Type::float64()},
                                           {"DOUBLE", Type::float64()},
-                                          {"DATE", Type::date()}});
+                                          {"DATE", Type::date()},
+                                          {"VARIANT", Type::variant()}});
   if (plain) return *plain;
   if (tokens.accept_any({"DECIMAL", "DEC", "NUMERIC"})) return parse_decimal(tokens);
   if (tokens.accept("INTERVAL")) return parse_interval_type(tokens);
   for (const auto accept : {accept_string_type, accept_time_type, accept_nested_type}) {
     if (const std::optional<Type> type = accept(tokens)) return *type;
   }
-  if (tokens.at_any({"RAW", "STRUCTURED", "VARIANT"})) {
-    throw unsupported("the type " + tokens.peek().text, tokens.here());
-  }
+  if (tokens.at("RAW")) throw unsupported("the type RAW", tokens.here());
   throw tokens.expected("a type");
 }
 
