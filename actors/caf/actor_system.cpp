@@ -76,7 +76,7 @@ public:
 
 private:
   template <class Actor, class Played>
-  typename Actor::Handle spawn_actor(std::unique_ptr<Played> role, const JobPlan& job, bool blocks) {
+  Actor::Handle spawn_actor(std::unique_ptr<Played> role, const JobPlan& job, bool blocks) {
     if (blocks) return system_.spawn<Actor, caf::detached>(std::move(role), job.clock);
     return system_.spawn<Actor>(std::move(role), job.clock);
   }

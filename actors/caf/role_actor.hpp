@@ -26,7 +26,8 @@ public:
   RoleActor(caf::actor_config& config, std::unique_ptr<Played> role, std::shared_ptr<const Clock> clock)
       : Handle::base{config}, role_{std::move(role)}, clock_{std::move(clock)} {}
 
-  typename Handle::behavior_type make_behavior() override {
+protected:
+  Handle::behavior_type make_behavior() override {
     return {[this](Local<Alarm>& alarm) { on_alarm(alarm.message); }, handler<Messages>()...};
   }
 

@@ -22,7 +22,7 @@ public:
   Host& operator=(Host&&) = delete;
   ~Host() override;
 
-  void receive(Tick /*tick*/) {}
+  virtual void receive(Tick /*tick*/) {}
   void receive(Wake /*wake*/) { woken_ = true; }
   void receive(Shutdown /*shutdown*/) { done_ = true; }
 

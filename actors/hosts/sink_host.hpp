@@ -17,7 +17,7 @@ public:
   using Host::receive;
 
   void receive(Start start);
-  void receive(Tick tick);
+  void receive(Tick tick) override;
   void receive(Commit commit);
   template <class Content>
   void receive(OnChannel<Content> message) {

@@ -44,9 +44,9 @@ int position_of(const syntax::Identifier& name, std::span<const pattern::Variabl
       .hint(did_you_mean(name.text, names));
 }
 
-FormulaBinder::FormulaBinder(Context context, const Scope& scope,
+FormulaBinder::FormulaBinder(const Context& context, const Scope& scope,
                              std::span<const pattern::Variable> variables, std::string_view clause)
-    : context_{std::move(context)}, scope_{&scope}, variables_{variables}, clause_{clause} {
+    : context_{context}, scope_{&scope}, variables_{variables}, clause_{clause} {
   context_.correlation = nullptr;
 }
 

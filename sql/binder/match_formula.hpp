@@ -15,7 +15,7 @@ int position_of(const syntax::Identifier& name, std::span<const pattern::Variabl
 class FormulaBinder {
 public:
   /// `scope` names the input's columns. It and `variables` must outlive the binder.
-  FormulaBinder(Context context, const Scope& scope, std::span<const pattern::Variable> variables,
+  FormulaBinder(const Context& context, const Scope& scope, std::span<const pattern::Variable> variables,
                 std::string_view clause);
 
   void add_value(const syntax::Expression& expression);

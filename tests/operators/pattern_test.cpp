@@ -30,14 +30,14 @@ MatchSpec run_then_b(Skip::Kind skip, std::optional<Millis> within = {}) {
 }
 
 std::string run_of(size_t rows) {
-  std::string changes = "+I 1 0 false";
-  for (size_t time = 1; time < rows; ++time) changes += " | +I 1 " + std::to_string(time) + " false";
+  std::string changes = "+I 1 0 FALSE";
+  for (size_t time = 1; time < rows; ++time) changes += " | +I 1 " + std::to_string(time) + " FALSE";
   return changes;
 }
 
 TEST_CASE("a partition keeps no state once its attempts have matched or run out of time") {
   OperatorHarness match{make_match_recognize(run_then_b(Skip::Kind::past_last_row, 100)), types()};
-  CHECK(match.push("+I 1 10 false | +I 2 20 false | +I 1 30 true") == "+I 10 30");
+  CHECK(match.push("+I 1 10 FALSE | +I 2 20 FALSE | +I 1 30 TRUE") == "+I 10 30");
   CHECK(match.state_entries() == 1);
   CHECK(match.watermark(119).empty());
   CHECK(match.state_entries() == 1);
@@ -49,18 +49,18 @@ TEST_CASE("WITHIN follows the clock when rows are ordered by processing time") {
   MatchSpec spec = run_then_b(Skip::Kind::to_next_row, 100);
   spec.time_column.reset();
   OperatorHarness match{make_match_recognize(spec), types()};
-  match.push("+I 1 1 false | +I 2 2 false");
+  match.push("+I 1 1 FALSE | +I 2 2 FALSE");
   match.set_clock(50);
-  match.push("+I 1 3 false");
+  match.push("+I 1 3 FALSE");
   match.set_clock(100);
   CHECK(match.state_entries() == 1);
-  CHECK(match.push("+I 1 4 true") == "+I 3 4");
+  CHECK(match.push("+I 1 4 TRUE") == "+I 3 4");
 }
 
 TEST_CASE("a long run is one attempt if only its first row can start a match") {
   OperatorHarness match{make_match_recognize(run_then_b(Skip::Kind::past_last_row)), types()};
   CHECK(match.push(run_of(2 * max_attempts)).empty());
-  CHECK(match.push("+I 1 99999 true") == "+I 0 99999");
+  CHECK(match.push("+I 1 99999 TRUE") == "+I 0 99999");
 }
 
 TEST_CASE("too many unfinished matches are an error") {
