@@ -105,6 +105,7 @@ ExprPtr bind_over_call(const syntax::Call& call, const Span& span, ExpressionBin
 
   const syntax::Window window = complete_window(*call.over, binder.clause().windows);
   std::vector<ExprPtr> order;
+  order.reserve(window.order_by.size());
   for (const syntax::SortKey& key : window.order_by) order.push_back(inner.bind(*key.value));
   const Frame frame = bind_frame(window, order, binder.context());
   const bool holds_own_row = frame.start.value_or(0) <= 0 && frame.end.value_or(0) >= 0;

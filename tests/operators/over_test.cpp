@@ -1,6 +1,7 @@
 #include "operators/over/over.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
@@ -29,8 +30,9 @@ OverSpec spec_for(const Frame& frame) {
 
 Table model(const OverSpec& spec, std::vector<Row> rows) {
   const Millis direction = spec.order.front().descending ? -1 : 1;
-  std::ranges::stable_sort(rows, {},
-                           [&](const Row& row) { return std::pair{row.key, row.time * direction}; });
+  std::multimap<std::pair<std::optional<int64_t>, Millis>, Row> sorted;
+  for (const Row& row : rows) sorted.insert({{row.key, row.time * direction}, row});
+  std::ranges::transform(sorted, rows.begin(), [](const auto& item) { return item.second; });
   Table table;
   for (int64_t row = 0; row < std::ssize(rows); ++row) {
     std::string text = rows[row].text();
