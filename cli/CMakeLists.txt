@@ -7,3 +7,9 @@ set_target_properties(weir_cli PROPERTIES OUTPUT_NAME weir RUNTIME_OUTPUT_DIRECT
 # Parsing a few arguments gains nothing from the optimiser, and CLI11 is slow to optimise.
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0
                                                      COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
+
+# The sanitizers bring an allocator of their own.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  find_library(JEMALLOC_LIBRARY jemalloc REQUIRED)
+  target_link_libraries(weir_cli PRIVATE ${JEMALLOC_LIBRARY})
+endif()

@@ -59,6 +59,10 @@ public:
     size_ = 0;
     append(bytes);
   }
+  /// Makes room for `bytes` more.
+  void reserve_more(size_t bytes) {
+    if (size_ + bytes > capacity_) grow(size_ + bytes);
+  }
   /// Gives the memory back.
   void clear();
 

@@ -73,7 +73,7 @@ void BlobMap::rebuild() {
   const BlobMap before{old, value_size_};
 
   // Reserving the records' room now saves copying them as the blob grows.
-  blob_->resize(first + old.size());
+  blob_->reserve_more(first + old.size());
   blob_->resize(first);
   std::memset(blob_->data(), 0, first);
   header().cell_mask = static_cast<uint32_t>(cell_count - 1);

@@ -6,24 +6,24 @@
 namespace weir {
 
 void BlobQueue::push_back(std::string_view first, std::string_view second) {
-  const size_t size = first.size() + second.size();
+  char* item = push_back_uninitialized(first.size() + second.size());
+  second.copy(item + first.copy(item, first.size()), second.size());
+}
+
+char* BlobQueue::push_back_uninitialized(size_t size) {
   const bool was_empty = empty();
   blob_->extend((was_empty ? sizeof(Header) : 0) + size + framing);
   if (was_empty) header() = {.front = sizeof(Header), .size = 0};
-
-  char* out = blob_->data() + blob_->size() - size - framing;
-  store(out, static_cast<Size>(size));
-  out += sizeof(Size);
-  out += first.copy(out, first.size());
-  out += second.copy(out, second.size());
-  store(out, static_cast<Size>(size));
   ++header().size;
+
+  char* item = blob_->data() + blob_->size() - sizeof(Size) - size;
+  store(item - sizeof(Size), static_cast<Size>(size));
+  store(item + size, static_cast<Size>(size));
+  return item;
 }
 
 void BlobQueue::reserve(size_t items, size_t bytes) {
-  const size_t size = blob_->size();
-  blob_->resize(size + sizeof(Header) + (items * framing) + bytes);
-  blob_->resize(size);
+  blob_->reserve_more((empty() ? sizeof(Header) : 0) + (items * framing) + bytes);
 }
 
 void BlobQueue::pop_front() {

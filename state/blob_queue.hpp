@@ -44,6 +44,8 @@ public:
 
   /// Adds one item: `first`, then `second`. Neither may lie in this blob.
   void push_back(std::string_view first, std::string_view second = {});
+  /// Adds an item for the caller to write. It stays where it is while reserved room lasts.
+  char* push_back_uninitialized(size_t size);
   /// Makes room for so many more items, with so many bytes between them.
   void reserve(size_t items, size_t bytes);
   void pop_front();

@@ -103,7 +103,7 @@ BlobSortedMap::Item BlobSortedMap::compact(Item kept) {
   Blob old = std::move(*blob_);
   const BlobSortedMap before{old};
   // Room to grow back to the old size, since a map that is trimmed is usually being added to as well.
-  blob_->resize(old.size());
+  blob_->reserve_more(old.size());
   blob_->resize(sizeof(Header));
   header() = {.insertions = before.header().insertions};
   uint32_t kept_offset = 0;

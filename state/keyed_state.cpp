@@ -9,50 +9,51 @@ namespace weir {
 
 KeyedState::KeyedState(EntryLayout layout) : pool_{std::move(layout)} {}
 
-// These two are inlined into the loops over a batch, where passing each key through memory would stall.
-[[gnu::always_inline]] inline Entry KeyedState::look_up(const Key& key) {
-  const uint32_t id = index_.find(key.hash, [&](uint32_t candidate) __attribute__((always_inline)) {
-    return same_bytes(pool_.at(candidate).key().bytes, key.bytes);
-  });
+Entry KeyedState::find(const Key& key) {
+  const uint32_t id = index_.find(
+      key.hash, [&](uint32_t candidate) { return same_bytes(pool_.at(candidate).key().bytes, key.bytes); });
   return id == KeyIndex::none ? Entry{} : saved(pool_.at(id));
 }
 
-[[gnu::always_inline]] inline Entry KeyedState::look_up_or_add(const Key& key) {
-  const Entry found = look_up(key);
-  if (!found) return add(key);
-  if (!pool_.layout().ages_from_creation_) found.header_->age = 0;
-  return found;
+Entry KeyedState::find_or_add(const Key& key) {
+  const Entry found = find(key);
+  return found ? written(found) : add(key);
 }
 
-Entry KeyedState::find(const Key& key) { return look_up(key); }
-Entry KeyedState::find_or_add(const Key& key) { return look_up_or_add(key); }
+Entry KeyedState::written(Entry entry) const {
+  if (!pool_.layout().ages_from_creation_) entry.header_->age = 0;
+  return entry;
+}
 
-/// Loads a later key's cell, and the entry that a nearer key's cell points at, so that misses overlap.
-void KeyedState::prefetch(const Keys& keys, size_t position) const {
-  constexpr size_t distance = 8;
-  constexpr size_t cached_entries = 4096;
-  if (size() < cached_entries || position + (2 * distance) >= keys.size()) return;
-  index_.prefetch(keys[position + (2 * distance)].hash);
-  const uint32_t id = index_.find(keys[position + distance].hash, [](uint32_t) { return true; });
-  if (id == KeyIndex::none) return;
-  __builtin_prefetch(pool_.at(id).header_);
-  __builtin_prefetch(pool_.at(id).header_ + 1);
+/// Each stage starts the loads that the next one needs, for many keys, so that their cache misses overlap.
+/// `settle(key, entry)` gets the key's entry if the first with its hash was it, and otherwise none.
+template <class Settle>
+void KeyedState::look_up(const Keys& keys, std::vector<Entry>& entries, Settle settle) {
+  constexpr size_t stage_keys = 128;
+  entries.assign(keys.size(), Entry{});
+  for (size_t first = 0; first < keys.size(); first += stage_keys) {
+    const size_t end = std::min(first + stage_keys, keys.size());
+    for (size_t i = first; i < end; ++i) index_.prefetch(keys[i].hash);
+    for (size_t i = first; i < end; ++i) {
+      const uint32_t id = index_.find(keys[i].hash, [](uint32_t) { return true; });
+      if (id == KeyIndex::none) continue;
+      entries[i] = pool_.at(id);
+      __builtin_prefetch(entries[i].header_);
+      __builtin_prefetch(entries[i].header_ + 1);
+    }
+    for (size_t i = first; i < end; ++i) {
+      const bool is_hit = entries[i] && same_bytes(entries[i].key().bytes, keys[i].bytes);
+      entries[i] = settle(keys[i], is_hit ? saved(entries[i]) : Entry{});
+    }
+  }
 }
 
 void KeyedState::find(const Keys& keys, std::vector<Entry>& entries) {
-  entries.resize(keys.size());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    prefetch(keys, i);
-    entries[i] = look_up(keys[i]);
-  }
+  look_up(keys, entries, [this](const Key& key, Entry hit) { return hit ? hit : find(key); });
 }
 
 void KeyedState::find_or_add(const Keys& keys, std::vector<Entry>& entries) {
-  entries.resize(keys.size());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    prefetch(keys, i);
-    entries[i] = look_up_or_add(keys[i]);
-  }
+  look_up(keys, entries, [this](const Key& key, Entry hit) { return hit ? written(hit) : find_or_add(key); });
 }
 
 Entry KeyedState::add(const Key& key) {

@@ -67,10 +67,10 @@ public:
 private:
   friend class StateStore;
 
-  Entry look_up(const Key& key);
-  Entry look_up_or_add(const Key& key);
   Entry add(const Key& key);
-  void prefetch(const Keys& keys, size_t position) const;
+  Entry written(Entry entry) const;
+  template <class Settle>
+  void look_up(const Keys& keys, std::vector<Entry>& entries, Settle settle);
 
   /// A snapshot holds the entries as they were when it began. It is taken bit by bit, while the operator
   /// runs on: an entry is saved when the operator first asks for it, or else when its turn comes.

@@ -35,6 +35,9 @@ struct RowEncoding {
   static size_t size(Int128 value) { return 1 + (is_narrow(value) ? sizeof(int64_t) : sizeof value); }
   static size_t size(Timestamp value) { return 1 + (is_narrow(value) ? sizeof(int64_t) : sizeof value); }
   static size_t size(const StringRef& text) {
+    // The bytes are often in another core's cache, and are about to be copied.
+    __builtin_prefetch(text.view().data());
+    __builtin_prefetch(text.view().data() + text.size());
     return 1 + text.size() + (text.size() > longest_short_text ? sizeof(uint32_t) : 0);
   }
 
@@ -117,11 +120,19 @@ void read_nested(ColumnBuilder& out, RowIndex row, const char*& cursor, const Bu
 }  // namespace
 
 const PackedRows& RowPacker::pack(std::span<const Column> columns, const Selection& rows) {
+  packed_.allocate(measure(columns, rows), cursors_);
+  write(columns, rows, cursors_);
+  return packed_;
+}
+
+std::span<const size_t> RowPacker::measure(std::span<const Column> columns, const Selection& rows) {
   sizes_.assign(rows.size(), 0);
   for (const Column& column : columns) add_encoded_sizes(RowEncoding{}, column, rows, sizes_.data());
-  packed_.allocate(sizes_, cursors_);
-  for (const Column& column : columns) write_encoded(RowEncoding{}, column, rows, cursors_.data());
-  return packed_;
+  return sizes_;
+}
+
+void RowPacker::write(std::span<const Column> columns, const Selection& rows, std::span<char*> destinations) {
+  for (const Column& column : columns) write_encoded(RowEncoding{}, column, rows, destinations.data());
 }
 
 std::vector<Column> unpack_rows(std::span<const Type> types, const PackedRows& rows) {

@@ -76,26 +76,28 @@ public:
 
 private:
   template <class Actor, class Played>
-  Actor::Handle spawn_actor(std::unique_ptr<Played> role, const JobPlan& job, bool blocks) {
-    if (blocks) return system_.spawn<Actor, caf::detached>(std::move(role), job.clock);
-    return system_.spawn<Actor>(std::move(role), job.clock);
+  Actor::Handle spawn_actor(std::unique_ptr<Played> role, const JobPlan& job, bool blocks,
+                                     Partitioned home = {}) {
+    if (blocks) return system_.spawn<Actor, caf::detached>(std::move(role), job.clock, home);
+    return system_.spawn<Actor>(std::move(role), job.clock, home);
   }
 
   Address spawn_host(const std::shared_ptr<const JobPlan>& job, TaskId task) {
     const auto& kind = job->node_of(task).task;
     const std::shared_ptr<Post> post = shared_from_this();
+    const Partitioned home{static_cast<size_t>(job->tasks[task].partition)};
     if (const auto* node = std::get_if<SourceNode>(&kind)) {
-      const auto actor =
-          spawn_actor<SourceActor>(std::make_unique<SourceHost>(job, task, post), *job, node->source.blocks);
+      const auto actor = spawn_actor<SourceActor>(std::make_unique<SourceHost>(job, task, post), *job,
+                                                  node->source.blocks, home);
       return {.host = actor, .producer = actor, .source = actor};
     }
     if (const auto* sink = std::get_if<Sink>(&kind)) {
       const auto actor =
-          spawn_actor<SinkActor>(std::make_unique<SinkHost>(job, task, post), *job, sink->blocks);
+          spawn_actor<SinkActor>(std::make_unique<SinkHost>(job, task, post), *job, sink->blocks, home);
       return {.host = actor, .consumer = actor, .sink = actor};
     }
     const auto actor =
-        spawn_actor<OperatorActor>(std::make_unique<OperatorHost>(job, task, post), *job, false);
+        spawn_actor<OperatorActor>(std::make_unique<OperatorHost>(job, task, post), *job, false, home);
     return {.host = actor, .consumer = actor, .producer = actor};
   }
 

@@ -12,7 +12,7 @@
 
 #include "weir/values.hpp"
 
-/// All that we use of CAF 0.17 which CAF 1.x spells differently.
+/// All that we use of CAF 0.17 which CAF 1.x spells differently, but for the scheduler.
 namespace weir::actors {
 
 /// Wraps a message that stays in this process, and so needs no serialization.
@@ -31,14 +31,6 @@ namespace weir::actors {
 /// The handle of an actor that takes `Messages` and answers none.
 template <class... Messages>
 using ActorOf = caf::typed_actor<caf::reacts_to<Local<Messages>>...>;
-
-/// Work sharing sleeps when there is no work, where work stealing polls. Taking one message at a turn
-/// keeps a busy actor from starving the others.
-inline void configure_scheduler(caf::actor_system_config& config, int threads) {
-  config.set("scheduler.policy", caf::atom("sharing"));
-  config.set("scheduler.max-threads", threads);
-  config.set("scheduler.max-throughput", 1);
-}
 
 template <class Handle, class Message>
 void send_to(const Handle& receiver, Message message) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "actors/caf/compatibility.hpp"
+#include "actors/caf/scheduler.hpp"
 #include "actors/role.hpp"
 #include "core/errors.hpp"
 #include "weir/clock.hpp"
@@ -19,12 +20,13 @@ struct Alarm {
 /// A typed actor that plays a `Role`: it hands over each of `Messages`, keeps the role's deadline, and
 /// lets no exception reach CAF, which would print it.
 template <class Played, class... Messages>
-class RoleActor final : public ActorOf<Alarm, Messages...>::base {
+class RoleActor final : public ActorOf<Alarm, Messages...>::base, public Partitioned {
 public:
   using Handle = ActorOf<Alarm, Messages...>;
 
-  RoleActor(caf::actor_config& config, std::unique_ptr<Played> role, std::shared_ptr<const Clock> clock)
-      : Handle::base{config}, role_{std::move(role)}, clock_{std::move(clock)} {}
+  RoleActor(caf::actor_config& config, std::unique_ptr<Played> role, std::shared_ptr<const Clock> clock,
+            Partitioned home)
+      : Handle::base{config}, Partitioned{home}, role_{std::move(role)}, clock_{std::move(clock)} {}
 
 protected:
   Handle::behavior_type make_behavior() override {

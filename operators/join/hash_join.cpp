@@ -75,7 +75,7 @@ public:
 
 private:
   JoinKind kind() const { return matcher_.spec().kind; }
-  const JoinSide& side(Port port) const { return sides_[static_cast<size_t>(port)]; }
+  JoinSide& side(Port port) { return sides_[static_cast<size_t>(port)]; }
 
   bool is_empty(Entry key) const { return sides_[0].is_empty(key) && sides_[1].is_empty(key); }
 
@@ -103,14 +103,11 @@ private:
   }
 
   void store_rows(Port port, const Batch& batch) {
-    const PackedRows& rows = packer_.pack(batch);
-    const std::optional<TimeToLive>& life = matcher_.spec().input(port).time_to_live;
     const Millis now = context_.clock->now();
-    effects_.resize(batch.size());
-    for (RowIndex i = 0; i < batch.size(); ++i) {
-      effects_[i] = side(port).store(entries_[i], batch.kind(batch.rows()[i]), rows[i], now);
-      if (life && !closes_keys_) expire_later(entries_[i], *life, now);
-    }
+    effects_ = side(port).store(entries_, batch, now);
+    const std::optional<TimeToLive>& life = matcher_.spec().input(port).time_to_live;
+    if (!life || closes_keys_) return;
+    for (const Entry key : entries_) expire_later(key, *life, now);
   }
 
   /// Whether a stored change can show in the output. Semi and anti joins ask only whether a right row exists.
@@ -141,8 +138,7 @@ private:
   void store_matches(Port port, const Batch& batch) {
     for (RowIndex i = 0; i < batch.size(); ++i) {
       const uint32_t matches = matcher_.matches(batch.rows()[i]);
-      if (effects_[i] == Effect::presence && matches > 0)
-        side(port).set_matches(entries_[i], packer_.rows()[i], matches);
+      if (effects_[i] == Effect::presence && matches > 0) side(port).set_matches(entries_[i], i, matches);
     }
   }
 
@@ -156,9 +152,8 @@ private:
   Millis watermark_ = start_of_time;
 
   Keys keys_;
-  RowPacker packer_;
   std::vector<Entry> entries_;
-  std::vector<Effect> effects_;
+  std::span<const Effect> effects_;
 };
 
 OperatorFactory make_hash_join(JoinSpec spec, Matcher::Padding padding, std::optional<JoinWindow> window) {

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace weir {
 
 JoinSide::JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout)
     : rows_{layout.add<Blob>()},
+      wanted_{layout.add<Room>()},
       has_tallies_{spec.input(port).updating || counts_matches(spec.kind, port) || !emits_pairs(spec.kind)},
       expires_{spec.input(port).time_to_live.has_value()} {}
 
@@ -22,11 +24,43 @@ JoinSide::Cursor JoinSide::rows(Entry key) const {
   return cursor;
 }
 
-JoinSide::Effect JoinSide::store(Entry key, ChangeKind kind, std::string_view row, Millis now) const {
+std::span<const JoinSide::Effect> JoinSide::store(std::span<const Entry> keys, const Batch& batch,
+                                                  Millis now) {
+  effects_.assign(batch.size(), Effect::presence);
   if (!has_tallies_) {
-    BlobQueue{key[rows_]}.push_back(bytes_of(now), row);
-    return Effect::presence;
+    enqueue(keys, batch, now);
+    return effects_;
   }
+  const PackedRows& rows = packer_.pack(batch);
+  for (size_t i = 0; i < keys.size(); ++i)
+    effects_[i] = tally(keys[i], batch.kind(batch.rows()[i]), rows[i], now);
+  return effects_;
+}
+
+/// Each queue grows once for all its new rows, which are then packed where they will stay.
+void JoinSide::enqueue(std::span<const Entry> keys, const Batch& batch, Millis now) {
+  const std::span<const size_t> sizes = packer_.measure(batch.columns(), batch.rows());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    Room& wanted = keys[i][wanted_];
+    if (__builtin_add_overflow(wanted.bytes, sizeof now + sizes[i], &wanted.bytes)) wanted.bytes = UINT32_MAX;
+    ++wanted.rows;
+    __builtin_prefetch(keys[i][rows_].data());
+  }
+  for (const Entry key : keys) {
+    const Room wanted = std::exchange(key[wanted_], {});
+    if (wanted.rows > 0) BlobQueue{key[rows_]}.reserve(wanted.rows, wanted.bytes);
+    __builtin_prefetch(key[rows_].data() + key[rows_].size(), 1);
+  }
+  destinations_.resize(keys.size());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    char* item = BlobQueue{keys[i][rows_]}.push_back_uninitialized(sizeof now + sizes[i]);
+    weir::store(item, now);
+    destinations_[i] = item + sizeof now;
+  }
+  RowPacker::write(batch.columns(), batch.rows(), destinations_);
+}
+
+JoinSide::Effect JoinSide::tally(Entry key, ChangeKind kind, std::string_view row, Millis now) const {
   if (!is_retraction(kind)) {
     auto& tally = tallies(key).find_or_add(row).value<Tally>();
     tally.written = now;
@@ -40,8 +74,9 @@ JoinSide::Effect JoinSide::store(Entry key, ChangeKind kind, std::string_view ro
   return Effect::presence;
 }
 
-void JoinSide::set_matches(Entry key, std::string_view row, uint32_t matches) const {
-  if (const BlobMap::Item stored = tallies(key).find(row)) stored.value<Tally>().matches = matches;
+void JoinSide::set_matches(Entry key, size_t position, uint32_t matches) const {
+  if (const BlobMap::Item stored = tallies(key).find(packer_.rows()[position]))
+    stored.value<Tally>().matches = matches;
 }
 
 std::optional<Millis> JoinSide::forget_until(Entry key, Millis time) const {

@@ -57,20 +57,33 @@ public:
   bool is_empty(Entry key) const { return key[rows_].empty(); }
   Cursor rows(Entry key) const;
 
-  /// `now` is the processing time.
-  Effect store(Entry key, ChangeKind kind, std::string_view row, Millis now) const;
-  /// Does nothing if the row is not there.
-  void set_matches(Entry key, std::string_view row, uint32_t matches) const;
+  /// Stores each change of the batch under its key, and says what that did. `now` is the processing time.
+  std::span<const Effect> store(std::span<const Entry> keys, const Batch& batch, Millis now);
+  /// Of the row at `position` of the batch last stored. Does nothing if it is no longer there.
+  void set_matches(Entry key, size_t position, uint32_t matches) const;
   /// Forgets the rows written at or before `time`, and says when the oldest of the rest was.
   std::optional<Millis> forget_until(Entry key, Millis time) const;
 
 private:
+  struct Room {
+    uint32_t rows;
+    uint32_t bytes;
+  };
+
   BlobMap tallies(Entry key) const { return {key[rows_], sizeof(Tally)}; }
+  void enqueue(std::span<const Entry> keys, const Batch& batch, Millis now);
+  Effect tally(Entry key, ChangeKind kind, std::string_view row, Millis now) const;
 
   /// In a queue, each row follows the time at which it was written.
   Slot<Blob> rows_;
+  /// Zero outside `enqueue`.
+  Slot<Room> wanted_;
   bool has_tallies_;
   bool expires_;
+
+  RowPacker packer_;
+  std::vector<char*> destinations_;
+  std::vector<Effect> effects_;
 };
 
 }  // namespace weir

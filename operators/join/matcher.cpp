@@ -1,6 +1,7 @@
 #include "operators/join/matcher.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace weir {
 namespace {
@@ -46,6 +47,16 @@ void Matcher::begin(Port port, const Batch& batch) {
   matches_.assign(batch_.rows().bound(), 0);
 }
 
+RowIndex Matcher::index_of(std::string_view stored) {
+  Copied& copied = copied_[hash_combine(0, std::bit_cast<uintptr_t>(stored.data())) % copied_.size()];
+  if (copied.address != stored.data()) {
+    copied = {stored.data(), static_cast<RowIndex>(candidates_.size())};
+    candidates_.append(stored);
+    candidates_.end_row();
+  }
+  return copied.index;
+}
+
 bool Matcher::full() const {
   if (pending_rows_ < max_rows_ && candidates_.bytes() < PackedChanges::max_bytes) return false;
   // The halves of an update stay together, unless that would flood memory.
@@ -57,7 +68,7 @@ bool Matcher::full() const {
 Batch Matcher::take() {
   if (steps_.empty()) return {};
   const std::vector<Column> candidates = unpack_rows(spec_.input(opposite(port_)).types, candidates_);
-  const Selection all = Selection::all(static_cast<RowIndex>(candidates_.size()));
+  const Selection all = Selection::all(pairs_);
   // In the commonest case the pairs that pass are the output as they stand.
   const bool pairs_are_output = spec_.kind == JoinKind::inner && pending_rows_ == all.size();
   const Batch pairs = condition_ || pairs_are_output ? pair_up(candidates) : Batch{};
@@ -65,19 +76,25 @@ Batch Matcher::take() {
   Batch output = pairs_are_output ? pairs.select(passed) : build(resolve(passed), candidates);
   steps_.clear();
   candidates_.clear();
+  copied_ = {};
+  pairs_ = 0;
   pending_rows_ = 0;
   return output;
 }
 
 Batch Matcher::pair_up(std::span<const Column> candidates) const {
   std::vector<RowIndex> rows;
-  rows.reserve(candidates_.size());
+  std::vector<RowIndex> partners;
+  rows.reserve(pairs_);
+  partners.reserve(pairs_);
   for (const Step& step : steps_) {
-    if (step.copies > 0) rows.push_back(step.row);
+    if (step.copies == 0) continue;
+    rows.push_back(step.row);
+    partners.push_back(step.candidate);
   }
   const Batch own = batch_.gather(rows);
   return own.with_columns(
-      side_by_side({own.columns().begin(), own.columns().end()}, {candidates.begin(), candidates.end()}));
+      side_by_side({own.columns().begin(), own.columns().end()}, gathered(candidates, partners)));
 }
 
 std::vector<Column> Matcher::side_by_side(std::vector<Column> own, std::vector<Column> other) const {
@@ -87,23 +104,23 @@ std::vector<Column> Matcher::side_by_side(std::vector<Column> own, std::vector<C
 
 Matcher::Lines Matcher::resolve(const Selection& passed) {
   Lines lines;
-  RowIndex candidate = 0;
+  RowIndex pair = 0;
   auto next_passed = passed.begin();
   for (const Step& step : steps_) {
     if (step.copies == 0) {
       if (stands_alone(matches_[step.row])) lines.add(output_kind(step.row), step.row, no_row, 1);
       continue;
     }
-    if (next_passed != passed.end() && *next_passed == candidate) {
-      resolve_match(step, candidate, lines);
+    if (next_passed != passed.end() && *next_passed == pair) {
+      resolve_match(step, lines);
       ++next_passed;
     }
-    ++candidate;
+    ++pair;
   }
   return lines;
 }
 
-void Matcher::resolve_match(const Step& step, RowIndex candidate, Lines& lines) {
+void Matcher::resolve_match(const Step& step, Lines& lines) {
   ++matches_[step.row];
   bool was_alone = false;
   bool is_alone = false;
@@ -112,9 +129,9 @@ void Matcher::resolve_match(const Step& step, RowIndex candidate, Lines& lines) 
     *step.matches += is_retraction(batch_.kind(step.row)) ? -1 : 1;
     is_alone = stands_alone(*step.matches);
   }
-  if (was_alone && !is_alone) lines.add(ChangeKind::remove, no_row, candidate, step.copies);
-  if (emits_pairs(spec_.kind)) lines.add(output_kind(step.row), step.row, candidate, step.copies);
-  if (is_alone && !was_alone) lines.add(ChangeKind::insert, no_row, candidate, step.copies);
+  if (was_alone && !is_alone) lines.add(ChangeKind::remove, no_row, step.candidate, step.copies);
+  if (emits_pairs(spec_.kind)) lines.add(output_kind(step.row), step.row, step.candidate, step.copies);
+  if (is_alone && !was_alone) lines.add(ChangeKind::insert, no_row, step.candidate, step.copies);
 }
 
 bool Matcher::stands_alone(uint32_t matches) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -58,13 +59,12 @@ public:
 
   void begin(Port port, const Batch& batch);
   void add(RowIndex row, const Candidate& candidate) {
-    steps_.push_back({row, candidate.copies, candidate.matches});
-    candidates_.append(candidate.row);
-    candidates_.end_row();
+    steps_.push_back({row, index_of(candidate.row), candidate.copies, candidate.matches});
+    ++pairs_;
     pending_rows_ += candidate.copies;
   }
   void end_row(RowIndex row) {
-    if (counts_matches(spec_.kind, port_)) steps_.push_back({row, 0, nullptr});
+    if (counts_matches(spec_.kind, port_)) steps_.push_back({row, no_row, 0, nullptr});
   }
   bool full() const;
   Batch take();
@@ -79,6 +79,7 @@ private:
   /// A candidate for a row of the batch or, with no copies, the end of that row's candidates.
   struct Step {
     RowIndex row;
+    RowIndex candidate;
     uint32_t copies;
     uint32_t* matches;
   };
@@ -92,10 +93,17 @@ private:
     void add(ChangeKind kind, RowIndex row, RowIndex candidate, uint32_t copies);
   };
 
+  /// A stored row that was copied to `candidates_`. A busy key offers the same rows again and again.
+  struct Copied {
+    const char* address = nullptr;
+    RowIndex index = 0;
+  };
+
+  RowIndex index_of(std::string_view stored);
   Batch pair_up(std::span<const Column> candidates) const;
   std::vector<Column> side_by_side(std::vector<Column> own, std::vector<Column> other) const;
   Lines resolve(const Selection& passed);
-  void resolve_match(const Step& step, RowIndex candidate, Lines& lines);
+  void resolve_match(const Step& step, Lines& lines);
   ChangeKind output_kind(RowIndex row) const;
   bool stands_alone(uint32_t matches) const;
   Batch build(Lines lines, std::span<const Column> candidates) const;
@@ -110,6 +118,8 @@ private:
   std::vector<uint32_t> matches_;
   std::vector<Step> steps_;
   PackedRows candidates_;
+  std::array<Copied, 256> copied_;
+  RowIndex pairs_ = 0;
   size_t pending_rows_ = 0;
   PackedChanges unmatched_;
 };

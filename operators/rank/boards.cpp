@@ -11,6 +11,37 @@ void note(PackedChanges* edits, ChangeKind kind, std::string_view row) {
 
 }  // namespace
 
+BestRow::BestRow(const RankSpec& spec, EntryLayout& layout)
+    : newest_first_{spec.newest_first},
+      shows_every_leader_{std::holds_alternative<RankSpec::AfterEachRow>(spec.emission)},
+      contender_{layout.add<RowIndex>()},
+      key_size_{layout.add<uint32_t>()},
+      best_{layout.add<Blob>()} {}
+
+Selection BestRow::contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const {
+  Selection leaders = Selection::all(static_cast<RowIndex>(partitions.size())).filter([&](RowIndex i) {
+    RowIndex& contender = partitions[i][contender_];
+    const bool leads = contender > 0 ? beats(sort_keys[i], sort_keys[contender - 1])
+                                     : may_lead(partitions[i], {ChangeKind::insert, sort_keys[i]});
+    contender = leads ? i + 1 : contender;
+    return leads;
+  });
+  if (!shows_every_leader_)
+    leaders = leaders.filter([&](RowIndex i) { return partitions[i][contender_] == i + 1; });
+  for (const RowIndex i : leaders) partitions[i][contender_] = 0;
+  return leaders;
+}
+
+void BestRow::apply(Entry partition, const RankedChange& change, PackedChanges* /*edits*/) const {
+  Blob& best = partition[best_];
+  best.resize(0);
+  best.reserve_more(1 + change.sort_key.size() + change.row.size());
+  best.at<char>(best.extend(1)) = 0;
+  best.append(change.sort_key);
+  best.append(change.row);
+  partition[key_size_] = static_cast<uint32_t>(change.sort_key.size());
+}
+
 TopRows::TopRows(const RankSpec& spec, EntryLayout& layout)
     : capacity_{static_cast<size_t>(spec.last)},
       newest_first_{spec.newest_first},
@@ -28,6 +59,12 @@ bool TopRows::may_lead(Entry partition, const RankedChange& change) const {
   const std::string_view last = leaders.last().key();
   const int order = change.sort_key.compare(last.substr(0, last.size() - arrival_size));
   return order < 0 || (order == 0 && (newest_first_ || is_retraction(change.kind)));
+}
+
+Selection TopRows::contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const {
+  return Selection::all(static_cast<RowIndex>(partitions.size())).filter([&](RowIndex i) {
+    return updating_ || may_lead(partitions[i], {ChangeKind::insert, sort_keys[i]});
+  });
 }
 
 void TopRows::apply(Entry partition, const RankedChange& change, PackedChanges* edits) {

@@ -10,6 +10,7 @@
 /// A board keeps the leading rows of each partition of a rank. Both have the same members:
 ///
 /// - `may_lead`: false if the change certainly leaves the leading rows as they are.
+/// - `contenders`: the positions in a batch that are worth applying, so that no other is packed.
 /// - `apply`: takes a change. If `edits` is given, adds the rows that leave and join the lead to it.
 /// - `for_each_leader`: visits the leading rows in order.
 namespace weir {
@@ -23,34 +24,31 @@ struct RankedChange {
 /// The first row alone, of input that only inserts.
 class BestRow {
 public:
-  BestRow(const RankSpec& spec, EntryLayout& layout)
-      : newest_first_{spec.newest_first}, key_size_{layout.add<uint32_t>()}, best_{layout.add<Blob>()} {}
+  BestRow(const RankSpec& spec, EntryLayout& layout);
 
   bool is_empty(Entry partition) const { return partition[best_].empty(); }
-
   bool may_lead(Entry partition, const RankedChange& change) const {
-    if (is_empty(partition)) return true;
-    const int order = change.sort_key.compare(partition[best_].view().substr(1, partition[key_size_]));
-    return order < 0 || (order == 0 && newest_first_);
+    return is_empty(partition) ||
+           beats(change.sort_key, partition[best_].view().substr(1, partition[key_size_]));
   }
-
+  Selection contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const;
   /// Only for a change that `may_lead`, and with no `edits`: a new best row is always an update.
-  void apply(Entry partition, const RankedChange& change, PackedChanges* /*edits*/) const {
-    Blob& best = partition[best_];
-    best.resize(0);
-    best.resize(1 + change.sort_key.size() + change.row.size());
-    best.data()[0] = 1;
-    partition[key_size_] =
-        static_cast<uint32_t>(change.sort_key.copy(best.data() + 1, change.sort_key.size()));
-    change.row.copy(best.data() + 1 + change.sort_key.size(), change.row.size());
-  }
+  void apply(Entry partition, const RankedChange& change, PackedChanges* edits) const;
 
   void for_each_leader(Entry partition, auto visit) const {
     if (!is_empty(partition)) visit(partition[best_].view().substr(1 + partition[key_size_]));
   }
 
 private:
+  bool beats(std::string_view sort_key, std::string_view best) const {
+    return newest_first_ ? sort_key <= best : sort_key < best;
+  }
+
   bool newest_first_;
+  /// Whether a row that leads only within a batch is ever emitted.
+  bool shows_every_leader_;
+  /// One more than the position of the batch's best row so far. Zero outside `contenders`.
+  Slot<RowIndex> contender_;
   Slot<uint32_t> key_size_;
   /// A byte that keeps it from being empty, the sort key, and the row.
   Slot<Blob> best_;
@@ -63,6 +61,7 @@ public:
 
   bool is_empty(Entry partition) const { return partition[leaders_].empty(); }
   bool may_lead(Entry partition, const RankedChange& change) const;
+  Selection contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const;
   void apply(Entry partition, const RankedChange& change, PackedChanges* edits);
 
   void for_each_leader(Entry partition, auto visit) const {

@@ -16,6 +16,12 @@ std::vector<Type> output_types(const RankSpec& spec) {
   return types;
 }
 
+Selection rows_at(const Selection& rows, const Selection& positions) {
+  std::vector<RowIndex> picked = positions.to_vector();
+  for (RowIndex& row : picked) row = rows[row];
+  return Selection{std::move(picked)};
+}
+
 /// Output comes about in one of three ways. Where rows only join and leave the lead, the board says so
 /// itself. Where they update a rank, a partition's leaders are saved before it changes, and compared with
 /// the new ones after the row or the mini-batch. Otherwise they are emitted when the partition closes.
@@ -35,10 +41,12 @@ public:
     if (window() != nullptr) batch = without_late_rows(batch, watermark_, context_, closing_times(batch));
     find_partitions(batch);
     const PackedRows& sort_keys = sort_keys_.pack(batch);
-    const PackedRows& rows = rows_.pack(batch);
-    for (RowIndex i = 0; i < batch.size(); ++i) {
+    const Selection contenders = board_.contenders(entries_, sort_keys);
+    const PackedRows& rows = rows_.pack(batch.columns(), rows_at(batch.rows(), contenders));
+    size_t packed = 0;
+    for (const RowIndex i : contenders) {
       const ChangeKind kind = batch.kind(batch.rows()[i]);
-      apply(entries_[i], {kind, sort_keys[i], rows[i]});
+      apply(entries_[i], {kind, sort_keys[i], rows[packed++]});
       if (kind == ChangeKind::update_before || mini_batch() != nullptr) continue;
       while (!saved_.empty()) emit_next_saved();
       if (output_.full()) co_yield output_.take();
