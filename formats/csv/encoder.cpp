@@ -124,12 +124,13 @@ public:
   CsvEncoder(size_t columns, CsvOptions options) : columns_{columns}, options_{std::move(options)} {}
 
   void encode(const Batch& batch, EncodedRows& rows) const override {
-    prefetch_text(batch);
+    TextPrefetcher prefetcher{batch};
     RecordOutput out{rows};
     std::vector<FieldWriter> fields;
     for (const Column& column : batch.columns().first(columns_)) fields.emplace_back(column, options_);
     const char delimiter = options_.dialect().delimiter;
     for (const RowIndex row : batch.rows()) {
+      prefetcher.advance();
       for (FieldWriter& field : fields) {
         if (&field != fields.data()) out.add(delimiter);
         field.write(out, row);

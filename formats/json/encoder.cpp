@@ -151,10 +151,11 @@ public:
       : columns_{std::move(columns)}, options_{std::move(options)}, wrappings_{std::move(wrappings)} {}
 
   void encode(const Batch& batch, EncodedRows& rows) const override {
-    prefetch_text(batch);
+    TextPrefetcher prefetcher{batch};
     RecordOutput out{rows};
     std::vector<FieldWriter> fields = FieldWriter::for_each(columns_, batch.columns(), options_);
     for (const RowIndex row : batch.rows()) {
+      prefetcher.advance();
       const Wrapping& wrapping = wrappings_[static_cast<size_t>(batch.kind(row))];
       if (!wrapping.before.empty()) out.add(wrapping.before);
       FieldWriter::write_object(out, fields, row);

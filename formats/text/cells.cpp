@@ -62,7 +62,9 @@ void CellColumn::forget_from(RowIndex row) {
 }
 
 CellTable::CellTable(const Schema& columns, const FieldUse& use)
-    : root_{{.type = Type::row(columns)}, use, ""} {}
+    : root_{{.type = Type::row(columns)}, use, ""} {
+  for (const Field& column : columns) null_columns_.push_back(Column::null(column.type));
+}
 
 void CellTable::forget_from(RowIndex row) {
   root_.forget_from(row);

@@ -98,6 +98,9 @@ public:
   CellColumn& root() { return root_; }
   const CellColumn& root() const { return root_; }
 
+  /// `Column::null` for one of the columns, made only once.
+  const Column& null_column(size_t index) const { return null_columns_[index]; }
+
   RowIndex size() const { return static_cast<RowIndex>(origins_.size()); }
   /// For each row, the offset or the index of its record.
   const std::vector<RowIndex>& origins() const { return origins_; }
@@ -116,6 +119,7 @@ public:
 
 private:
   CellColumn root_;
+  std::vector<Column> null_columns_;
   std::vector<RowIndex> origins_;
   std::vector<BufferPtr> owned_text_;
   std::span<char> free_text_;

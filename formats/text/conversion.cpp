@@ -181,7 +181,7 @@ std::vector<Column> convert(const CellTable& table, const Conversion& conversion
   columns.reserve(table.root().children().size());
   for (const CellColumn& cells : table.root().children()) {
     if (cells.cells().empty()) {
-      columns.push_back(Column::null(cells.type()));
+      columns.push_back(table.null_column(columns.size()));
       continue;
     }
     ColumnBuilder column{cells.type(), table.size()};

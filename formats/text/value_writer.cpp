@@ -41,15 +41,9 @@ void append_value(std::string& out, const Column& column, RowIndex row, ValueSty
   }
 }
 
-void prefetch_text(const Batch& batch) {
+TextPrefetcher::TextPrefetcher(const Batch& batch) : rows_{batch.rows()} {
   for (const Column& column : batch.columns()) {
-    if (!column.type().is_text()) continue;
-    const ColumnView<StringRef> texts = column.view<StringRef>();
-    for (const RowIndex row : batch.rows()) {
-      if (texts.is_null(row) || texts[row].is_inline()) continue;
-      __builtin_prefetch(&texts[row].view().front());
-      __builtin_prefetch(&texts[row].view().back());
-    }
+    if (column.type().is_text()) columns_.push_back(column.view<StringRef>());
   }
 }
 

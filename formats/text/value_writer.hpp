@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "formats/text/record_output.hpp"
 #include "weir/column.hpp"
@@ -19,8 +20,28 @@ struct ValueStyle {
 /// Appends a value that is neither NULL nor nested, as Flink's text formats spell it, without quotes.
 void append_value(std::string& out, const Column& column, RowIndex row, ValueStyle style);
 
-/// Starts loading the long strings of a batch, which are mostly in the cache of the core that read them.
-void prefetch_text(const Batch& batch);
+/// Loads the long strings of a batch ahead of their use. They are mostly in the cache of the core that read
+/// them.
+class TextPrefetcher {
+public:
+  explicit TextPrefetcher(const Batch& batch);
+
+  /// To be called once for each row.
+  void advance() {
+    if (position_ >= rows_.size()) return;
+    const RowIndex row = rows_[position_++];
+    for (const ColumnView<StringRef>& texts : columns_) {
+      if (texts.is_null(row) || texts[row].is_inline()) continue;
+      __builtin_prefetch(&texts[row].view().front());
+      __builtin_prefetch(&texts[row].view().back());
+    }
+  }
+
+private:
+  const Selection& rows_;
+  std::vector<ColumnView<StringRef>> columns_;
+  RowIndex position_ = 16;
+};
 
 /// Writes the values of one column as `append_value` does, with shortcuts for the commonest types.
 class ValueWriter {
