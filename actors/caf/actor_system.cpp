@@ -77,7 +77,7 @@ public:
 private:
   template <class Actor, class Played>
   Actor::Handle spawn_actor(std::unique_ptr<Played> role, const JobPlan& job, bool blocks,
-                                     Partitioned home = {}) {
+                            Partitioned home = {}) {
     if (blocks) return system_.spawn<Actor, caf::detached>(std::move(role), job.clock, home);
     return system_.spawn<Actor>(std::move(role), job.clock, home);
   }
@@ -96,8 +96,8 @@ private:
           spawn_actor<SinkActor>(std::make_unique<SinkHost>(job, task, post), *job, sink->blocks, home);
       return {.host = actor, .consumer = actor, .sink = actor};
     }
-    const auto actor =
-        spawn_actor<OperatorActor>(std::make_unique<OperatorHost>(job, task, post), *job, false, home);
+    const auto actor = spawn_actor<OperatorActor>(std::make_unique<OperatorHost>(job, task, post), *job,
+                                                  std::get<OperatorNode>(kind).blocks, home);
     return {.host = actor, .consumer = actor, .producer = actor};
   }
 

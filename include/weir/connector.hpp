@@ -13,6 +13,7 @@
 namespace weir {
 
 class FormatRegistry;
+struct TableLookup;
 
 /// A table as its connector sees it.
 struct TableSpec {
@@ -37,6 +38,15 @@ struct FieldUse {
   const FieldUse& field(size_t index) const { return fields.empty() ? *this : fields[index]; }
 };
 
+/// Compares a physical column with a constant of the same storage, which is not NULL.
+struct ColumnTest {
+  enum class Kind : uint8_t { less, at_most, equal, at_least, greater };
+
+  int column;
+  Kind kind;
+  Column value;
+};
+
 /// A scan's batches hold every physical column, then the metadata asked for. A column or field that is
 /// not used keeps its place, but may be a constant NULL.
 struct ScanRequest {
@@ -46,6 +56,8 @@ struct ScanRequest {
   Schema metadata;
   /// A decimal with more digits than its column holds is NULL, and no error.
   bool overflow_is_null = false;
+  /// Rows that fail one of these may be left out. Those that are sent are tested again.
+  std::vector<ColumnTest> tests;
 };
 
 struct TableSource {
@@ -53,7 +65,12 @@ struct TableSource {
   ChangeSet changes = ChangeSet::inserts();
   /// The metadata that can be read, by key.
   Schema metadata;
+  /// Unset if rows can only be looked up.
   std::function<Source(const ScanRequest&)> scan;
+  /// Whether it has a use for `ScanRequest::tests`.
+  bool takes_tests = false;
+  /// Set if rows can be found by key: see `lookup.hpp`.
+  std::shared_ptr<const TableLookup> lookup;
 };
 
 /// A sink's batches hold every physical column, then the metadata given.
@@ -76,6 +93,8 @@ struct TableSink {
   Schema metadata;
   std::optional<int> parallelism;
   std::function<Sink(const WriteRequest&)> write;
+  /// Stands for the primary key of a table that declares none, if the store itself has a key.
+  std::vector<int> implied_key;
 };
 
 /// What `'connector' = 'name'` stands for. Its functions check options, and touch no server or file:

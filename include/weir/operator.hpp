@@ -16,7 +16,7 @@ enum class Port : uint8_t { left, right };
 /// the operator again. It skips empty batches and cuts long ones.
 using Output = Generator<Batch>;
 
-/// One partition of a step of a dataflow. It does no I/O and never blocks.
+/// One partition of a step of a dataflow. It never waits, unless its node says that it `blocks`.
 class Operator : public Task {
 public:
   /// The batch is not empty, and its marks hold the watermark of all inputs together. A `-U` is in the

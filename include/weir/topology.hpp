@@ -64,6 +64,8 @@ struct OperatorNode {
   OperatorFactory make_operator;
   /// Whether output waits for the watermark, so that users should hear when it is stuck.
   bool waits_for_watermark = false;
+  /// Whether its calls may wait for a server, so that it needs a thread of its own.
+  bool blocks = false;
 };
 
 struct Node {

@@ -147,6 +147,7 @@ plan::PlanPtr bind_insert(const syntax::Insert& insert, const Context& context) 
   const ConnectedTable table{*relation, insert.hints, target, context};
   plan::Write::Target write{
       .columns = table.spec().columns, .key = table.spec().primary_key, .sink = table.sink()};
+  if (write.key.empty()) write.key = write.sink.implied_key;
   if (insert.overwrite && !write.sink.can_overwrite) {
     throw input_error("INSERT OVERWRITE cannot replace the rows of table `{}`", relation->path.name)
         .at(target);
