@@ -1,5 +1,6 @@
 #include "core/utf8.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -29,9 +30,12 @@ bool is_ascii(std::string_view text) {
   if (text.size() < sizeof seen) {
     for (const char byte : text) seen |= static_cast<uint8_t>(byte);
   } else {
+    // Four words at a step, the last of them read early, since the end of a short loop is mispredicted.
     const size_t last = text.size() - sizeof seen;
-    seen = load<uint64_t>(&text[last]);
-    for (size_t start = 0; start < last; start += sizeof seen) seen |= load<uint64_t>(&text[start]);
+    const auto word = [&](size_t start) { return load<uint64_t>(&text[std::min(start, last)]); };
+    for (size_t start = 0; start < text.size(); start += 4 * sizeof seen) {
+      seen |= word(start) | word(start + 8) | word(start + 16) | word(start + 24);
+    }
   }
   return (seen & words::high_bits) == 0;
 }

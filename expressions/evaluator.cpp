@@ -12,31 +12,38 @@
 namespace weir {
 namespace {
 
-/// The rows of `rows` that are not in `known`.
-Selection missing_rows(const Selection& rows, const Selection& known) {
-  if (known.is_range() && known[0] <= rows[0] && rows.bound() <= known.bound()) return {};
-  auto next = known.begin();
-  return rows.filter([&](RowIndex row) {
-    while (next != known.end() && *next < row) ++next;
-    return next == known.end() || *next != row;
-  });
-}
-
 /// The values that a shared subexpression has been asked for so far in one batch.
-struct Memo {
-  Column values;
-  Selection rows;
+class Memo {
+public:
+  Memo(Column values, Selection rows) : values_{std::move(values)}, rows_{std::move(rows)} {}
 
-  /// `more_rows` must all be new.
-  void extend(const Column& more_values, const Selection& more_rows) {
-    std::vector<RowIndex> all_rows(rows.size() + more_rows.size());
-    std::ranges::merge(rows, more_rows, all_rows.begin());
-    ColumnBuilder merged{values.type(), all_rows.back() + 1};
-    merged.copy_rows(rows, values);
-    merged.copy_rows(more_rows, more_values);
-    values = std::move(merged).finish();
-    rows = Selection{std::move(all_rows)};
+  const Column& values() const { return values_; }
+
+  Selection missing(const Selection& rows) {
+    if (rows_.is_range() && rows_[0] <= rows[0] && rows.bound() <= rows_.bound()) return {};
+    if (known_.empty()) {
+      known_.resize(rows_.bound());
+      for (const RowIndex row : rows_) known_[row] = 1;
+    }
+    known_.resize(std::max<size_t>(known_.size(), rows.bound()));
+    return rows.filter([known = known_.data()](RowIndex row) { return known[row] == 0; });
   }
+
+  /// `more_rows` must all be missing.
+  void extend(const Column& more_values, const Selection& more_rows) {
+    std::vector<RowIndex> all_rows(rows_.size() + more_rows.size());
+    std::ranges::merge(rows_, more_rows, all_rows.begin());
+    ColumnBuilder merged{values_.type(), all_rows.back() + 1};
+    merged.copy_rows(rows_, values_);
+    merged.copy_rows(more_rows, more_values);
+    *this = {std::move(merged).finish(), Selection{std::move(all_rows)}};
+  }
+
+private:
+  Column values_;
+  Selection rows_;
+  /// A flag for each of `rows_`, made when first needed.
+  std::vector<uint8_t> known_;
 };
 
 /// One distinct subexpression. Its kernel sees it as the way to its arguments.
@@ -58,10 +65,10 @@ public:
     if (!shared_) return compute(rows);
     if (!memo_) {
       memo_ = Memo{compute(rows), rows};
-    } else if (const Selection missing = missing_rows(rows, memo_->rows); !missing.empty()) {
+    } else if (const Selection missing = memo_->missing(rows); !missing.empty()) {
       memo_->extend(compute(missing), missing);
     }
-    return memo_->values;
+    return memo_->values();
   }
 
   Selection matches(const Selection& rows, bool wanted) {
@@ -110,6 +117,18 @@ private:
   std::optional<Memo> memo_;
 };
 
+Selection matching(std::span<Step* const> conditions, Selection rows) {
+  for (Step* condition : conditions) rows = condition->matches(rows, true);
+  return rows;
+}
+
+std::vector<Column> values(std::span<Step* const> outputs, const Selection& rows) {
+  std::vector<Column> columns;
+  columns.reserve(outputs.size());
+  for (Step* output : outputs) columns.push_back(output->value(rows));
+  return columns;
+}
+
 }  // namespace
 
 class Evaluator::Program {
@@ -129,7 +148,7 @@ public:
       for (Step& step : program_->steps_) step.forget();
     }
 
-    const std::vector<Step*>& roots() const { return program_->roots_; }
+    std::span<Step* const> roots() const { return program_->roots_; }
 
   private:
     Program* program_;
@@ -168,17 +187,19 @@ Evaluator::~Evaluator() = default;
 
 std::vector<Column> Evaluator::evaluate(const Batch& batch) {
   const Program::Run run{*program_, batch};
-  std::vector<Column> results;
-  results.reserve(run.roots().size());
-  for (Step* root : run.roots()) results.push_back(root->value(batch.rows()));
-  return results;
+  return values(run.roots(), batch.rows());
 }
 
 Selection Evaluator::matching_rows(const Batch& batch) {
   const Program::Run run{*program_, batch};
-  Selection rows = batch.rows();
-  for (Step* root : run.roots()) rows = root->matches(rows, true);
-  return rows;
+  return matching(run.roots(), batch.rows());
+}
+
+Batch Evaluator::filter_and_evaluate(const Batch& batch, size_t conditions) {
+  const Program::Run run{*program_, batch};
+  const Selection rows = matching(run.roots().first(conditions), batch.rows());
+  return rows.empty() ? Batch{}
+                      : batch.select(rows).with_columns(values(run.roots().subspan(conditions), rows));
 }
 
 }  // namespace weir

@@ -23,6 +23,9 @@ public:
   /// The rows of the batch for which every expression is TRUE. Each sees only the rows that passed those
   /// before it.
   Selection matching_rows(const Batch& batch);
+  /// Both at once, so that they share work: the first `conditions` expressions pick the rows, and the rest
+  /// are the columns.
+  Batch filter_and_evaluate(const Batch& batch, size_t conditions);
 
 private:
   class Program;

@@ -5,18 +5,24 @@
 namespace weir {
 namespace {
 
+std::vector<ExprPtr> conditions_then_outputs(const CalcSpec& spec) {
+  std::vector<ExprPtr> expressions = spec.conditions;
+  expressions.insert(expressions.end(), spec.outputs.begin(), spec.outputs.end());
+  return expressions;
+}
+
 class Calc final : public Operator {
 public:
-  explicit Calc(const CalcSpec& spec) : conditions_{spec.conditions}, outputs_{spec.outputs} {}
+  explicit Calc(const CalcSpec& spec)
+      : evaluator_{conditions_then_outputs(spec)}, conditions_{spec.conditions.size()} {}
 
   Output on_changes(Port, Batch batch) override {
-    batch = batch.select(conditions_.matching_rows(batch));
-    if (!batch.empty()) co_yield batch.with_columns(outputs_.evaluate(batch));
+    co_yield evaluator_.filter_and_evaluate(batch, conditions_);
   }
 
 private:
-  Evaluator conditions_;
-  Evaluator outputs_;
+  Evaluator evaluator_;
+  size_t conditions_;
 };
 
 }  // namespace

@@ -63,6 +63,12 @@ public:
   void reserve_more(size_t bytes) {
     if (size_ + bytes > capacity_) grow(size_ + bytes);
   }
+  /// Starts to load the first kilobytes.
+  void prefetch() const {
+    constexpr uint32_t cache_line = 64;
+    for (uint32_t offset = 0; offset < size_ && offset < 32 * cache_line; offset += cache_line)
+      __builtin_prefetch(data_ + offset);
+  }
   /// Gives the memory back.
   void clear();
 

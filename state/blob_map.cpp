@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "state/same_bytes.hpp"
+#include "state/key_bytes.hpp"
 
 namespace weir {
 namespace {

@@ -33,6 +33,10 @@ public:
     char* item_;
   };
 
+  /// The room that a queue takes besides its items, and that an item takes.
+  static constexpr size_t header_bytes() { return sizeof(Header); }
+  static constexpr size_t room_for(size_t item_bytes) { return item_bytes + framing; }
+
   explicit BlobQueue(Blob& blob) : blob_{&blob} {}
 
   bool empty() const { return blob_->empty(); }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/hash.hpp"
+#include "state/key_bytes.hpp"
 
 namespace weir {
 
@@ -12,12 +13,12 @@ uint32_t& BlobSortedMap::link_after(uint32_t offset, uint32_t level) const {
 }
 
 BlobSortedMap::Path BlobSortedMap::path_before(std::string_view key) const {
-  if (last().key() < key) return header().last;
+  if (bytes_less(last().key(), key)) return header().last;
   Path path{};
-  if (key <= first().key()) return path;
+  if (!bytes_less(first().key(), key)) return path;
   uint32_t offset = 0;
-  for (uint32_t level = max_levels; level-- > 0;) {
-    for (uint32_t next = link_after(offset, level); next != 0 && item_at(next).key() < key;) {
+  for (uint32_t level = header().levels; level-- > 0;) {
+    for (uint32_t next = link_after(offset, level); next != 0 && bytes_less(item_at(next).key(), key);) {
       offset = next;
       next = link_after(offset, level);
     }
@@ -49,7 +50,8 @@ std::pair<BlobSortedMap::Item, bool> BlobSortedMap::insert(std::string_view key,
     return {add_after({}, key, value, more), true};
   }
   const Path path = path_before(key);
-  if (const Item found = item_at(link_after(path[0], 0)); found && found.key() == key) return {found, false};
+  if (const Item found = item_at(link_after(path[0], 0)); found && !bytes_less(key, found.key()))
+    return {found, false};
   return {add_after(path, key, value, more), true};
 }
 
@@ -78,6 +80,7 @@ BlobSortedMap::Item BlobSortedMap::add_after(Path path, std::string_view key, st
   }
   if (item.next()) item.next().node().previous = offset;
   ++header().size;
+  header().levels = std::max(header().levels, node.levels);
   return item;
 }
 

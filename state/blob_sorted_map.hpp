@@ -51,6 +51,12 @@ public:
     uint32_t offset_ = 0;
   };
 
+  /// The room that a map takes besides its items, and about what an item takes.
+  static constexpr size_t header_bytes() { return sizeof(Header); }
+  static constexpr size_t room_for(size_t item_bytes) {
+    return sizeof(Node) + (2 * sizeof(uint32_t)) + item_bytes;
+  }
+
   explicit BlobSortedMap(Blob& blob) : blob_{&blob} {}
 
   bool empty() const { return blob_->empty(); }
@@ -83,6 +89,8 @@ private:
     uint32_t erased_bytes;
     /// Counts insertions, to draw each node's levels from.
     uint32_t insertions;
+    /// No node has more.
+    uint32_t levels;
     Path first;
     Path last;
   };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "state/same_bytes.hpp"
+#include "state/key_bytes.hpp"
 
 namespace weir {
 

@@ -39,15 +39,19 @@ private:
     return found;
   }
 
+  // Always eight words, of which the last are read early and overlap, so that no branch depends on the
+  // length.
   void search_block() {
-    block_ = searched_;
-    searched_ = std::min(block_ + block_bytes, text_.size());
-    for (size_t start = block_; start < searched_; start += word_bytes) {
-      // The last word is read early, so as to end with the text.
-      const size_t read = std::min(start, text_.size() - word_bytes);
-      const uint64_t bits = words::to_bits(words::equal_to(load<uint64_t>(&text_[read]), separator_.front()));
-      pending_ |= (bits >> (start - read)) << (start - block_);
+    const size_t last_word = text_.size() - word_bytes;
+    block_ = std::min(searched_, last_word);
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < block_bytes; offset += word_bytes) {
+      const size_t read = std::min(offset, last_word - block_);
+      pending_ |= words::to_bits(words::equal_to(load<uint64_t>(&text_[block_ + read]), separator_.front()))
+                  << read;
     }
+    pending_ &= ~uint64_t{0} << (searched_ - block_);
+    searched_ = std::min(block_ + block_bytes, text_.size());
   }
 
   std::string_view text_;

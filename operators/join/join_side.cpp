@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace weir {
 
 JoinSide::JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout)
     : rows_{layout.add<Blob>()},
-      wanted_{layout.add<Room>()},
+      growth_{layout, rows_},
       has_tallies_{spec.input(port).updating || counts_matches(spec.kind, port) || !emits_pairs(spec.kind)},
       expires_{spec.input(port).time_to_live.has_value()} {}
 
@@ -40,17 +39,8 @@ std::span<const JoinSide::Effect> JoinSide::store(std::span<const Entry> keys, c
 /// Each queue grows once for all its new rows, which are then packed where they will stay.
 void JoinSide::enqueue(std::span<const Entry> keys, const Batch& batch, Millis now) {
   const std::span<const size_t> sizes = packer_.measure(batch.columns(), batch.rows());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    Room& wanted = keys[i][wanted_];
-    if (__builtin_add_overflow(wanted.bytes, sizeof now + sizes[i], &wanted.bytes)) wanted.bytes = UINT32_MAX;
-    ++wanted.rows;
-    __builtin_prefetch(keys[i][rows_].data());
-  }
-  for (const Entry key : keys) {
-    const Room wanted = std::exchange(key[wanted_], {});
-    if (wanted.rows > 0) BlobQueue{key[rows_]}.reserve(wanted.rows, wanted.bytes);
-    __builtin_prefetch(key[rows_].data() + key[rows_].size(), 1);
-  }
+  for (size_t i = 0; i < keys.size(); ++i) growth_.want(keys[i], BlobQueue::room_for(sizeof now + sizes[i]));
+  growth_.reserve(keys, BlobQueue::header_bytes());
   destinations_.resize(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) {
     char* item = BlobQueue{keys[i][rows_]}.push_back_uninitialized(sizeof now + sizes[i]);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "operators/join/matcher.hpp"
+#include "state/batch_growth.hpp"
 #include "state/blob_map.hpp"
 #include "state/blob_queue.hpp"
 #include "state/entry.hpp"
@@ -65,19 +66,13 @@ public:
   std::optional<Millis> forget_until(Entry key, Millis time) const;
 
 private:
-  struct Room {
-    uint32_t rows;
-    uint32_t bytes;
-  };
-
   BlobMap tallies(Entry key) const { return {key[rows_], sizeof(Tally)}; }
   void enqueue(std::span<const Entry> keys, const Batch& batch, Millis now);
   Effect tally(Entry key, ChangeKind kind, std::string_view row, Millis now) const;
 
   /// In a queue, each row follows the time at which it was written.
   Slot<Blob> rows_;
-  /// Zero outside `enqueue`.
-  Slot<Room> wanted_;
+  BatchGrowth growth_;
   bool has_tallies_;
   bool expires_;
 

@@ -21,7 +21,7 @@ BestRow::BestRow(const RankSpec& spec, EntryLayout& layout)
 Selection BestRow::contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const {
   Selection leaders = Selection::all(static_cast<RowIndex>(partitions.size())).filter([&](RowIndex i) {
     RowIndex& contender = partitions[i][contender_];
-    const bool leads = contender > 0 ? beats(sort_keys[i], sort_keys[contender - 1])
+    const bool leads = contender > 0 ? beats(sort_keys[i], sort_keys[contender - 1], newest_first_)
                                      : may_lead(partitions[i], {ChangeKind::insert, sort_keys[i]});
     contender = leads ? i + 1 : contender;
     return leads;
@@ -47,7 +47,8 @@ TopRows::TopRows(const RankSpec& spec, EntryLayout& layout)
       newest_first_{spec.newest_first},
       updating_{spec.updating_input},
       arrivals_{layout.add<int64_t>()},
-      leaders_{layout.add<Blob>()} {
+      leaders_{layout.add<Blob>()},
+      growth_{layout, leaders_} {
   if (!updating_) return;
   followers_ = layout.add<Blob>();
   ledger_ = layout.add<Blob>();
@@ -57,14 +58,23 @@ bool TopRows::may_lead(Entry partition, const RankedChange& change) const {
   const BlobSortedMap leaders{partition[leaders_]};
   if (leaders.size() < capacity_) return true;
   const std::string_view last = leaders.last().key();
-  const int order = change.sort_key.compare(last.substr(0, last.size() - arrival_size));
-  return order < 0 || (order == 0 && (newest_first_ || is_retraction(change.kind)));
+  return beats(change.sort_key, last.substr(0, last.size() - arrival_size),
+               newest_first_ || is_retraction(change.kind));
 }
 
 Selection TopRows::contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const {
   return Selection::all(static_cast<RowIndex>(partitions.size())).filter([&](RowIndex i) {
     return updating_ || may_lead(partitions[i], {ChangeKind::insert, sort_keys[i]});
   });
+}
+
+void TopRows::reserve(std::span<const Entry> partitions, const PackedRows& rows, size_t key_bytes) const {
+  if (updating_) return;
+  for (size_t i = 0; i < partitions.size(); ++i) {
+    const size_t room = BlobSortedMap::room_for(key_bytes + arrival_size + rows[i].size());
+    growth_.want(partitions[i], room, room * std::min(capacity_, rows.size()));
+  }
+  growth_.reserve(partitions, BlobSortedMap::header_bytes());
 }
 
 void TopRows::apply(Entry partition, const RankedChange& change, PackedChanges* edits) {

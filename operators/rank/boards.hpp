@@ -4,13 +4,16 @@
 #include <string_view>
 
 #include "operators/rank/rank.hpp"
+#include "state/batch_growth.hpp"
 #include "state/blob_sorted_map.hpp"
-#include "state/entry.hpp"
+#include "state/key_bytes.hpp"
 
 /// A board keeps the leading rows of each partition of a rank. Both have the same members:
 ///
 /// - `may_lead`: false if the change certainly leaves the leading rows as they are.
 /// - `contenders`: the positions in a batch that are worth applying, so that no other is packed.
+/// - `prefetch`: starts to load the leading rows.
+/// - `reserve`: makes room for the contenders, once they are packed.
 /// - `apply`: takes a change. If `edits` is given, adds the rows that leave and join the lead to it.
 /// - `for_each_leader`: visits the leading rows in order.
 namespace weir {
@@ -21,6 +24,11 @@ struct RankedChange {
   std::string_view row;
 };
 
+/// Whether a new row ranks before an older one.
+inline bool beats(std::string_view sort_key, std::string_view older, bool wins_ties) {
+  return wins_ties ? !bytes_less(older, sort_key) : bytes_less(sort_key, older);
+}
+
 /// The first row alone, of input that only inserts.
 class BestRow {
 public:
@@ -29,9 +37,12 @@ public:
   bool is_empty(Entry partition) const { return partition[best_].empty(); }
   bool may_lead(Entry partition, const RankedChange& change) const {
     return is_empty(partition) ||
-           beats(change.sort_key, partition[best_].view().substr(1, partition[key_size_]));
+           beats(change.sort_key, partition[best_].view().substr(1, partition[key_size_]), newest_first_);
   }
   Selection contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const;
+  void prefetch(Entry partition) const { partition[best_].prefetch(); }
+  static void reserve(std::span<const Entry> /*partitions*/, const PackedRows& /*rows*/,
+                      size_t /*key_bytes*/) {}
   /// Only for a change that `may_lead`, and with no `edits`: a new best row is always an update.
   void apply(Entry partition, const RankedChange& change, PackedChanges* edits) const;
 
@@ -40,10 +51,6 @@ public:
   }
 
 private:
-  bool beats(std::string_view sort_key, std::string_view best) const {
-    return newest_first_ ? sort_key <= best : sort_key < best;
-  }
-
   bool newest_first_;
   /// Whether a row that leads only within a batch is ever emitted.
   bool shows_every_leader_;
@@ -62,6 +69,8 @@ public:
   bool is_empty(Entry partition) const { return partition[leaders_].empty(); }
   bool may_lead(Entry partition, const RankedChange& change) const;
   Selection contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const;
+  void prefetch(Entry partition) const { partition[leaders_].prefetch(); }
+  void reserve(std::span<const Entry> partitions, const PackedRows& rows, size_t key_bytes) const;
   void apply(Entry partition, const RankedChange& change, PackedChanges* edits);
 
   void for_each_leader(Entry partition, auto visit) const {
@@ -81,6 +90,7 @@ private:
   Slot<Blob> followers_;
   /// A set of rows, each with its arrival, so that a retraction need not search the rows that it ties with.
   Slot<Blob> ledger_;
+  BatchGrowth growth_;
   std::string key_;
 };
 

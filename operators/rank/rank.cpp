@@ -43,6 +43,7 @@ public:
     const PackedRows& sort_keys = sort_keys_.pack(batch);
     const Selection contenders = board_.contenders(entries_, sort_keys);
     const PackedRows& rows = rows_.pack(batch.columns(), rows_at(batch.rows(), contenders));
+    reserve(contenders, sort_keys, rows);
     size_t packed = 0;
     for (const RowIndex i : contenders) {
       const ChangeKind kind = batch.kind(batch.rows()[i]);
@@ -115,6 +116,13 @@ private:
     }
   }
 
+  void reserve(const Selection& contenders, const PackedRows& sort_keys, const PackedRows& rows) {
+    if (contenders.empty()) return;
+    contested_.clear();
+    for (const RowIndex i : contenders) contested_.push_back(entries_[i]);
+    board_.reserve(contested_, rows, sort_keys.bytes() / sort_keys.size());
+  }
+
   void apply(Entry partition, const RankedChange& change) {
     const bool may_lead = board_.may_lead(partition, change);
     if (!may_lead && !spec_.updating_input) return;
@@ -154,6 +162,7 @@ private:
   void emit_next_saved() {
     const Saved& saved = saved_[emitted_++];
     saved.partition[is_saved_] = false;
+    if (const size_t ahead = emitted_ + 2; ahead < saved_.size()) board_.prefetch(saved_[ahead].partition);
     emit_changes(saved.partition, saved.leaders);
     if (emitted_ < saved_.size()) return;
     saved_.clear();
@@ -194,6 +203,7 @@ private:
 
   Keys keys_;
   std::vector<Entry> entries_;
+  std::vector<Entry> contested_;
   SortKeyPacker sort_keys_;
   RowPacker rows_;
   PackedChanges output_;

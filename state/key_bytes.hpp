@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/bytes.hpp"
+#include "weir/values.hpp"
 
 namespace weir {
 
@@ -21,6 +22,17 @@ inline bool same_bytes(std::string_view left, std::string_view right) {
   const size_t last = size - word;
   return (difference(0) | difference(std::min(word, last)) | difference(std::min(2 * word, last)) |
           difference(last)) == 0;
+}
+
+/// `<` for sort keys, which mostly differ in their first words.
+inline bool bytes_less(std::string_view left, std::string_view right) {
+  constexpr size_t word = sizeof(uint64_t);
+  if (std::min(left.size(), right.size()) < 2 * word) return left < right;
+  const auto start = [](std::string_view key) {
+    return (UInt128{__builtin_bswap64(load<uint64_t>(key.data()))} << 64U) |
+           __builtin_bswap64(load<uint64_t>(&key[word]));
+  };
+  return start(left) != start(right) ? start(left) < start(right) : left < right;
 }
 
 }  // namespace weir
