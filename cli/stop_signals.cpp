@@ -1,5 +1,6 @@
 #include "cli/stop_signals.hpp"
 
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 
@@ -10,6 +11,10 @@ namespace {
 
 /// What a shell adds to a signal's number, to give the status of a process that it killed.
 constexpr int killed_status = 128;
+
+/// `timeout`, `make` and supervisors signal both a process and its group, so one request can arrive twice.
+/// Taking the echo for impatience would lose what the sinks have yet to commit.
+constexpr std::chrono::milliseconds longest_echo{500};
 
 }  // namespace
 
@@ -23,8 +28,13 @@ StopSignals::StopSignals(std::function<void()> stop) {
     int number = 0;
     const auto next_signal = [&] { return sigwait(&signals, &number) == 0 && !finished.stop_requested(); };
     if (!next_signal()) return;
+    const int first = number;
+    const auto echoes_until = std::chrono::steady_clock::now() + longest_echo;
     stop();
-    if (next_signal()) std::_Exit(killed_status + number);
+    while (next_signal()) {
+      const bool is_echo = number == first && std::chrono::steady_clock::now() < echoes_until;
+      if (!is_echo) std::_Exit(killed_status + number);
+    }
   }};
 }
 

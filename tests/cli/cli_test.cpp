@@ -1,5 +1,6 @@
 #include <csignal>
 #include <filesystem>
+#include <thread>
 
 #include <catch2/catch.hpp>
 
@@ -113,6 +114,18 @@ TEST_CASE("a second signal ends a run that cannot flush") {
   weir.signal(SIGINT);
   weir.signal(SIGTERM);
   CHECK(weir.wait_for_status() == 128 + SIGTERM);
+}
+
+TEST_CASE("a signal that arrives twice at once is one request") {
+  WeirProcess weir{{"run", "--output", "csv", "-"},
+                   "SELECT REPEAT('x' || CHR(10), 500000) AS more_than_a_pipe_holds"};
+  weir.read_line();
+  REQUIRE(weir.read_line() == "+I,\"x\n");
+  // The pause keeps the kernel from merging the two.
+  weir.signal(SIGTERM);
+  std::this_thread::sleep_for(std::chrono::milliseconds{20});
+  weir.signal(SIGTERM);
+  CHECK(weir.wait().status == 0);
 }
 
 TEST_CASE("a closed pipe ends the run quietly") {
