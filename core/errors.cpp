@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/ascii.hpp"
+#include "core/hex.hpp"
 #include "core/utf8.hpp"
 
 namespace weir {
@@ -78,7 +79,7 @@ std::string printable(std::string_view text) {
     if (next.valid && !is_control(next.code_point)) {
       result += next.bytes;
     } else {
-      for (const char byte : next.bytes) result += fmt::format("\\x{:02x}", static_cast<uint8_t>(byte));
+      for (const char byte : next.bytes) result.append("\\x").append(hex::lower(byte));
     }
     text.remove_prefix(next.bytes.size());
   }

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <array>
+#include <charconv>
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string_view>
 
-/// The two hexadecimal digits of a byte.
+/// Bytes to hexadecimal digits, and digits to numbers.
 namespace weir::hex {
 
 /// A table of all 256 pairs, so that a pair is a view with no owner.
@@ -26,6 +29,14 @@ constexpr std::string_view upper(char byte) {
 }
 constexpr std::string_view lower(char byte) {
   return {&pairs<'a'>[size_t{2} * static_cast<unsigned char>(byte)], 2};
+}
+
+/// The value of the first `count` characters, at most 8; nothing unless there are so many, all digits.
+inline std::optional<uint32_t> parse(std::string_view text, size_t count) {
+  uint32_t value = 0;
+  if (text.size() < count) return std::nullopt;
+  const char* end = text.data() + count;
+  return std::from_chars(end - count, end, value, 16).ptr == end ? std::optional{value} : std::nullopt;
 }
 
 }  // namespace weir::hex

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/hex.hpp"
+#include "core/take.hpp"
+#include "core/utf16.hpp"
 #include "core/utf8.hpp"
 
 namespace weir {
@@ -79,11 +81,7 @@ public:
   }
 
 private:
-  bool take(std::string_view text) {
-    if (!rest_.starts_with(text)) return false;
-    rest_.remove_prefix(text.size());
-    return true;
-  }
+  bool take(std::string_view text) { return take_prefix(rest_, text); }
 
   std::string_view take_bytes(size_t count) {
     const std::string_view taken = rest_.substr(0, count);
@@ -143,20 +141,17 @@ private:
 
   uint32_t utf16_unit() {
     constexpr uint32_t invalid = 0xFFFFFF;
-    const std::string_view digits = take_bytes(4);
-    uint32_t unit = 0;
-    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), unit, 16).ptr;
-    return end == digits.data() + 4 ? unit : invalid;
+    return hex::parse(take_bytes(4), 4).value_or(invalid);
   }
 
   uint32_t escaped_code_point() {
     const uint32_t first = utf16_unit();
-    if (first < 0xD800 || first > 0xDFFF) return first;
-    const uint32_t second = first < 0xDC00 && take("\\u") ? utf16_unit() : 0;
-    if (second < 0xDC00 || second > 0xDFFF) {
+    if (!utf16::is_surrogate(first)) return first;
+    const uint32_t second = utf16::is_high(first) && take("\\u") ? utf16_unit() : 0;
+    if (!utf16::is_low(second)) {
       throw input_error("half of a surrogate pair is not supported").hint("write code points as \\x{1F600}");
     }
-    return 0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00);
+    return utf16::code_point_of(first, second);
   }
 
   bool starts_property() const { return rest_.starts_with("\\p") || rest_.starts_with("\\P"); }

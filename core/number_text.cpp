@@ -10,6 +10,7 @@
 
 #include "core/ascii.hpp"
 #include "core/decimal.hpp"
+#include "core/take.hpp"
 
 namespace weir {
 namespace {
@@ -84,18 +85,9 @@ struct DecimalDigits {
   }
 };
 
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits{text.begin(), std::ranges::find_if_not(text, ascii::is_digit)};
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
 std::optional<DecimalDigits> split_digits(std::string_view text) {
   DecimalDigits digits{.whole = take_digits(text)};
-  if (text.starts_with('.')) {
-    text.remove_prefix(1);
-    digits.fraction = take_digits(text);
-  }
+  if (take_prefix(text, ".")) digits.fraction = take_digits(text);
   if (digits.count() == 0) return std::nullopt;
   if (text.empty()) return digits;
   const std::optional<int64_t> exponent = parse_integer(text.substr(1));

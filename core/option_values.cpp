@@ -8,6 +8,7 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "core/wording.hpp"
 #include "weir/options.hpp"
 
 namespace weir {
@@ -66,7 +67,10 @@ std::string show_quantity(int64_t quantity, std::span<const Unit> units) {
 
 int64_t parse_whole(std::string_view text, TypeKind kind) {
   const std::optional<int64_t> value = parse_integer(ascii::trim(text));
-  if (!value || !fits_integer(*value, kind)) throw input_error("expected a whole number");
+  if (!value || !fits_integer(*value, kind)) {
+    throw input_error("expected a whole number that fits {}",
+                      kind == TypeKind::integer ? "an INT" : "a BIGINT");
+  }
   return *value;
 }
 
@@ -115,11 +119,7 @@ std::string text_of(const auto& value) { return fmt::format("{}", value); }
 std::string text_of(Duration value) { return show_quantity(value.millis, duration_units); }
 std::string text_of(ByteSize value) { return show_quantity(value.bytes, size_units); }
 
-std::string text_of(const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) text += (text.empty() ? "" : ";") + item;
-  return text;
-}
+std::string text_of(const std::vector<std::string>& items) { return joined(items, ";"); }
 
 }  // namespace
 

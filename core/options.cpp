@@ -4,6 +4,8 @@
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/sql_text.hpp"
+#include "core/wording.hpp"
 
 namespace weir {
 namespace {
@@ -187,10 +189,9 @@ std::string OptionTable::reference(std::string_view key_prefix) const {
   std::string table = "| option | default | meaning |\n| --- | --- | --- |\n";
   for (const Declaration& declaration : declarations_) {
     const std::string_view wildcard = declaration.shape_ == Declaration::Shape::group ? "*" : "";
-    std::string keys;
-    for (const std::string& key : declaration.keys_) {
-      keys += fmt::format("{}`{}{}{}`", keys.empty() ? "" : ", ", key_prefix, key, wildcard);
-    }
+    const std::string keys = joined(declaration.keys_, ", ", [&](const std::string& key) {
+      return fmt::format("`{}{}{}`", key_prefix, key, wildcard);
+    });
     const std::string initial = declaration.required_ ? "required" : as_code(declaration.default_);
     table += fmt::format("| {} | {} | {} |\n", keys, initial, declaration.doc_);
   }
@@ -200,9 +201,7 @@ std::string OptionTable::reference(std::string_view key_prefix) const {
 size_t OptionTable::choose(std::string_view text, const std::vector<std::string>& words) {
   const auto found = std::ranges::find(words, normalized_word(text), normalized_word);
   if (found != words.end()) return found - words.begin();
-  std::string listed;
-  for (const std::string& word : words) listed += fmt::format("{}'{}'", listed.empty() ? "" : ", ", word);
-  throw input_error("expected one of {}", listed).hint(did_you_mean(text, words));
+  throw input_error("expected one of {}", joined(words, ", ", quote_literal)).hint(did_you_mean(text, words));
 }
 
 }  // namespace weir

@@ -1,9 +1,6 @@
 #include "weir/print.hpp"
 
-#include <iterator>
-
-#include <fmt/core.h>
-
+#include "core/hex.hpp"
 #include "core/number_text.hpp"
 #include "core/time_text.hpp"
 
@@ -12,7 +9,7 @@ namespace {
 
 void print_bytes(std::string& out, std::string_view bytes) {
   out += "x'";
-  for (const char byte : bytes) fmt::format_to(std::back_inserter(out), "{:02x}", static_cast<uint8_t>(byte));
+  for (const char byte : bytes) out += hex::lower(byte);
   out += '\'';
 }
 

@@ -6,6 +6,7 @@
 #include "core/calendar.hpp"
 #include "core/decimal.hpp"
 #include "core/number_text.hpp"
+#include "core/take.hpp"
 
 namespace weir {
 namespace {
@@ -22,11 +23,7 @@ public:
   bool finished() const { return matched_ && rest_.empty(); }
   void require(bool condition) { matched_ = matched_ && condition; }
 
-  bool take(char separator) {
-    if (!rest_.starts_with(separator)) return false;
-    rest_.remove_prefix(1);
-    return true;
-  }
+  bool take(char separator) { return take_prefix(rest_, {&separator, 1}); }
 
   int number(size_t most_digits) {
     int value = 0;

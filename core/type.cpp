@@ -1,11 +1,12 @@
 #include "weir/type.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
-#include <fmt/core.h>
-
+#include "core/errors.hpp"
 #include "core/sql_text.hpp"
+#include "core/wording.hpp"
 
 namespace weir {
 namespace {
@@ -47,12 +48,9 @@ static_assert(kind_traits.size() == static_cast<size_t>(TypeKind::opaque) + 1);
 const KindTraits& traits_of(TypeKind kind) { return kind_traits[static_cast<size_t>(kind)]; }
 
 std::string spell_fields(const Schema& fields, Type::Spelling spelling) {
-  std::string text;
-  for (const Field& field : fields) {
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", quote_identifier(field.name),
-                        field.type.to_string(spelling));
-  }
-  return text;
+  return joined(fields, ", ", [spelling](const Field& field) {
+    return quote_identifier(field.name) + " " + field.type.to_string(spelling);
+  });
 }
 
 std::string spell(const Type& type, Type::Spelling spelling) {
@@ -84,13 +82,32 @@ std::string spell(const Type& type, Type::Spelling spelling) {
 
 }  // namespace
 
+// A few short views, each with ROW(r, r) of the one before, would make a type that no memory holds. Bounding
+// types here bounds every walk over a type or a column.
 struct Type::Inner {
+  static constexpr size_t max_parts = 100'000;
+  static constexpr size_t max_depth = 1000;
+
+  explicit Inner(Schema all_fields, std::string name = {})
+      : fields{std::move(all_fields)}, class_name{std::move(name)}, parts{fields.size()} {
+    for (const Field& field : fields) {
+      if (const Inner* inner = field.type.inner_.get()) {
+        parts += inner->parts;
+        depth = std::max(depth, inner->depth + 1);
+      }
+    }
+    if (parts > max_parts)
+      throw input_error("a type has more than {} fields, counting nested ones", max_parts);
+    if (depth > max_depth) throw input_error("a type is nested more than {} levels deep", max_depth);
+  }
+
   Schema fields;
   std::string class_name;
+  size_t parts;
+  size_t depth = 1;
 };
 
-Type::Type(TypeKind kind, Schema fields)
-    : kind_{kind}, inner_{std::make_shared<Inner>(Inner{std::move(fields)})} {}
+Type::Type(TypeKind kind, Schema fields) : kind_{kind}, inner_{std::make_shared<Inner>(std::move(fields))} {}
 
 Type Type::array(Type element) { return {TypeKind::array, {{"element", std::move(element)}}}; }
 
@@ -106,7 +123,7 @@ Type Type::row(Schema fields) { return {TypeKind::row, std::move(fields)}; }
 
 Type Type::structured(std::string class_name, Schema fields) {
   Type type{TypeKind::row};
-  type.inner_ = std::make_shared<Inner>(Inner{std::move(fields), std::move(class_name)});
+  type.inner_ = std::make_shared<Inner>(std::move(fields), std::move(class_name));
   return type;
 }
 
@@ -124,10 +141,10 @@ const Type& Type::key() const { return fields().at(0).type; }
 const Type& Type::value() const { return fields().at(1).type; }
 
 Type Type::with_inner_types(const std::vector<Type>& types) const {
-  auto inner = std::make_shared<Inner>(*inner_);
-  for (size_t i = 0; i < types.size(); ++i) inner->fields.at(i).type = types[i];
+  Schema fields = inner_->fields;
+  for (size_t i = 0; i < types.size(); ++i) fields.at(i).type = types[i];
   Type type = *this;
-  type.inner_ = std::move(inner);
+  type.inner_ = std::make_shared<Inner>(std::move(fields), inner_->class_name);
   return type;
 }
 

@@ -4,6 +4,7 @@
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
 #include "core/json_text.hpp"
+#include "core/utf16.hpp"
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/text_results.hpp"
 #include "expressions/json/json_parser.hpp"
@@ -160,9 +161,8 @@ struct Quote {
     for_each_character(quoted, [this](Text character) {
       if (character.size() == 1) return result.append(character == "/" ? "\\/" : character);
       const uint32_t code_point = utf8::first_character(character).code_point;
-      if (code_point < 0x10000) return append_utf16_escape(result, code_point);
-      append_utf16_escape(result, 0xD800 + ((code_point - 0x10000) >> 10));
-      append_utf16_escape(result, 0xDC00 + (code_point & 0x3FF));
+      if (!utf16::needs_pair(code_point)) return append_utf16_escape(result, code_point);
+      for (const uint32_t unit : utf16::pair_of(code_point)) append_utf16_escape(result, unit);
     });
     return result.view();
   }

@@ -1,4 +1,3 @@
-#include <charconv>
 
 #include <fmt/core.h>
 
@@ -21,13 +20,11 @@ std::string to_hex(std::string_view bytes) {
 std::optional<std::string> from_hex(std::string_view text) {
   std::string bytes;
   while (!text.empty()) {
-    const std::string_view digits = text.substr(0, text.size() % 2 == 0 ? 2 : 1);
-    uint8_t byte = 0;
-    if (std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr !=
-        digits.data() + digits.size())
-      return std::nullopt;
-    bytes += static_cast<char>(digits.size() == 2 ? byte : 0);
-    text.remove_prefix(digits.size());
+    const size_t digits = text.size() % 2 == 0 ? 2 : 1;
+    const std::optional<uint32_t> byte = hex::parse(text, digits);
+    if (!byte) return std::nullopt;
+    bytes += static_cast<char>(digits == 2 ? *byte : 0);
+    text.remove_prefix(digits);
   }
   return bytes;
 }

@@ -4,6 +4,7 @@
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "expressions/folding.hpp"
 
 namespace weir {
@@ -51,10 +52,9 @@ std::string describe(const Parameters& parameters) {
 }
 
 Error mismatch(const std::vector<const Function*>& functions, const std::vector<ExprPtr>& arguments) {
-  std::string given;
-  for (const ExprPtr& argument : arguments) {
-    given += (given.empty() ? "" : ", ") + argument->type().with_nullable(true).to_string();
-  }
+  const std::string given = joined(arguments, ", ", [](const ExprPtr& argument) {
+    return argument->type().with_nullable(true).to_string();
+  });
   std::string expected;
   std::string usage;
   for (const Function* function : functions) {

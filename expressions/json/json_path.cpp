@@ -6,6 +6,7 @@
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "core/take.hpp"
 
 namespace weir {
 namespace {
@@ -43,11 +44,7 @@ private:
     return input_error("in the JSON path {}, {} is not supported", quoted_excerpt(text_), what);
   }
 
-  bool take(std::string_view token) {
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
-  }
+  bool take(std::string_view token) { return take_prefix(rest_, token); }
 
   bool take_spaced(std::string_view token) {
     rest_ = ascii::trim(rest_);

@@ -6,6 +6,7 @@
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/take.hpp"
 #include "expressions/text/characters.hpp"
 
 namespace weir {
@@ -26,11 +27,7 @@ public:
 
   bool done() const { return rest_.empty(); }
 
-  bool take(std::string_view text) {
-    if (!rest_.starts_with(text)) return false;
-    rest_.remove_prefix(text.size());
-    return true;
-  }
+  bool take(std::string_view text) { return take_prefix(rest_, text); }
 
   Token next() {
     const bool escaped = !escape_.empty() && take(escape_);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdint>
 
 #include "core/ascii.hpp"
@@ -108,11 +107,9 @@ bool append_url_decoded(TextBuffer& out, std::string_view text) {
       out.append(text[i] == '+' ? ' ' : text[i]);
       continue;
     }
-    if (i + 2 >= text.size()) return false;
-    const char* digits = &text[i + 1];
-    uint8_t byte = 0;
-    if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) return false;
-    out.append(static_cast<char>(byte));
+    const std::optional<uint32_t> byte = hex::parse(text.substr(i + 1), 2);
+    if (!byte) return false;
+    out.append(static_cast<char>(*byte));
     i += 2;
   }
   return true;

@@ -8,6 +8,7 @@
 #include "core/ascii.hpp"
 #include "core/calendar.hpp"
 #include "core/decimal.hpp"
+#include "core/take.hpp"
 #include "core/time_text.hpp"
 #include "expressions/time/date_fields.hpp"
 
@@ -73,11 +74,7 @@ public:
   }
 
 private:
-  bool take(std::string_view text) {
-    if (!rest_.starts_with(text)) return false;
-    rest_.remove_prefix(text.size());
-    return true;
-  }
+  bool take(std::string_view text) { return take_prefix(rest_, text); }
 
   bool read(const Item& item, Items following) {
     if (item.field == DateField::literal) return take(item.text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 
 namespace weir::kafka {
 namespace {
@@ -12,11 +13,8 @@ constexpr std::string_view value_prefix = "value.";
 int key_column(const Schema& columns, const std::string& name, const std::string& prefix) {
   const auto column = std::ranges::find(columns, name, &Field::name);
   if (column == columns.end()) {
-    std::vector<std::string> names;
-    names.reserve(columns.size());
-    for (const Field& field : columns) names.push_back(field.name);
     throw input_error("`key.fields` names `{}`, which is not a physical column", name)
-        .hint(did_you_mean(name, names));
+        .hint(did_you_mean(name, names_of(columns)));
   }
   if (!name.starts_with(prefix)) {
     throw input_error("the key column `{}` does not start with the `key.fields-prefix`, `{}`", name, prefix);

@@ -16,7 +16,6 @@ class PartitionEnumerator final : public SplitEnumerator {
 public:
   PartitionEnumerator(SourceOptions options, const TaskContext& context)
       : options_{std::move(options)},
-
         notify_{context.notify},
         client_{RD_KAFKA_CONSUMER, options_.client_config()} {}
 

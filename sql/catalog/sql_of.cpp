@@ -6,19 +6,13 @@
 #include <fmt/core.h>
 
 #include "core/sql_text.hpp"
+#include "core/wording.hpp"
 #include "sql/parser/canonical_text.hpp"
 
 namespace weir::catalog {
 namespace {
 
 using syntax::Column;
-
-template <class Items, class Spell>
-std::string joined(const Items& items, std::string_view separator, Spell spell) {
-  std::string text;
-  for (const auto& item : items) text.append(text.empty() ? "" : separator).append(spell(item));
-  return text;
-}
 
 std::string enclosed_names(std::span<const syntax::Identifier> names) {
   return "(" + joined(names, ", ", [](const auto& name) { return quote_identifier(name.text); }) + ")";

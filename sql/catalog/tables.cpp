@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 
 namespace weir::catalog {
 namespace {
@@ -45,7 +46,8 @@ std::vector<Column> reordered(const Table& table, std::span<const Identifier> or
   std::vector<Column> columns;
   for (const Identifier& name : order) columns.push_back(table.columns[column_index(table, name)]);
   if (columns.size() == table.columns.size()) return columns;
-  throw input_error("the query has {} columns, but this list names {}", table.columns.size(), columns.size())
+  throw input_error("the query has {}, but this list names {}", counted(table.columns.size(), "column"),
+                    columns.size())
       .at(order.front().span.through(order.back().span));
 }
 

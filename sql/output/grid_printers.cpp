@@ -4,15 +4,12 @@
 
 #include <fmt/core.h>
 
+#include "core/wording.hpp"
 #include "sql/output/grid.hpp"
 #include "sql/output/printers.hpp"
 
 namespace weir::output {
 namespace {
-
-void append_count(std::string& out, size_t count, std::string_view noun) {
-  out += fmt::format("{} {}{}\n", count, noun, count == 1 ? "" : "s");
-}
 
 class ChangesPrinter final : public Printer {
 public:
@@ -34,7 +31,7 @@ public:
     } else {
       grid_.append_rule(out);
     }
-    append_count(out, count_, noun_);
+    out += counted(count_, noun_) + "\n";
   }
 
 private:
@@ -101,7 +98,7 @@ private:
     for (size_t i = 0; i < shown; ++i) grid_.append_row(out, *row++);
     grid_.append_rule(out);
     if (shown < rows_.size()) out += fmt::format("{} of ", shown);
-    append_count(out, rows_.size(), "row");
+    out += counted(rows_.size(), "row") + "\n";
   }
 
   Grid grid_;

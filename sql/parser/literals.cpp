@@ -1,11 +1,13 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/hex.hpp"
 #include "core/number_text.hpp"
+#include "core/take.hpp"
 #include "core/time_text.hpp"
+#include "core/utf16.hpp"
 #include "core/utf8.hpp"
 #include "sql/parser/grammar.hpp"
 
@@ -47,14 +49,12 @@ Literal text_literal(std::string text) {
 
 /// Removes `digits` hexadecimal digits from `text`, and returns their value.
 uint32_t take_hex(std::string_view& text, size_t digits) {
-  const std::string_view hex = text.substr(0, digits);
-  uint32_t value = 0;
-  const char* end = hex.data() + hex.size();
-  if (hex.size() < digits || std::from_chars(hex.data(), end, value, 16).ptr != end) {
-    throw input_error("expected {} hexadecimal digits, found {}", digits, quoted_excerpt(hex));
-  }
+  const std::optional<uint32_t> value = hex::parse(text, digits);
+  if (!value)
+    throw input_error("expected {} hexadecimal digits, found {}", digits,
+                      quoted_excerpt(text.substr(0, digits)));
   text.remove_prefix(digits);
-  return value;
+  return *value;
 }
 
 Literal bytes_literal(std::string_view hex) {
@@ -66,11 +66,10 @@ Literal bytes_literal(std::string_view hex) {
 /// Takes `XXXX`, and a second escape if the two are a UTF-16 pair.
 char32_t take_code_point(std::string_view& text, std::string_view introducer) {
   const char32_t high = take_hex(text, 4);
-  if (high < 0xD800 || high > 0xDFFF) return high;
-  if (high < 0xDC00 && text.starts_with(introducer)) {
-    text.remove_prefix(introducer.size());
+  if (!utf16::is_surrogate(high)) return high;
+  if (utf16::is_high(high) && take_prefix(text, introducer)) {
     const char32_t low = take_hex(text, 4);
-    if (low >= 0xDC00 && low <= 0xDFFF) return 0x10000 + ((high - 0xD800) << 10U) + (low - 0xDC00);
+    if (utf16::is_low(low)) return utf16::code_point_of(high, low);
   }
   throw Error{"this text holds half of a UTF-16 surrogate pair"};
 }

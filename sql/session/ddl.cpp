@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "sql/catalog/tables.hpp"
 
 namespace weir::session {
@@ -86,7 +87,8 @@ catalog::View define_view(const State& state, const syntax::QueryPtr& query,
   if (names.empty()) return view;
   catalog::require_distinct(names, "this view's columns");
   if (names.size() != view.columns.size()) {
-    throw input_error("the view names {} columns, but its query gives {}", names.size(), view.columns.size())
+    throw input_error("the view names {}, but its query gives {}", counted(names.size(), "column"),
+                      view.columns.size())
         .at(names.front().span.through(names.back().span));
   }
   for (size_t i = 0; i < names.size(); ++i) view.columns[i].name = names[i].text;

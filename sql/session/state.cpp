@@ -1,6 +1,7 @@
 #include "sql/session/state.hpp"
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "sql/session/builtin_connectors.hpp"
 #include "weir/format.hpp"
 
@@ -10,14 +11,11 @@ namespace {
 const Connector& find_connector(const std::map<std::string, Connector>& connectors, const Option& wanted) {
   if (const auto found = connectors.find(wanted.value); found != connectors.end()) return found->second;
   std::vector<std::string> names;
-  std::string listed;
-  for (const auto& [name, connector] : connectors) {
-    listed += (names.empty() ? "" : ", ") + name;
-    names.push_back(name);
-  }
+  names.reserve(connectors.size());
+  for (const auto& [name, connector] : connectors) names.push_back(name);
   throw input_error("weir has no connector {}", quoted_excerpt(wanted.value))
       .at(wanted.span)
-      .hint("its connectors are " + listed)
+      .hint("its connectors are " + joined(names, ", "))
       .hint(did_you_mean(wanted.value, names));
 }
 

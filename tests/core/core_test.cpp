@@ -2,6 +2,7 @@
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
+#include "core/hex.hpp"
 #include "core/time_text.hpp"
 #include "tests/support/changelog.hpp"
 #include "weir/options.hpp"
@@ -48,6 +49,12 @@ TEST_CASE("compacting a batch keeps its changes and marks, and lets go of the re
   WatermarkCursor watermarks{dense, start_of_time};
   CHECK(watermarks.at(0) == 10);
   CHECK(watermarks.at(1) == 90);
+}
+
+TEST_CASE("hexadecimal digits are read only if there are enough, and nothing else") {
+  CHECK(hex::parse("00eFz", 4) == 0xEFU);
+  for (const std::string_view text : {"", "a", "-1", "+1", " 1", "1g", "0x"})
+    CHECK_FALSE(hex::parse(text, 2));
 }
 
 TEST_CASE("a report points at its cause, counting wide characters and escaping controls") {
