@@ -122,17 +122,34 @@ ExprPtr resolve_timestampadd(CallSite& call) {
   return call.call("+", {call.argument(2), call.call("*", {literal(one), call.argument(1)})});
 }
 
+/// Gives one kind to the two times that follow a unit; false if they have none in common.
+bool unify_times(CallSite& call) {
+  if (call.type(1).is(TypeKind::time) != call.type(2).is(TypeKind::time)) return false;
+  if (call.type(1).kind() == call.type(2).kind()) return true;
+  const bool is_zoned = call.type(1).is(TypeKind::timestamp_ltz) || call.type(2).is(TypeKind::timestamp_ltz);
+  for (const size_t index : {1, 2}) {
+    call.cast(index,
+              Type{is_zoned ? TypeKind::timestamp_ltz : TypeKind::timestamp, call.type(index).precision()});
+  }
+  return true;
+}
+
+/// As in Flink, the unit only chooses between an interval of months and one of milliseconds.
+ExprPtr resolve_interval_between(CallSite& call) {
+  const bool in_months = unit_of(call).months > 0;
+  if (!unify_times(call)) return nullptr;
+  const TimeUnit step = in_months ? TimeUnit{.months = 1} : TimeUnit{.nanos = nanos_per_milli};
+  return with_point(call.type(1), [&]<class Point>(const Point& point) {
+    const auto subtract = [point, step](Point::Value from, Point::Value to) {
+      return static_cast<int64_t>(step.between(point.to_local(from), point.to_local(to)));
+    };
+    return call.lift(in_months ? Type::interval_months() : Type::interval_millis(), subtract, {1, 2});
+  });
+}
+
 ExprPtr resolve_timestampdiff(CallSite& call) {
   const TimeUnit unit = unit_of(call);
-  if (call.type(1).is(TypeKind::time) != call.type(2).is(TypeKind::time)) return nullptr;
-  if (call.type(1).kind() != call.type(2).kind()) {
-    const bool is_zoned =
-        call.type(1).is(TypeKind::timestamp_ltz) || call.type(2).is(TypeKind::timestamp_ltz);
-    for (const size_t index : {1, 2}) {
-      call.cast(index,
-                Type{is_zoned ? TypeKind::timestamp_ltz : TypeKind::timestamp, call.type(index).precision()});
-    }
-  }
+  if (!unify_times(call)) return nullptr;
   const Type result = unit.nanos == 1 ? Type::bigint() : Type::integer();
   const IntegerRange range{result, call.settings().overflow};
   call.fallible(!range.wraps() && unit.months == 0 && unit.nanos <= millis_per_minute * nanos_per_milli);
@@ -190,6 +207,10 @@ void add_time_arithmetic_functions(FunctionRegistry& registry) {
   registry
       .add({"TIMESTAMPDIFF", "TIMESTAMPDIFF(unit, from, to)", "The whole units from one time to another."})
       .overload({text, time_point, time_point}, resolve_timestampdiff);
+  registry
+      .add({"INTERVAL BETWEEN", "(to - from) unit",
+            "The interval between two times: of months for YEAR or MONTH, otherwise of milliseconds."})
+      .overload({text, time_point, time_point}, resolve_interval_between);
   registry
       .add({"OVERLAPS", "(start, end) OVERLAPS (start, end)",
             "Whether two periods share a moment; an end may be an interval."})

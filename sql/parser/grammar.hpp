@@ -49,6 +49,8 @@ std::optional<syntax::Identifier> accept_alias(Tokens& tokens);
 
 syntax::ExpressionPtr accept_literal(Tokens& tokens);
 syntax::ExpressionPtr accept_interval(Tokens& tokens);
+/// The unit of `(to - from) DAY TO SECOND`, after the expression in parentheses.
+syntax::ExpressionPtr accept_interval_between(Tokens& tokens, const syntax::Expression& enclosed);
 syntax::ExpressionPtr make_text(std::string text, Span span);
 syntax::ExpressionPtr make_null(Span span);
 std::string parse_text(Tokens& tokens);

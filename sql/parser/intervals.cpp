@@ -2,8 +2,10 @@
 #include <array>
 
 #include "core/ascii.hpp"
+#include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "core/take.hpp"
 #include "sql/parser/grammar.hpp"
 
 namespace weir::parser {
@@ -21,18 +23,18 @@ struct IntervalField {
   /// In months or milliseconds.
   int64_t size;
   /// What stands between the field before it in this table and this one, if they can be written together.
-  char separator = 0;
+  std::string_view separator;
 };
 
 constexpr auto interval_fields = std::to_array<IntervalField>({
     {"QUARTER", TypeKind::interval_months, 3},
     {"YEAR", TypeKind::interval_months, 12},
-    {"MONTH", TypeKind::interval_months, 1, '-'},
-    {"WEEK", TypeKind::interval_millis, 604'800'000},
-    {"DAY", TypeKind::interval_millis, 86'400'000},
-    {"HOUR", TypeKind::interval_millis, 3'600'000, ' '},
-    {"MINUTE", TypeKind::interval_millis, 60'000, ':'},
-    {"SECOND", TypeKind::interval_millis, 1'000, ':'},
+    {"MONTH", TypeKind::interval_months, 1, "-"},
+    {"WEEK", TypeKind::interval_millis, 7 * millis_per_day},
+    {"DAY", TypeKind::interval_millis, millis_per_day},
+    {"HOUR", TypeKind::interval_millis, millis_per_hour, " "},
+    {"MINUTE", TypeKind::interval_millis, millis_per_minute, ":"},
+    {"SECOND", TypeKind::interval_millis, millis_per_second, ":"},
     {"MILLISECOND", TypeKind::interval_millis, 1},
 });
 
@@ -67,7 +69,7 @@ const IntervalField* parse_field(Tokens& tokens) {
 Fields parse_fields(Tokens& tokens) {
   const IntervalField* first = parse_field(tokens);
   // Any other TO may belong to a FLOOR around the interval.
-  for (const auto* last = first + 1; last != interval_fields.end() && last->separator != 0; ++last) {
+  for (const auto* last = first + 1; last != interval_fields.end() && !last->separator.empty(); ++last) {
     if (tokens.at("TO") && standard_unit(tokens.peek(1).text) == last->unit) {
       tokens.next();
       return {first, parse_field(tokens) + 1};
@@ -76,36 +78,32 @@ Fields parse_fields(Tokens& tokens) {
   return {first, 1};
 }
 
-/// Removes the digits that `text` starts with, and returns them.
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
-bool take(std::string_view& text, char prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(1);
-  return true;
-}
-
 /// The months or milliseconds that `1 02:03:04.5` and the like stand for.
 std::optional<int64_t> interval_value(std::string_view text, Fields fields) {
-  const bool negative = take(text, '-');
-  if (!negative) take(text, '+');
+  const bool negative = take_prefix(text, "-");
+  if (!negative) take_prefix(text, "+");
   int64_t total = 0;
   for (size_t i = 0; i < fields.size(); ++i) {
-    if (i > 0 && !take(text, fields[i].separator)) return std::nullopt;
+    if (i > 0 && !take_prefix(text, fields[i].separator)) return std::nullopt;
     const std::optional<int64_t> count = parse_integer(take_digits(text));
     const int64_t limit = i == 0 ? INT32_MAX : fields[i - 1].size / fields[i].size - 1;
     if (!count || *count > limit) return std::nullopt;
     total += *count * fields[i].size;
   }
-  if (fields.back().unit == "SECOND" && take(text, '.')) {
+  if (fields.back().unit == "SECOND" && take_prefix(text, ".")) {
     total += *parse_integer((std::string{take_digits(text)} + "000").substr(0, 3));
   }
   if (!text.empty()) return std::nullopt;
   return negative ? -total : total;
+}
+
+/// As an operand, `(a - b)` would take the unit that follows it.
+ExpressionPtr parse_interval_count(Tokens& tokens) {
+  if (!tokens.at("(") || at_enclosed_query(tokens)) return parse_operand(tokens);
+  tokens.expect("(");
+  ExpressionPtr count = parse_expression(tokens);
+  tokens.expect(")");
+  return count;
 }
 
 ExpressionPtr make_interval(Fields fields, int64_t value, Span span) {
@@ -121,6 +119,18 @@ std::string parse_time_unit(Tokens& tokens) {
   throw tokens.expected("a unit of time, such as DAY or SECOND");
 }
 
+ExpressionPtr accept_interval_between(Tokens& tokens, const syntax::Expression& enclosed) {
+  const auto* difference = enclosed.as<syntax::Call>();
+  if (difference == nullptr || difference->name != "-" || difference->arguments.size() != 2) return nullptr;
+  // Flink reserves these words, so no alias is lost. Other units are not reserved, and stay aliases.
+  if (!tokens.at_any({"YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"})) return nullptr;
+  const Span start = tokens.here();
+  const std::string unit{parse_fields(tokens).front().unit};
+  return make_call("INTERVAL BETWEEN",
+                   {make_text(unit, tokens.since(start)), difference->arguments[1], difference->arguments[0]},
+                   tokens.since(enclosed.span));
+}
+
 ExpressionPtr accept_interval(Tokens& tokens) {
   if (!tokens.at("INTERVAL")) return nullptr;
   const size_t value_at = tokens.at_any({"+", "-"}, 1) ? 2 : 1;
@@ -131,7 +141,7 @@ ExpressionPtr accept_interval(Tokens& tokens) {
   const Span start = tokens.here();
   tokens.next();
   if (!is_literal) {
-    const ExpressionPtr count = parse_operand(tokens);
+    const ExpressionPtr count = parse_interval_count(tokens);
     const Fields field{parse_field(tokens), 1};
     const Span span = tokens.since(start);
     return make_call("*", {count, make_interval(field, field.front().size, span)}, span);

@@ -1,6 +1,7 @@
 #include "sql/parser/lexer.hpp"
 
 #include <array>
+#include <utility>
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
@@ -13,8 +14,20 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 constexpr std::string_view short_symbols = "()[]{},;.:+-*/%=<>?|&^";
 constexpr auto long_symbols = std::to_array<std::string_view>({"/*+", "<=", ">=", "<>", "!=", "||", "=>"});
 
-/// No-break spaces, typographic quotes and the like, which come with SQL pasted from a document.
-bool is_typographic(char32_t c) { return c <= 0xBF || (c >= 0x2000 && c <= 0x206F) || c == 0x3000; }
+/// Symbols of other dialects, and what to say about them.
+constexpr auto foreign_symbols = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"==", "Flink SQL has no '==': write '='"},
+    {"::", "Flink SQL has no '::': write CAST(value AS type)"},
+    {"&&", "Flink SQL has no '&&': write AND"},
+});
+
+/// No-break spaces, typographic quotes and the like, which come with SQL pasted from a document, and the wide
+/// punctuation of Chinese and Japanese keyboards.
+bool is_typographic(char32_t c) {
+  const auto among = [c](char32_t first, char32_t last) { return c >= first && c <= last; };
+  return c <= 0xBF || among(0x2000, 0x206F) || among(0x3000, 0x3003) || among(0x3008, 0x3011) ||
+         among(0xFF01, 0xFF0F) || among(0xFF1A, 0xFF20);
+}
 
 /// The length of the character that `text` starts with if it may be part of a word; otherwise 0.
 size_t word_character(std::string_view text) {
@@ -129,12 +142,18 @@ Token Lexer::scan_symbol() {
     return Token{Token::Kind::symbol, std::string{symbol == "!=" ? "<>" : symbol}};
   };
   if (in_hint_ && at("*/")) return take("*/");
+  for (const auto& [symbol, advice] : foreign_symbols) {
+    if (!at(symbol)) continue;
+    position_ += symbol.size();
+    return invalid(std::string{advice});
+  }
   for (const std::string_view symbol : long_symbols) {
     if (at(symbol)) return take(symbol);
   }
   const utf8::Character character = utf8::first_character(sql_.substr(position_));
   if (short_symbols.find(character.bytes) != std::string_view::npos) return take(character.bytes);
   position_ += character.bytes.size();
+  if (!character.valid) return invalid("this is not valid UTF-8");
   return invalid(fmt::format("unexpected character {} (U+{:04X})", quoted_excerpt(character.bytes),
                              static_cast<uint32_t>(character.code_point)));
 }

@@ -19,8 +19,10 @@ ExpressionPtr accept_parenthesised(Tokens& tokens) {
   if (!tokens.at("(")) return nullptr;
   const Span start = tokens.here();
   std::vector<ExpressionPtr> items = parse_enclosed_list(tokens, parse_expression);
-  if (items.size() == 1) return make_expression(items.front()->node, tokens.since(start));
-  return make_call("ROW", std::move(items), tokens.since(start));
+  if (items.size() > 1) return make_call("ROW", std::move(items), tokens.since(start));
+  const ExpressionPtr enclosed = make_expression(items.front()->node, tokens.since(start));
+  const ExpressionPtr interval = accept_interval_between(tokens, *enclosed);
+  return interval ? interval : enclosed;
 }
 
 /// `a, b` after the WHEN of a simple CASE: whether the operand equals any of them.

@@ -76,8 +76,10 @@ TEST_CASE("keywords among arguments become text", "[parser]") {
   CHECK(shape("ceiling(ts TO hours)") == "CEIL(ts, HOUR)");
   CHECK(shape("FLOOR(ts + INTERVAL '1' SECOND TO DAY)") == "FLOOR(+(ts, 1000), DAY)");
   CHECK(shape("TIMESTAMPDIFF(SQL_TSI_DAY, a, b)") == "TIMESTAMPDIFF(DAY, a, b)");
+  CHECK(shape("(a - b) DAY(3) TO SECOND > c") == ">(INTERVAL BETWEEN(DAY, b, a), c)");
   CHECK(shape("TRIM(LEADING FROM s)") == "TRIM(LEADING,  , s)");
   CHECK(shape("POSITION(a IN b FROM 2)") == "POSITION(a, b, 2)");
+  CHECK(shape("INTERVAL (n - 1) MINUTE") == "*(-(n, 1), 60000)");
   CHECK(shape("INTERVAL (n + 1) MINUTE") == "*(+(n, 1), 60000)");
   CHECK(shape("JSON_VALUE(j, p RETURNING INT DEFAULT 0 ON ERROR)") ==
         "JSON_VALUE(j, p, null::INT, NULL, null, DEFAULT, 0)");
@@ -112,6 +114,11 @@ TEST_CASE("a syntax error says where it is and what was meant", "[parser]") {
       {"CREATE TABLE t (a INT PRIMARY KEY)", "add NOT ENFORCED"},
       {"CREATE TABLE t (a INT) WITH ('a' = 'b'\n'c' = 'd')", "expected ',' or ')'"},
       {"SELECT \"a\"", "write 'text' or `name`"},
+      {"SELECT a == 1", "write '='"},
+      {"SELECT a::INT", "write CAST(value AS type)"},
+      {"SELECT a && b", "write AND"},
+      {"SELECT 名，a", "U+FF0C"},
+      {"\xFF\xFE", "not valid UTF-8"},
       {"SELECT 'open", "never closed"},
       {"SELECT 1 /* open", "never closed"},
       {"SELECT\xC2\xA0"
