@@ -143,11 +143,15 @@ private:
   }
 
   Error not_grouped(int column, const Span& span) const {
+    const bool has_ordinal = std::ranges::any_of(group_by_.keys, [](const ExprPtr& key) {
+      return key->as<Expr::Literal>() != nullptr && key->type().is_integer();
+    });
     const bool is_named = span.known() && !span.text().ends_with('*');
     return input_error("column `{}` is neither grouped nor aggregated",
                        is_named ? span.text() : input_->column(column).name)
         .at(span)
-        .hint("add it to GROUP BY, or take an aggregate of it such as MAX");
+        .hint(has_ordinal ? "a number in GROUP BY is a constant, not a position: repeat the expression"
+                          : "add it to GROUP BY, or take an aggregate of it such as MAX");
   }
 
   GroupBy group_by_;

@@ -16,8 +16,7 @@ struct GroupBy {
   Span span;
 };
 
-GroupBy bind_group_by(std::span<const syntax::ExpressionPtr> items, const Scope& scope,
-                      const Context& context);
+GroupBy bind_group_by(const syntax::Select& select, const Scope& scope, const Context& context);
 
 /// Whether `call` is one of an aggregate function, or of GROUPING or its kin.
 bool is_aggregate_call(const syntax::Call& call);

@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "core/sql_text.hpp"
+#include "core/wording.hpp"
 
 namespace weir::binder {
 namespace {
@@ -100,11 +101,9 @@ EventTime ConnectedTable::timing() const {
 
 const Field& find_metadata(const syntax::Column& column, const Schema& available, std::string_view verb) {
   const std::string key = column.metadata_key.value_or(column.name.text);
-  std::string known;
-  for (const Field& field : available) {
-    if (field.name == key) return field;
-    known += (known.empty() ? "" : ", ") + quote_literal(field.name);
-  }
+  const auto found = std::ranges::find(available, key, &Field::name);
+  if (found != available.end()) return *found;
+  const std::string known = joined(names_of(available), ", ", quote_literal);
   throw input_error("this table has no metadata '{}' that can be {}", key, verb)
       .at(column.name.span)
       .hint(known.empty() ? "" : "it has " + known);

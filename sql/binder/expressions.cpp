@@ -1,12 +1,16 @@
 #include "sql/binder/expressions.hpp"
 
+#include <algorithm>
+
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
 #include "expressions/casts/cast.hpp"
 #include "expressions/evaluator.hpp"
+#include "expressions/functions/registry.hpp"
 #include "sql/binder/aggregation.hpp"
 #include "sql/binder/correlation.hpp"
 #include "sql/binder/current_watermark.hpp"
+#include "sql/binder/function_names.hpp"
 #include "sql/binder/over_calls.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/binder/windows.hpp"
@@ -14,6 +18,23 @@
 
 namespace weir::binder {
 namespace {
+
+bool is_function(const syntax::Call& call) {
+  return builtin_functions().contains(call.name) || is_aggregate_call(call) || is_group_window_call(call) ||
+         call.name == "CURRENT_WATERMARK" || call.name == "CURRENT_DATABASE";
+}
+
+std::string hint_on_alias(const syntax::Name& name, const Clause& clause) {
+  const auto is_meant = [&](const syntax::SelectItem& item) {
+    // An item that mentions its own alias is no case of this.
+    const Span& own = item.value->span;
+    const bool is_inside = own.begin <= name.span().begin && name.span().end <= own.end;
+    return item.alias && item.alias->text == name.to_string() && !is_inside;
+  };
+  if (std::ranges::none_of(clause.select_list, is_meant)) return {};
+  return fmt::format("{} cannot use the names that AS gives: repeat the expression, or use a subquery",
+                     clause.name);
+}
 
 void refuse_aggregate_syntax(const syntax::Call& call, const Span& span) {
   const char* keyword = call.distinct       ? "DISTINCT"
@@ -63,7 +84,7 @@ ExprPtr ExpressionBinder::bind_node(const syntax::Name& name, const Span& span) 
     if (ExprPtr outer = context_.correlation->find(name)) return outer;
   }
   if (ascii::equal_ignoring_case(name.to_string(), "PI")) return context_.call("PI", {}, span);
-  throw scope_->unknown(name);
+  throw scope_->unknown(name).hint(hint_on_alias(name, clause_));
 }
 
 ExprPtr ExpressionBinder::bind_node(const syntax::Star&, const Span& span) {
@@ -84,6 +105,7 @@ ExprPtr ExpressionBinder::bind_node(const syntax::Literal& constant, const Span&
 }
 
 ExprPtr ExpressionBinder::bind_node(const syntax::Call& call, const Span& span) {
+  if (!is_function(call)) throw unknown_function(call.name).at(span);
   if (!call.argument_names.empty())
     throw unsupported(fmt::format("naming the arguments of {}", call.name), span);
   if (call.over != nullptr) return bind_over_call(call, span, *this);

@@ -18,6 +18,8 @@ struct Clause {
   bool groups_may_be_empty = false;
   bool allows_over = false;
   bool allows_subqueries = true;
+  /// Only to explain why its names cannot be used.
+  std::span<const syntax::SelectItem> select_list;
   /// The WINDOW clause.
   std::span<const syntax::NamedWindow> windows;
   /// If set, is asked about each part of an expression first, and returns null to leave it to the binder.

@@ -13,7 +13,7 @@ using Sets = std::vector<Set>;
 /// Spells GROUPING SETS, ROLLUP and CUBE out as lists of keys.
 class SetLister {
 public:
-  SetLister(const Scope& scope, const Context& context) : binder_{context, scope, {.name = "GROUP BY"}} {}
+  explicit SetLister(ExpressionBinder binder) : binder_{std::move(binder)} {}
 
   /// Each way to take one set from every item.
   Sets product(std::span<const syntax::ExpressionPtr> items) {
@@ -85,9 +85,9 @@ private:
 
 }  // namespace
 
-GroupBy bind_group_by(std::span<const syntax::ExpressionPtr> items, const Scope& scope,
-                      const Context& context) {
-  SetLister lister{scope, context};
+GroupBy bind_group_by(const syntax::Select& select, const Scope& scope, const Context& context) {
+  const std::vector<syntax::ExpressionPtr>& items = select.group_by;
+  SetLister lister{{context, scope, {.name = "GROUP BY", .select_list = select.items}}};
   Sets sets = lister.product(items);
   return {lister.keys(), std::move(sets),
           items.empty() ? Span{} : items.front()->span.through(items.back()->span)};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "expressions/casts/cast.hpp"
 #include "expressions/casts/coercion.hpp"
 #include "sql/binder/connectors.hpp"
@@ -14,6 +15,16 @@ namespace weir::binder {
 namespace {
 
 using ColumnKind = syntax::Column::Kind;
+
+/// The item of the select list that gives a column, if that is plain to see, and otherwise the whole query.
+Span source_of_column(const syntax::Query& query, size_t column) {
+  const auto* select = std::get_if<syntax::Select>(&query.body);
+  const auto is_star = [](const syntax::SelectItem& item) {
+    return item.value->as<syntax::Star>() != nullptr;
+  };
+  if (select == nullptr || std::ranges::any_of(select->items, is_star)) return query.span;
+  return select->items[column].value->span;
+}
 
 /// Finds a value for each column of a table that is written.
 class Assignments {
@@ -52,14 +63,14 @@ public:
     const size_t wanted =
         insert_->columns.empty() ? std::ranges::count_if(targets_, is_open) : insert_->columns.size();
     if (given.size() != wanted) {
-      throw input_error("the query has {} columns, but table `{}` takes {} here", given.size(),
+      throw input_error("the query has {}, but table `{}` takes {} here", counted(given.size(), "column"),
                         relation_->path.name, wanted)
           .at(insert_->query->span);
     }
     auto next = targets_.begin();
     for (size_t i = 0; i < given.size(); ++i) {
       if (insert_->columns.empty()) next = std::find_if(next, targets_.end(), is_open);
-      assign(insert_->columns.empty() ? *next : unassigned(insert_->columns[i]), given[i]);
+      assign(insert_->columns.empty() ? *next : unassigned(insert_->columns[i]), given[i], i);
     }
     for (Target& target : targets_) {
       if (is_open(target)) assign_null(target);
@@ -106,14 +117,14 @@ private:
     return target;
   }
 
-  void assign(Target& target, const Scope::Entry& given) const {
+  void assign(Target& target, const Scope::Entry& given, size_t position) const {
     const syntax::Column& column = *target.column;
     const Type& type = given.value->type();
     if (!can_cast_implicitly(type, column.type)) {
       throw input_error("column `{}` of table `{}` is {}, but the query gives it `{}`, which is {}",
                         column.name.text, relation_->path.name, column.type.to_string(), given.name,
                         type.to_string())
-          .at(insert_->query->span)
+          .at(source_of_column(*insert_->query, position))
           .hint(can_cast(type, column.type) ? "convert it with CAST" : "");
     }
     target.value = cast(column_ref(*plan::as_column(*given.value), type, column.name.span), column.type,

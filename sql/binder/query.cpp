@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "expressions/casts/cast.hpp"
 #include "expressions/casts/coercion.hpp"
 #include "sql/binder/correlation.hpp"
@@ -30,7 +31,7 @@ std::vector<Type> unify(std::span<Branch> branches, std::string_view form, const
   const size_t width = branches.front().values.size();
   for (const Branch& branch : branches) {
     if (branch.values.size() == width) continue;
-    throw input_error("{} has {} columns here, but {} before", form, branch.values.size(), width)
+    throw input_error("{} has {} here, but {} before", form, counted(branch.values.size(), "column"), width)
         .at(branch.span);
   }
   std::vector<Type> types;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "sql/planner/expr_tools.hpp"
 
 namespace weir::binder {
@@ -127,12 +128,12 @@ ExprPtr bind_field(const ExprPtr& row, const syntax::Identifier& field, const Sp
     throw input_error("{} is not a ROW, so it has no field `{}`", row->type().to_string(), field.text)
         .at(field.span);
   }
-  std::vector<std::string> names;
-  for (const Field& known : row->type().fields()) {
-    if (known.name == field.text) return field_ref(row, static_cast<int>(names.size()), span);
-    names.push_back(known.name);
-  }
-  throw input_error("unknown field `{}`", field.text).at(field.span).hint(did_you_mean(field.text, names));
+  const Schema& fields = row->type().fields();
+  const auto found = std::ranges::find(fields, field.text, &Field::name);
+  if (found != fields.end()) return field_ref(row, static_cast<int>(found - fields.begin()), span);
+  throw input_error("unknown field `{}`", field.text)
+      .at(field.span)
+      .hint(did_you_mean(field.text, names_of(fields)));
 }
 
 ExprPtr value_of(const Scope::Match& match, const syntax::Name& name) {
@@ -148,7 +149,8 @@ Relation renamed(const Relation& relation, const syntax::Identifier& alias,
                  std::span<const syntax::Identifier> columns) {
   std::vector<Scope::Entry> entries = relation.scope.expand({});
   if (!columns.empty() && columns.size() != entries.size()) {
-    throw input_error("`{}` has {} columns, but {} are named", alias.text, entries.size(), columns.size())
+    throw input_error("`{}` has {}, but this list names {}", alias.text, counted(entries.size(), "column"),
+                      columns.size())
         .at(alias.span.through(columns.back().span));
   }
   Relation result{relation.plan, {}};

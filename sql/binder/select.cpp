@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "sql/binder/aggregation.hpp"
 #include "sql/binder/conditions.hpp"
 #include "sql/binder/current_watermark.hpp"
@@ -30,11 +31,11 @@ public:
 
   Relation bind(const syntax::Query& query) && {
     if (select_->where != nullptr) {
-      ExpressionBinder binder{context_, *scope_, {.name = "WHERE"}};
+      ExpressionBinder binder{context_, *scope_, {.name = "WHERE", .select_list = select_->items}};
       projection_.input =
           apply_condition(projection_.input, binder.bind_condition(*select_->where), context_);
     }
-    GroupBy group_by = bind_group_by(select_->group_by, *scope_, context_);
+    GroupBy group_by = bind_group_by(*select_, *scope_, context_);
     groups_may_be_empty_ = group_by.keys.empty();
     bind_items();
     plan::Ordering ordering = bind_ordering(query);
@@ -59,6 +60,7 @@ private:
              .allows_aggregates = true,
              .groups_may_be_empty = groups_may_be_empty_,
              .allows_over = allows_over,
+             .select_list = select_->items,
              .windows = select_->windows,
              .intercept = std::move(intercept)}};
   }
@@ -108,7 +110,8 @@ private:
     if (number == nullptr || !number->type.is_integer()) return std::nullopt;
     const int64_t ordinal = std::stoll(number->text);
     if (ordinal < 1 || std::cmp_greater(ordinal, names_.size())) {
-      throw input_error("ORDER BY {} is out of range: the query has {} columns", ordinal, names_.size())
+      throw input_error("ORDER BY {} is out of range: the query has {}", ordinal,
+                        counted(names_.size(), "column"))
           .at(key.span);
     }
     return static_cast<int>(ordinal - 1);

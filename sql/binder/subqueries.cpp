@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "sql/binder/conditions.hpp"
 #include "sql/binder/correlation.hpp"
 #include "sql/binder/decorrelation.hpp"
@@ -38,7 +39,8 @@ std::vector<ExprPtr> bind_operands(const syntax::Expression& operand, const plan
   const bool is_list = row != nullptr && row->name == "ROW" && !compares_rows;
   std::vector<ExprPtr> operands = is_list ? binder.bind(row->arguments) : std::vector{binder.bind(operand)};
   if (std::cmp_not_equal(operands.size(), rows.width())) {
-    throw input_error("the subquery has {} columns, but is compared with {}", rows.width(), operands.size())
+    throw input_error("the subquery has {}, but is compared with {}", counted(rows.width(), "column"),
+                      operands.size())
         .at(operand.span);
   }
   return operands;

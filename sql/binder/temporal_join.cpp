@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/sql_text.hpp"
+#include "core/wording.hpp"
 #include "sql/binder/expressions.hpp"
 #include "sql/planner/expr_tools.hpp"
 
@@ -45,9 +47,9 @@ plan::UniqueKey versioned_key(const plan::Conditions& conditions, const Relation
                               const Relation& versions, const Span& span) {
   const plan::JoinKey equalities = plan::find_key(conditions, left.plan->width());
   if (auto key = versions.plan->key_within(equalities.columns(&plan::KeyPart::right))) return *key;
-  std::string names;
-  for (const int column : versions.plan->unique_keys().front())
-    names += fmt::format("{}`{}`", names.empty() ? "" : ", ", versions.plan->column(column).name);
+  const std::string names = joined(versions.plan->unique_keys().front(), ", ", [&](int column) {
+    return quote_identifier(versions.plan->column(column).name);
+  });
   throw input_error("a temporal join must be on the whole primary key of the versioned table: {}", names)
       .at(span);
 }

@@ -1,12 +1,11 @@
 #include "sql/session/show.hpp"
 
 #include <algorithm>
-#include <set>
 
-#include "core/ascii.hpp"
 #include "core/errors.hpp"
-#include "expressions/aggregates/resolve.hpp"
+#include "core/wording.hpp"
 #include "expressions/functions/registry.hpp"
+#include "sql/binder/function_names.hpp"
 #include "sql/catalog/sql_of.hpp"
 #include "sql/parser/canonical_text.hpp"
 #include "weir/column_builder.hpp"
@@ -29,9 +28,7 @@ Cell key_text(const catalog::Table& table, const std::string& column) {
   if (!table.primary_key) return {};
   const std::vector<syntax::Identifier>& key = table.primary_key->columns;
   if (std::ranges::count(key, column, &syntax::Identifier::text) == 0) return {};
-  std::string names;
-  for (const syntax::Identifier& name : key) names += (names.empty() ? "" : ", ") + name.text;
-  return "PRI(" + names + ")";
+  return "PRI(" + joined(key, ", ", &syntax::Identifier::text) + ")";
 }
 
 /// The cells `key`, `extras`, `watermark` and `comment`.
@@ -53,15 +50,6 @@ std::vector<std::string> relation_names(const State& state, const syntax::Show& 
   return names;
 }
 
-std::vector<std::string> function_names() {
-  std::set<std::string> names;
-  for (const std::string& name : builtin_functions().names()) {
-    if (ascii::is_letter(name.front())) names.insert(name);
-  }
-  for (const AggregateDoc& aggregate : aggregate_docs()) names.emplace(aggregate.name);
-  return {names.begin(), names.end()};
-}
-
 Listing show_all(const State& state, const syntax::Show& statement) {
   const catalog::Catalog& catalog = state.catalog;
   switch (statement.subject) {
@@ -78,7 +66,7 @@ Listing show_all(const State& state, const syntax::Show& statement) {
     case Subject::tables: return Listing::of_names("table name", relation_names(state, statement));
     case Subject::views: return Listing::of_names("view name", relation_names(state, statement));
     case Subject::columns: return describe(state, *statement.container);
-    case Subject::functions: return Listing::of_names("function name", function_names());
+    case Subject::functions: return Listing::of_names("function name", binder::function_names());
     default: return Listing::of_names("function name", {});
   }
 }

@@ -104,6 +104,32 @@ TEST_CASE("NOT IN looks rows up by key, also where they can be NULL", "[plan]") 
   CHECK(count_of(plan, "Limit(limit=[1])") == 2);
 }
 
+TEST_CASE("a mistake in a query gets a hint that fits it", "[plan]") {
+  const auto [query, message] = GENERATE(table<std::string, std::string>({
+      {"SELECT COUTN(*) FROM log", "did you mean `COUNT`?"},
+      {"SELECT SUMM(DISTINCT n) FROM log", "did you mean `SUM`?"},
+      {"SELECT ROW_NUMBR() OVER (ORDER BY n) FROM log", "did you mean `ROW_NUMBER`?"},
+      {"SELECT NVL(n, 0) FROM log", "write COALESCE(a, b)"},
+      {"SELECT n + 1 AS m FROM log WHERE m > 0", "WHERE cannot use the names that AS gives"},
+      {"SELECT n + 1 AS m FROM log GROUP BY m", "GROUP BY cannot use the names"},
+      {"SELECT SUM(n) AS total FROM log HAVING total > 1", "HAVING cannot use the names"},
+      {"SELECT kimd AS kimd FROM log", "did you mean `kind`?"},
+      {"SELECT kind, SUM(n) FROM log GROUP BY 1", "a constant, not a position"},
+      {"INSERT INTO log SELECT 1", "the query has 1 column, but"},
+  }));
+  CHECK_THAT(error_of(query), Contains(message));
+}
+
+TEST_CASE("a type that grows with each step of a query is refused", "[plan]") {
+  const auto query = [](const std::string& value, int steps) {
+    return "WITH t0 (r) AS (SELECT kind FROM log), " +
+           repeated("t{1} AS (SELECT " + value + " AS r FROM t{0})", steps, ", ") + " SELECT 1";
+  };
+  CHECK_THAT(error_of(query("ROW(r, r)", 40)), Contains("more than 100000 fields"));
+  CHECK_THAT(error_of(query(repeated("ARRAY[", 100, "") + "r" + repeated("]", 100, ""), 11)),
+             Contains("a type is nested more than 1000 levels"));
+}
+
 TEST_CASE("large queries are planned", "[plan]") {
   SECTION("5,000 columns") {
     const std::string query = fmt::format("SELECT c4999 FROM (SELECT DISTINCT * FROM (SELECT {}))",

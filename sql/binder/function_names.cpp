@@ -1,0 +1,56 @@
+#include "sql/binder/function_names.hpp"
+
+#include <array>
+#include <set>
+
+#include "core/ascii.hpp"
+#include "core/errors.hpp"
+#include "expressions/aggregates/resolve.hpp"
+#include "expressions/functions/registry.hpp"
+
+namespace weir::binder {
+namespace {
+
+struct Translation {
+  std::string_view foreign;
+  std::string_view usage;
+};
+
+/// What people bring along from Hive, Spark, MySQL and PostgreSQL.
+constexpr auto translations = std::to_array<Translation>({
+    {"COLLECT_LIST", "ARRAY_AGG(x)"},
+    {"COLLECT_SET", "ARRAY_AGG(DISTINCT x)"},
+    {"DATEADD", "TIMESTAMPADD(unit, n, t)"},
+    {"DATEDIFF", "TIMESTAMPDIFF(unit, from, to)"},
+    {"DATE_ADD", "TIMESTAMPADD(unit, n, t)"},
+    {"DATE_SUB", "TIMESTAMPADD(unit, -n, t)"},
+    {"DATE_TRUNC", "FLOOR(t TO unit)"},
+    {"GET_JSON_OBJECT", "JSON_VALUE(json, path)"},
+    {"GROUP_CONCAT", "LISTAGG(s, separator)"},
+    {"LEN", "CHAR_LENGTH(s)"},
+    {"LENGTH", "CHAR_LENGTH(s)"},
+    {"NVL", "COALESCE(a, b)"},
+    {"SIZE", "CARDINALITY(collection)"},
+    {"STRING_AGG", "LISTAGG(s, separator)"},
+    {"TO_CHAR", "DATE_FORMAT(t, pattern)"},
+});
+
+}  // namespace
+
+std::vector<std::string> function_names() {
+  std::set<std::string> names;
+  for (const std::string& name : builtin_functions().names()) {
+    if (ascii::is_letter(name.front())) names.insert(name);
+  }
+  for (const AggregateDoc& aggregate : aggregate_docs()) names.emplace(aggregate.name);
+  return {names.begin(), names.end()};
+}
+
+Error unknown_function(std::string_view name) {
+  const auto* known = std::ranges::find(translations, name, &Translation::foreign);
+  return input_error("unknown function `{}`", name)
+      .hint(known != translations.end() ? fmt::format("in Flink SQL, write {}", known->usage)
+                                        : did_you_mean(name, function_names()));
+}
+
+}  // namespace weir::binder
