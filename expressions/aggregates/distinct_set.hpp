@@ -33,7 +33,7 @@ public:
   std::span<const Weight> passed(const Steps& steps, size_t lane);
 
 protected:
-  static constexpr size_t prefetch_distance = 24;
+  static constexpr size_t prefetch_distance = 16;
 
   /// Narrows the lanes that each step is meant for to those that pass it on.
   virtual void apply(const Steps& steps, std::span<const Column> arguments, std::span<Lanes> lanes) = 0;

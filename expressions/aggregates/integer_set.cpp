@@ -52,10 +52,11 @@ protected:
     const Entry* entries = steps.entries.data();
     const action::Set* actions = steps.actions.data();
     for (size_t step = 0; step < lanes.size(); ++step) {
-      if (const size_t ahead = step + prefetch_distance; ahead < lanes.size() && lanes[ahead] != 0)
-        __builtin_prefetch(cells_of(entries[ahead][table_]).data() +
-                               (hash_of(values[rows[ahead]]) & entries[ahead][fill_].mask),
-                           1);
+      if (step + (2 * prefetch_distance) < lanes.size()) {
+        __builtin_prefetch(&entries[step + (2 * prefetch_distance)][table_], 1);
+        const size_t ahead = step + prefetch_distance;
+        if (lanes[ahead] != 0) prefetch(entries[ahead], values[rows[ahead]]);
+      }
       const Entry entry = entries[step];
       if (lanes[step] != 0) {
         reserve(entry, size_t{entry[fill_].size} + 1);
@@ -80,6 +81,13 @@ private:
   static Hash hash_of(int64_t value) { return hash_combine(0, value); }
   static std::span<Cell> cells_of(Blob& table) {
     return {reinterpret_cast<Cell*>(table.data()), table.size() / sizeof(Cell)};
+  }
+
+  /// A search may run on into the next cache line.
+  [[gnu::always_inline]] void prefetch(Entry entry, int64_t value) const {
+    const Cell* home = cells_of(entry[table_]).data() + (hash_of(value) & entry[fill_].mask);
+    __builtin_prefetch(home, 1);
+    __builtin_prefetch(home + 3, 1);
   }
 
   /// The cell that holds `value`, or the free one where it belongs.

@@ -23,43 +23,62 @@ public:
 
   void compute(const Batch& batch, std::span<const RowPlace> places,
                std::span<std::optional<Column>> results) override {
-    const PackedRows& arguments = packer_.pack(batch.columns_at(calls_.columns), batch.rows());
+    std::vector<Column> columns = batch.columns_at(calls_.columns);
+    if (calls_.frame.start) packer_.pack(columns, batch.rows());
     steps_.clear();
-    step_arguments_.clear();
-    for (size_t first = 0, end = 1; first < places.size(); first = end++) {
-      while (is_range() && end < places.size() && places[end].ties) ++end;
+    sources_.clear();
+    leaving_.clear();
+    for (RowIndex first = 0, end = 1; first < batch.size(); first = end++) {
+      while (is_range() && end < batch.size() && places[end].ties) ++end;
       // Rows that tie see each other, so all enter before any reports.
       const bool alone = end == first + 1;
-      for (size_t row = first; row < end; ++row) {
-        if (calls_.frame.start) slide(places[row], arguments[row]);
-        push(places[row].partition, arguments[row], 1, alone ? action::report_after : action::none);
+      for (RowIndex row = first; row < end; ++row) {
+        if (calls_.frame.start) slide(places, row);
+        push(places[row].partition, row, 1, alone ? action::report_after : action::none);
       }
-      for (size_t row = first; row < end && !alone; ++row)
-        push(places[row].partition, arguments[row], 0, action::report_after);
+      for (RowIndex row = first; row < end && !alone; ++row)
+        push(places[row].partition, row, 0, action::report_after);
     }
     steps_.rows = Selection::all(static_cast<RowIndex>(steps_.size()));
-    calls_.place(aggregator_.run(unpack_rows(calls_.aggregates.input, step_arguments_), steps_), results);
+    const Batch leaving{unpack_rows(calls_.aggregates.input, leaving_),
+                        Selection::all(static_cast<RowIndex>(leaving_.size()))};
+    for (size_t i = 0; i < columns.size(); ++i) {
+      ColumnBuilder both{calls_.aggregates.input[i], batch.size() + leaving.size()};
+      both.copy_rows(batch.rows(), columns[i]);
+      both.gather(batch.size(), leaving.column(i), leaving.rows().to_vector());
+      columns[i] = std::move(both).finish().gather(sources_);
+    }
+    calls_.place(aggregator_.run(columns, steps_), results);
   }
 
 private:
   bool is_range() const { return calls_.frame.unit == Frame::Unit::range; }
 
-  void push(Entry partition, std::string_view arguments, Weight weight, action::Set actions) {
+  void push(Entry partition, RowIndex source, Weight weight, action::Set actions) {
     steps_.push(partition, weight, actions);
-    step_arguments_.append(arguments);
-    step_arguments_.end_row();
+    sources_.push_back(source);
   }
 
-  void slide(const RowPlace& place, std::string_view arguments) {
+  void slide(std::span<const RowPlace> places, RowIndex row) {
+    constexpr size_t prefetch_distance = 8;
+    if (row + prefetch_distance < places.size()) {
+      const Blob& later = places[row + prefetch_distance].partition[queue_];
+      __builtin_prefetch(later.data(), 1);
+      __builtin_prefetch(later.data() + later.size(), 1);
+    }
+    const RowPlace& place = places[row];
     BlobQueue frame{place.partition[queue_]};
     const auto must_leave = [&] {
       if (!is_range()) return std::cmp_greater(frame.size(), reach_ + 1);
       return place.starts_anew || load<Millis>(frame.front().data()) < place.time - reach_;
     };
     // The new row goes in first, so that a queue is never emptied only to be made again.
-    frame.push_back(bytes_of(place.time), arguments);
-    for (; frame.size() > 1 && must_leave(); frame.pop_front())
-      push(place.partition, frame.front().substr(sizeof(Millis)), -1, action::none);
+    frame.push_back(bytes_of(place.time), packer_.rows()[row]);
+    for (; frame.size() > 1 && must_leave(); frame.pop_front()) {
+      push(place.partition, static_cast<RowIndex>(places.size() + leaving_.size()), -1, action::none);
+      leaving_.append(frame.front().substr(sizeof(Millis)));
+      leaving_.end_row();
+    }
   }
 
   FramedCalls calls_;
@@ -68,7 +87,9 @@ private:
   int64_t reach_;
   RowPacker packer_;
   Steps steps_;
-  PackedRows step_arguments_;
+  /// The row of each step, counting on from the batch into the rows that leave.
+  std::vector<RowIndex> sources_;
+  PackedRows leaving_;
 };
 
 /// ROW_NUMBER, RANK or DENSE_RANK.
