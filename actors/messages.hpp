@@ -1,11 +1,14 @@
 #pragma once
 
 #include <array>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "checkpoints/checkpoint_file.hpp"
 #include "weir/batch.hpp"
 #include "weir/error.hpp"
 #include "weir/source.hpp"
@@ -17,7 +20,7 @@ namespace weir::actors {
 using TaskId = size_t;
 /// A channel's index among the inputs, or among the outputs, of one task.
 using Slot = size_t;
-/// Counts from 1.
+/// Counts from 1, and on from the checkpoint that a job resumes from.
 using BarrierId = uint64_t;
 
 // Down a channel, in order.
@@ -61,16 +64,26 @@ struct OnChannel {
 // To a host.
 
 /// Comes before all input.
-struct Start {};
+struct Start {
+  /// What the task's node carries on from. Null if it has no part in checkpoints, or the job stores none.
+  std::shared_ptr<const checkpoints::NodeRecord> record;
+  /// Null unless the job resumes.
+  std::shared_ptr<const checkpoints::Checkpoint> checkpoint;
+};
 /// Asks for nothing but another look at the clock and at what is left to do.
 struct Tick {};
 /// From `TaskContext::wake`.
 struct Wake {};
 /// Overtakes other messages.
-struct Shutdown {};
+struct Shutdown {
+  bool measures_state = false;
+};
 struct Splits {
   std::vector<Split> splits;
   bool more_may_follow = false;
+  /// How far resumed splits had come in event time, by name, and how far the reader had.
+  std::map<std::string, Millis> watermarks;
+  Millis furthest = start_of_time;
 };
 struct Decoded {
   uint64_t ticket;
@@ -80,17 +93,36 @@ struct Decoded {
 struct Commit {
   BarrierId barrier;
 };
-using Instruction = std::variant<Start, Tick, Wake, Shutdown, Splits, Barrier, Commit>;
+/// Answers a `Saved`, and is the credit for another.
+struct Written {};
+using Instruction = std::variant<Start, Tick, Wake, Shutdown, Splits, Barrier, Commit, Written>;
 
 // To the coordinator.
 
 struct Stop {};
+struct CheckpointNow {};
+/// A task's part of a checkpoint, but for its state.
+struct Standing {
+  Millis watermark = start_of_time;
+  /// A reader's, with those that it has finished since it last told.
+  std::vector<checkpoints::SplitRecord> splits;
+  /// A sink's.
+  std::string prepared;
+};
+/// Some of an operator's state as it was at the barrier, which it has not `Passed` until all is sent.
+struct Saved {
+  TaskId task;
+  StateBlock block;
+};
 struct Passed {
   TaskId task;
+  Standing standing;
 };
 struct Ended {
   TaskId task;
+  Standing standing;
 };
+struct OverMemoryLimit {};
 struct Committed {};
 struct Failed {
   Error error;
@@ -115,7 +147,10 @@ inline constexpr size_t drop_reason_count = static_cast<size_t>(DropReason::null
 struct Gone {
   TaskId task;
   std::array<uint64_t, drop_reason_count> dropped;
+  /// If `Shutdown` asked for it.
+  size_t state_bytes = 0;
 };
-using Report = std::variant<Start, Tick, Stop, Passed, Ended, Committed, Failed, Notice, SplitTimes, Gone>;
+using Report = std::variant<Start, Tick, Stop, CheckpointNow, Saved, Passed, Ended, Committed,
+                            OverMemoryLimit, Failed, Notice, SplitTimes, Gone>;
 
 }  // namespace weir::actors

@@ -1,10 +1,13 @@
 #include "weir/runtime.hpp"
 
+#include <algorithm>
 #include <future>
 
 #include <sched.h>
 
 #include "actors/caf/actor_system.hpp"
+#include "actors/memory.hpp"
+#include "checkpoints/folder.hpp"
 #include "core/errors.hpp"
 
 namespace weir {
@@ -14,6 +17,11 @@ namespace {
 int count_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
+}
+
+bool is_resumable(const Node& node) {
+  const auto* sink = std::get_if<Sink>(&node.task);
+  return sink == nullptr || sink->resumable;
 }
 
 void tick_on_jumps(const actors::JobPlan& job, const std::weak_ptr<actors::Post>& weak) {
@@ -26,6 +34,10 @@ void tick_on_jumps(const actors::JobPlan& job, const std::weak_ptr<actors::Post>
 }
 
 }  // namespace
+
+std::shared_ptr<const CheckpointFolder> open_checkpoint_folder(std::string_view address) {
+  return std::make_shared<const CheckpointFolder>(locate(address));
+}
 
 class Job::Handle {
 public:
@@ -41,6 +53,7 @@ public:
   }
 
   void stop() const { post_->report(actors::Stop{}); }
+  void checkpoint() const { post_->report(actors::CheckpointNow{}); }
   const actors::JobOutcome& wait() const { return outcome_.get(); }
 
 private:
@@ -54,6 +67,8 @@ Job& Job::operator=(Job&&) noexcept = default;
 Job::~Job() = default;
 
 void Job::stop() const { handle_->stop(); }
+
+void Job::checkpoint() const { handle_->checkpoint(); }
 
 JobReport Job::wait() const {
   const actors::JobOutcome& outcome = handle_->wait();
@@ -78,6 +93,11 @@ Runtime::~Runtime() = default;
 Job Runtime::spawn(Topology topology, JobOptions options) {
   if (options.max_rows == 0) throw input_error("a batch must have room for at least one row");
   if (options.barrier_interval <= 0) throw input_error("the interval between barriers must be positive");
+  if (!options.memory_limit) options.memory_limit = actors::default_memory_limit();
+
+  std::optional<CheckpointOptions>& checkpoints = options.checkpoints;
+  if (checkpoints && !checkpoints->folder) throw input_error("checkpoints need a folder");
+  if (checkpoints && !std::ranges::all_of(topology.nodes(), is_resumable)) checkpoints->resumable = false;
 
   std::vector<actors::TaskPlan> tasks = actors::plan_tasks(topology);
   const auto job = std::make_shared<const actors::JobPlan>(actors::JobPlan{

@@ -32,6 +32,7 @@ std::variant<Arguments, ExitStatus> parse_arguments(int count, const char* const
   run.add_option("--output", arguments.output,
                  "How to print results; default: table on a terminal, else tableau")
       ->check(CLI::IsMember({"csv", "json", "table", "tableau"}));
+  run.add_flag("--fresh", arguments.fresh, "Discard the checkpoints of an earlier run, and start over");
   run.add_option("SCRIPT", arguments.scripts, "A SQL file, or - for standard input")->required()->expected(1);
 
   CLI::App& check = *app.add_subcommand("check", "Plan scripts without running them, and list every problem");

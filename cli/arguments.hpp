@@ -19,6 +19,7 @@ struct Arguments {
   std::vector<std::pair<std::string, std::string>> settings;
   /// The name of a `ResultStyle`, or empty.
   std::string output;
+  bool fresh = false;
 };
 
 /// Gives a status instead if the call is complete: it asked for help or the version, or was wrong.

@@ -47,6 +47,7 @@ ExitStatus execute(const Arguments& arguments) {
     return ExitStatus::wrong_call;
   }
   if (arguments.command == Arguments::Command::check) return check(session, scripts, *console);
+  if (arguments.fresh) session.discard_checkpoints();
   return run(session, std::move(scripts.front()), *console);
 }
 
@@ -58,6 +59,8 @@ int main(int count, char** words) {
   using weir::cli::ExitStatus;
   // A closed pipe or socket then shows as an error where it is written, and sinks can still be flushed.
   std::signal(SIGPIPE, SIG_IGN);
+  // So does a file that outgrows the process's limit.
+  std::signal(SIGXFSZ, SIG_IGN);
   const auto parsed = weir::cli::parse_arguments(count, words);
   const auto* arguments = std::get_if<Arguments>(&parsed);
   return static_cast<int>(arguments != nullptr ? weir::cli::execute(*arguments)

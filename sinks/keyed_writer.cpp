@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <boost/unordered/unordered_flat_set.hpp>
-
 #include "core/compare.hpp"
 #include "core/hash.hpp"
 
@@ -36,8 +34,16 @@ void FlushLimits::declare(OptionTable& table) {
   table.add("sink.buffer-flush.max-size", size).at_least(1).doc("Flush once they hold so much memory.");
 }
 
-KeyedWriter::KeyedWriter(std::unique_ptr<KeyedStore> store, std::vector<int> key, FlushLimits limits)
-    : store_{std::move(store)}, key_{std::move(key)}, limits_{limits} {}
+KeyedWriter::KeyedWriter(std::unique_ptr<KeyedStore> store, std::vector<int> key, FlushLimits limits,
+                         ChangeSet changes)
+    : store_{std::move(store)},
+      key_{std::move(key)},
+      limits_{limits},
+      can_delete_{changes.has(ChangeKind::remove)} {}
+
+void KeyedWriter::use_checkpoints(const SinkCheckpoints& checkpoints) {
+  if (can_delete_) log_undo_ = checkpoints.log_undo;
+}
 
 // Flushing only between batches keeps the halves of an update together.
 void KeyedWriter::write(const Batch& batch) {
@@ -49,6 +55,7 @@ void KeyedWriter::write(const Batch& batch) {
 
 std::string KeyedWriter::prepare() {
   flush();
+  logged_keys_.clear();
   return {};
 }
 
@@ -57,7 +64,19 @@ void KeyedWriter::flush() {
   const Batch changes = pending_.size() == 1 ? pending_.front() : concatenate(pending_);
   pending_.clear();
   pending_rows_ = pending_bytes_ = 0;
-  store_->apply(changes.select(last_changes(changes.columns_at(key_), changes.rows())));
+  const Batch net = changes.select(last_changes(changes.columns_at(key_), changes.rows()));
+  if (log_undo_) log_prior_rows(net);
+  store_->apply(net);
+}
+
+void KeyedWriter::log_prior_rows(const Batch& changes) {
+  const PackedRows& keys = key_packer_.pack(changes.columns_at(key_), changes.rows());
+  std::vector<RowIndex> first_writes;
+  for (RowIndex i = 0; i < changes.size(); ++i) {
+    if (logged_keys_.emplace(keys[i]).second) first_writes.push_back(changes.rows()[i]);
+  }
+  if (!first_writes.empty())
+    log_undo_(store_->read_prior(changes.select(Selection{std::move(first_writes)})));
 }
 
 }  // namespace weir

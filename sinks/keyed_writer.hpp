@@ -4,6 +4,9 @@
 #include <string>
 #include <vector>
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "state/row_codec.hpp"
 #include "weir/options.hpp"
 #include "weir/sink.hpp"
 
@@ -17,6 +20,10 @@ public:
   /// Deletes the key of each retraction and overwrites that of each other row. No key comes twice, so the
   /// order is free. Returns once the store has it all.
   virtual void apply(const Batch& changes) = 0;
+
+  /// What the store now has, or lacks, for the key of each row, in a form that `put_back` takes.
+  virtual std::string read_prior(const Batch& changes) = 0;
+  virtual void put_back(std::string_view prior) = 0;
 };
 
 struct FlushLimits {
@@ -28,16 +35,23 @@ struct FlushLimits {
 
 /// Gathers changes and gives a store the net change of each key, so that an update never shows as a delete.
 /// It flushes when it is full, when its input pauses, and at each barrier.
+///
+/// A replay may take another path, and never mention a key that was written after the checkpoint. So if
+/// `changes` can delete, each key's prior row is logged before its first write after a barrier.
 class KeyedWriter final : public SinkWriter {
 public:
-  KeyedWriter(std::unique_ptr<KeyedStore> store, std::vector<int> key, FlushLimits limits);
+  KeyedWriter(std::unique_ptr<KeyedStore> store, std::vector<int> key, FlushLimits limits,
+              ChangeSet changes = ChangeSet::upserts());
 
+  void use_checkpoints(const SinkCheckpoints& checkpoints) override;
   void write(const Batch& batch) override;
   void on_pause() override { flush(); }
   std::string prepare() override;
+  void undo(std::string_view record) override { store_->put_back(record); }
 
 private:
   void flush();
+  void log_prior_rows(const Batch& changes);
 
   std::unique_ptr<KeyedStore> store_;
   std::vector<int> key_;
@@ -45,6 +59,12 @@ private:
   std::vector<Batch> pending_;
   int64_t pending_rows_ = 0;
   int64_t pending_bytes_ = 0;
+
+  bool can_delete_;
+  /// Unset if there is no need to log.
+  std::function<void(std::string_view)> log_undo_;
+  RowPacker key_packer_;
+  boost::unordered_flat_set<std::string> logged_keys_;
 };
 
 }  // namespace weir

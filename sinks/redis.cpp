@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "clients/redis/connection.hpp"
+#include "core/bytes.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "sinks/keyed_writer.hpp"
@@ -84,6 +85,22 @@ struct HashLayout {
   }
 };
 
+// A prior row is a word of words: the hash's name, then each field and its value. A word starts with its
+// size.
+void append_word(std::string& out, std::string_view word) {
+  out += bytes_of(static_cast<uint64_t>(word.size()));
+  out += word;
+}
+
+std::vector<std::string_view> words_in(std::string_view bytes) {
+  std::vector<std::string_view> words;
+  while (!bytes.empty()) {
+    words.push_back(bytes.substr(sizeof(uint64_t), load<uint64_t>(bytes.data())));
+    bytes.remove_prefix(sizeof(uint64_t) + words.back().size());
+  }
+  return words;
+}
+
 class RedisStore final : public KeyedStore {
 public:
   RedisStore(const redis::Server& server, HashLayout layout, const TaskContext& context)
@@ -102,6 +119,36 @@ public:
       } else {
         overwrite(changes, row);
       }
+    }
+    connection_.queue({"EXEC"});
+    connection_.execute();
+  }
+
+  std::string read_prior(const Batch& changes) override {
+    std::vector<std::string> hashes;
+    for (const RowIndex row : changes.rows()) {
+      layout_.write_name(name_, changes, row);
+      connection_.queue({"HGETALL", name_});
+      append_word(hashes.emplace_back(), name_);
+    }
+    std::string prior;
+    auto hash = hashes.begin();
+    for (const redis::Reply& reply : connection_.execute()) {
+      for (const redisReply* word : std::span{reply->element, reply->elements})
+        append_word(*hash, {word->str, word->len});
+      append_word(prior, *hash++);
+    }
+    return prior;
+  }
+
+  void put_back(std::string_view prior) override {
+    connection_.queue({"MULTI"});
+    for (const std::string_view hash : words_in(prior)) {
+      set_ = words_in(hash);
+      connection_.queue({"DEL", set_.front()});
+      if (set_.size() == 1) continue;
+      set_.insert(set_.begin(), "HSET");
+      connection_.queue(set_);
     }
     connection_.queue({"EXEC"});
     connection_.execute();
@@ -169,14 +216,13 @@ void require_nameable_key(const TableSpec& table) {
 TableSink redis_sink(const TableSpec& table) {
   const auto options = read_options<RedisOptions>(table.options);
   require_nameable_key(table);
-  const auto make_writer = [options,
-                            layout = HashLayout{table, options.key_prefix}](const TaskContext& context) {
-    return std::make_unique<KeyedWriter>(std::make_unique<RedisStore>(options.server, layout, context),
-                                         layout.key, options.limits);
+  const auto write = [options, layout = HashLayout{table, options.key_prefix}](const WriteRequest& request) {
+    return Sink{[options, layout, changes = request.changes](const TaskContext& context) {
+      return std::make_unique<KeyedWriter>(std::make_unique<RedisStore>(options.server, layout, context),
+                                           layout.key, options.limits, changes);
+    }};
   };
-  return {.accepts = ChangeSet::upserts(),
-          .parallelism = options.parallelism,
-          .write = [make_writer](const WriteRequest&) { return Sink{make_writer}; }};
+  return {.accepts = ChangeSet::upserts(), .parallelism = options.parallelism, .write = write};
 }
 
 std::string redis_options_reference() { return options_reference<RedisOptions>(); }

@@ -4,6 +4,12 @@
 
 namespace weir {
 
+Hash StateStore::signature() const {
+  Hash signature = 0;
+  for (const auto& table : tables_) signature = hash_combine(signature, table->pool_.signature());
+  return signature;
+}
+
 size_t StateStore::entry_count() const {
   size_t count = 0;
   for (const auto& table : tables_) count += table->size();

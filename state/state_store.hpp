@@ -28,6 +28,10 @@ public:
     return *tables_.emplace_back(std::make_unique<KeyedState>(std::move(layout)));
   }
 
+  bool has_tables() const { return !tables_.empty(); }
+  /// Of the layouts of all tables.
+  Hash signature() const;
+
   /// In all tables.
   size_t entry_count() const;
   size_t memory_bytes() const;

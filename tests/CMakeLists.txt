@@ -10,7 +10,7 @@ target_link_libraries(weir_test_support PUBLIC weir_core Catch2::Catch2 rapidche
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS WEIR_PROJECT_DIR="${PROJECT_SOURCE_DIR}")
 
 # The tests in tests/LAYER become the program test_LAYER.
-foreach(layer core state expressions operators formats clients sources sinks actors sql)
+foreach(layer core state expressions operators formats clients sources sinks checkpoints actors sql)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(sources)
     add_executable(test_${layer} ${sources})

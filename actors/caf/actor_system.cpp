@@ -16,10 +16,10 @@ using ConsumerActor = HostActor<Host, OnChannel<Changes>, OnChannel<Watermark>, 
                                 OnChannel<Barrier>, OnChannel<End>, Messages...>;
 
 using SourceActor = HostActor<SourceHost, OnChannel<Credit>, OnChannel<Unwanted>, Splits, Decoded, Barrier>;
-using OperatorActor = ConsumerActor<OperatorHost, OnChannel<Credit>, OnChannel<Unwanted>>;
+using OperatorActor = ConsumerActor<OperatorHost, OnChannel<Credit>, OnChannel<Unwanted>, Written>;
 using SinkActor = ConsumerActor<SinkHost, Commit>;
-using CoordinatorActor =
-    RoleActor<Coordinator, Start, Tick, Stop, Passed, Ended, Committed, Failed, Notice, SplitTimes, Gone>;
+using CoordinatorActor = RoleActor<Coordinator, Start, Tick, Stop, CheckpointNow, Saved, Passed, Ended,
+                                   Committed, OverMemoryLimit, Failed, Notice, SplitTimes, Gone>;
 
 /// One task's actor, under each interface that it has.
 struct Address {
@@ -28,15 +28,17 @@ struct Address {
       consumer;
   ActorOf<OnChannel<Credit>, OnChannel<Unwanted>> producer;
   ActorOf<Splits, Decoded, Barrier> source;
+  ActorOf<Written> stateful;
   ActorOf<Commit> sink;
 
   template <class Message>
   void instruct(Message message) const {
-    send_to(host, message);
+    send_to(host, std::move(message));
   }
   void instruct(Shutdown shutdown) const { send_urgently_to(host, shutdown); }
   void instruct(Splits splits) const { send_to(source, std::move(splits)); }
   void instruct(Barrier barrier) const { send_to(source, barrier); }
+  void instruct(Written written) const { send_to(stateful, written); }
   void instruct(Commit commit) const { send_to(sink, commit); }
 };
 
@@ -98,7 +100,7 @@ private:
     }
     const auto actor = spawn_actor<OperatorActor>(std::make_unique<OperatorHost>(job, task, post), *job,
                                                   std::get<OperatorNode>(kind).blocks, home);
-    return {.host = actor, .consumer = actor, .producer = actor};
+    return {.host = actor, .consumer = actor, .producer = actor, .stateful = actor};
   }
 
   caf::actor_system& system_;

@@ -1,6 +1,7 @@
 #include "actors/coordinator/coordinator.hpp"
 
 #include "actors/hosts/host.hpp"
+#include "actors/memory.hpp"
 
 namespace weir::actors {
 
@@ -10,28 +11,55 @@ Coordinator::Coordinator(std::shared_ptr<const JobPlan> job, std::shared_ptr<Pos
   next_barrier_ = job_->clock->now() + job_->options.barrier_interval;
 }
 
-void Coordinator::receive(Start /*start*/) {
+void Coordinator::receive(const Start& /*start*/) {
+  if (job_->options.checkpoints) {
+    checkpointer_.emplace(*job_, post_, [this](const std::string& text) { receive(Notice{text}); });
+    barrier_.id = checkpointer_->last_number();
+    awaits_first_checkpoint_ = checkpointer_->has_new_nodes();
+  }
   phase_ = Phase::running;
   // Receivers come after their senders, and must have started before anything is sent to them.
   for (TaskId task = job_->tasks.size(); task-- > 0;) {
     unended_.insert(task);
-    post_->instruct(task, Start{});
+    post_->instruct(task, checkpointer_ ? checkpointer_->start_of(job_->tasks[task].node) : Start{});
   }
   for (const TaskId task : unended_) {
     const auto* source = std::get_if<SourceNode>(&job_->node_of(task).task);
     if (source == nullptr || job_->tasks[task].partition != 0) continue;
-    dealers_.try_emplace(task, *source, make_context(*job_, task, post_));
+    SplitDealer& dealer = dealers_.try_emplace(task, *source, make_context(*job_, task, post_)).first->second;
+    if (const auto* stored = checkpointer_ ? checkpointer_->stored(job_->tasks[task].node) : nullptr)
+      dealer.resume(*stored);
   }
+}
+
+void Coordinator::receive(const Saved& saved) {
+  if (phase_ == Phase::shutting_down) return;
+  checkpointer_->add(saved);
+  post_->instruct(saved.task, Written{});
+}
+
+void Coordinator::receive(Passed passed) {
+  before_barrier_.erase(passed.task);
+  if (checkpointer_) checkpointer_->add(std::move(passed));
 }
 
 void Coordinator::receive(Ended ended) {
   unended_.erase(ended.task);
-  before_barrier_.erase(ended.task);
+  const bool has_passed = before_barrier_.erase(ended.task) == 0 && phase_ == Phase::aligning;
   ending_.erase(ended.task);
   // A source whose readers have all ended needs no more splits.
   const TaskId first = ended.task - job_->tasks[ended.task].partition;
   const auto next = unended_.lower_bound(first);
-  if (next == unended_.end() || job_->tasks[*next].node != job_->tasks[first].node) dealers_.erase(first);
+  const bool was_last = next == unended_.end() || job_->tasks[*next].node != job_->tasks[first].node;
+  if (was_last && dealers_.contains(first)) dealers_.at(first).stop_looking();
+  if (checkpointer_) checkpointer_->add(std::move(ended), has_passed);
+}
+
+// The error waits until each task has told how much state it has.
+void Coordinator::receive(OverMemoryLimit /*alarm*/) {
+  if (phase_ == Phase::shutting_down) return;
+  state_bytes_.emplace(job_->topology.nodes().size());
+  shut_down();
 }
 
 void Coordinator::receive(const Notice& notice) const {
@@ -44,6 +72,7 @@ void Coordinator::receive(SplitTimes times) {
 
 void Coordinator::receive(const Gone& gone) {
   --tasks_alive_;
+  if (state_bytes_) (*state_bytes_)[job_->tasks[gone.task].node] += gone.state_bytes;
   for (size_t reason = 0; reason < gone.dropped.size(); ++reason) {
     if (gone.dropped[reason] == 0) continue;
     dropped_[{job_->tasks[gone.task].node, static_cast<DropReason>(reason)}] += gone.dropped[reason];
@@ -54,20 +83,19 @@ void Coordinator::receive(const Gone& gone) {
 void Coordinator::work() {
   if (phase_ == Phase::committing && commits_awaited_ == 0) {
     phase_ = Phase::running;
+    awaits_first_checkpoint_ = false;
     if (barrier_.stops) shut_down();
   }
   deal_splits();
-  if (phase_ == Phase::running &&
-      (stop_requested_ || unended_.empty() || next_barrier_ <= job_->clock->now())) {
-    send_barrier();
-  }
+  if (!awaits_first_checkpoint_ && phase_ != Phase::shutting_down) deliver_splits();
+  if (phase_ == Phase::running) send_barrier_if_due();
   if (phase_ == Phase::aligning && before_barrier_.empty()) commit();
   if (phase_ == Phase::shutting_down && tasks_alive_ == 0) finish();
 }
 
 std::optional<Millis> Coordinator::deadline() const {
   std::optional<Millis> deadline;
-  if (phase_ == Phase::running) deadline = next_barrier_;
+  if (phase_ == Phase::running && is_resumable()) deadline = next_barrier_;
   for (const auto& [task, dealer] : dealers_) deadline = earlier(deadline, dealer.next_round());
   return deadline;
 }
@@ -77,20 +105,27 @@ void Coordinator::fail(Error error) {
   if (phase_ != Phase::shutting_down) shut_down();
 }
 
-// Until it ends, a reader with no splits holds the watermark back. The others wait for that, or else a race
-// would decide which rows of a single split are late.
 void Coordinator::deal_splits() {
-  std::set<TaskId> empty_handed;
   for (auto& [first_reader, dealer] : dealers_) {
     if (!dealer.next_round() || *dealer.next_round() > job_->clock->now()) continue;
     TaskId reader = first_reader;
     for (Splits& share : dealer.deal()) {
-      if (share.splits.empty() && !share.more_may_follow) {
-        empty_handed.insert(reader);
-        post_->instruct(reader++, std::move(share));
-      } else {
-        undelivered_.emplace_back(reader++, std::move(share));
-      }
+      if (checkpointer_) checkpointer_->add(job_->tasks[reader].node, share.splits);
+      undelivered_.emplace_back(reader++, std::move(share));
+    }
+  }
+}
+
+// Until it ends, a reader with no splits holds the watermark back. The others wait for that, or else a race
+// would decide which rows of a single split are late.
+void Coordinator::deliver_splits() {
+  std::set<TaskId> empty_handed;
+  for (auto& [reader, share] : std::exchange(undelivered_, {})) {
+    if (share.splits.empty() && !share.more_may_follow) {
+      empty_handed.insert(reader);
+      post_->instruct(reader, std::move(share));
+    } else {
+      undelivered_.emplace_back(reader, std::move(share));
     }
   }
   for (const TaskId task : with_dependents(job_->tasks, std::move(empty_handed))) {
@@ -100,12 +135,23 @@ void Coordinator::deal_splits() {
   for (auto& [reader, share] : std::exchange(undelivered_, {})) post_->instruct(reader, std::move(share));
 }
 
+void Coordinator::send_barrier_if_due() {
+  const bool is_at_an_end = awaits_first_checkpoint_ || unended_.empty();
+  if (is_at_an_end || (is_resumable() && (stop_requested_ || next_barrier_ <= job_->clock->now()))) {
+    send_barrier();
+  } else if (stop_requested_) {
+    shut_down();
+  }
+}
+
 void Coordinator::send_barrier() {
   phase_ = Phase::aligning;
   barrier_ = {barrier_.id + 1, stop_requested_ || unended_.empty()};
   next_barrier_ = job_->clock->now() + job_->options.barrier_interval;
   before_barrier_ = unended_;
-  if (barrier_.stops) dealers_.clear();
+  if (barrier_.stops) {
+    for (auto& [first_reader, dealer] : dealers_) dealer.stop_looking();
+  }
   for (const TaskId task : unended_) {
     if (job_->runs<SourceNode>(task)) post_->instruct(task, barrier_);
   }
@@ -113,6 +159,13 @@ void Coordinator::send_barrier() {
 
 // A checkpoint has to be stored before this, for what is committed cannot be taken back.
 void Coordinator::commit() {
+  if (checkpointer_) {
+    checkpointer_->publish([this](NodeId node, const checkpoints::NodeRecord& stored) {
+      for (auto& [first_reader, dealer] : dealers_) {
+        if (job_->tasks[first_reader].node == node) dealer.on_checkpoint(stored);
+      }
+    });
+  }
   phase_ = Phase::committing;
   for (TaskId task = 0; task < job_->tasks.size(); ++task) {
     if (!job_->runs<Sink>(task)) continue;
@@ -124,12 +177,16 @@ void Coordinator::commit() {
 
 void Coordinator::shut_down() {
   phase_ = Phase::shutting_down;
-  for (TaskId task = 0; task < job_->tasks.size(); ++task) post_->instruct(task, Shutdown{});
+  for (TaskId task = 0; task < job_->tasks.size(); ++task)
+    post_->instruct(task, Shutdown{state_bytes_.has_value()});
   dealers_.clear();
 }
 
 void Coordinator::finish() {
   phase_ = Phase::done;
+  checkpointer_.reset();
+  if (state_bytes_ && !error_)
+    error_ = memory_error(*job_->options.memory_limit, job_->topology, *state_bytes_);
   JobReport report{.stopped = !unended_.empty()};
   for (const auto& [where, rows] : dropped_) {
     report.dropped.push_back({job_->topology.nodes()[where.first].name, where.second, rows});

@@ -7,6 +7,7 @@
 #include <set>
 #include <variant>
 
+#include "actors/coordinator/checkpointer.hpp"
 #include "actors/coordinator/split_dealer.hpp"
 #include "actors/coordinator/stall_watch.hpp"
 #include "actors/role.hpp"
@@ -15,20 +16,24 @@ namespace weir::actors {
 
 using JobOutcome = std::variant<JobReport, Error>;
 
-/// Leads one job from start to end: deals splits, sends barriers one at a time, has the sinks commit,
-/// and shuts everything down. It has a thread of its own, so enumerators and listeners may block.
+/// Leads one job from start to end: deals splits, sends barriers one at a time, stores checkpoints,
+/// has the sinks commit, and shuts everything down. It has a thread of its own, so it may wait for disks,
+/// enumerators and listeners.
 class Coordinator final : public Role {
 public:
   /// `on_outcome` is called once, when every task has been destroyed.
   Coordinator(std::shared_ptr<const JobPlan> job, std::shared_ptr<Post> post,
               std::function<void(JobOutcome)> on_outcome);
 
-  void receive(Start start);
+  void receive(const Start& start);
   void receive(Tick /*tick*/) {}
   void receive(Stop /*stop*/) { stop_requested_ = true; }
-  void receive(Passed passed) { before_barrier_.erase(passed.task); }
+  void receive(CheckpointNow /*request*/) { next_barrier_ = start_of_time; }
+  void receive(const Saved& saved);
+  void receive(Passed passed);
   void receive(Ended ended);
   void receive(Committed /*committed*/) { --commits_awaited_; }
+  void receive(OverMemoryLimit alarm);
   void receive(Failed failed) { fail(std::move(failed.error)); }
   void receive(const Notice& notice) const;
   void receive(SplitTimes times);
@@ -42,7 +47,10 @@ public:
 private:
   enum class Phase : uint8_t { starting, running, aligning, committing, shutting_down, done };
 
+  bool is_resumable() const { return !job_->options.checkpoints || job_->options.checkpoints->resumable; }
   void deal_splits();
+  void deliver_splits();
+  void send_barrier_if_due();
   void send_barrier();
   void commit();
   void shut_down();
@@ -57,6 +65,9 @@ private:
   std::vector<std::pair<TaskId, Splits>> undelivered_;
   std::set<TaskId> ending_;
   StallWatch stalls_{*job_};
+  std::optional<Checkpointer> checkpointer_;
+  /// Nothing is read until a checkpoint has where the sources start, and what the sinks call their files.
+  bool awaits_first_checkpoint_ = false;
 
   Phase phase_ = Phase::starting;
   std::set<TaskId> unended_;
@@ -69,6 +80,8 @@ private:
   bool stop_requested_ = false;
 
   std::optional<Error> error_;
+  /// By node. Set once the memory limit has been passed.
+  std::optional<std::vector<size_t>> state_bytes_;
   std::map<std::pair<NodeId, DropReason>, uint64_t> dropped_;
 };
 

@@ -10,6 +10,25 @@ SplitDealer::SplitDealer(const SourceNode& node, const TaskContext& context)
       readers_{static_cast<size_t>(context.parallelism)},
       enumerator_{node.source.make_enumerator(context)} {}
 
+void SplitDealer::resume(const checkpoints::NodeRecord& stored) {
+  stored_ = stored;
+  round_ = SplitEnumerator::Round::later;
+  for (const checkpoints::SplitRecord& split : stored.splits) known_.insert(split.name);
+}
+
+void SplitDealer::on_checkpoint(const checkpoints::NodeRecord& stored) {
+  std::vector<Split> splits;
+  splits.reserve(stored.splits.size());
+  for (const checkpoints::SplitRecord& split : stored.splits) splits.push_back({split.name, split.position});
+  enumerator_->on_checkpoint(splits);
+}
+
+std::vector<Split> SplitDealer::discover() {
+  std::vector<Split> found = enumerator_->discover(std::exchange(round_, SplitEnumerator::Round::later));
+  std::erase_if(found, [this](const Split& split) { return !known_.insert(split.name).second; });
+  return found;
+}
+
 std::vector<Splits> SplitDealer::deal() {
   const Source& source = node_->source;
   const size_t takers = source.ordered ? 1 : readers_;
@@ -20,8 +39,16 @@ std::vector<Splits> SplitDealer::deal() {
 
   // The first reader keeps the source's time between rounds, so it must have a share in each.
   if (node_->event_time) next_reader_ = 0;
-  for (Split& split : enumerator_->discover(std::exchange(round_, SplitEnumerator::Round::later))) {
-    if (known_.insert(split.name).second) shares[next_reader_++ % takers].splits.push_back(std::move(split));
+  if (const auto stored = std::exchange(stored_, std::nullopt)) {
+    shares.front().furthest = stored->watermark;
+    for (const checkpoints::SplitRecord& split : stored->splits) {
+      if (split.finished) continue;
+      Splits& share = shares[next_reader_++ % takers];
+      share.splits.push_back({split.name, split.position});
+      share.watermarks.emplace(split.name, split.watermark);
+    }
+  } else {
+    for (Split& split : discover()) shares[next_reader_++ % takers].splits.push_back(std::move(split));
   }
 
   next_round_.reset();

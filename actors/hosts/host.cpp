@@ -36,9 +36,14 @@ Host::Host(std::shared_ptr<const JobPlan> job, TaskId id, std::shared_ptr<Post> 
 }
 
 Host::~Host() {
-  Gone gone{id_, {}};
+  Gone gone{id_, {}, state_bytes_};
   std::ranges::copy(*dropped_, gone.dropped.begin());
   post_->report(gone);
+}
+
+void Host::receive(Shutdown shutdown) {
+  if (shutdown.measures_state) state_bytes_ = state_->memory_bytes();
+  done_ = true;
 }
 
 void Host::fail(Error error) {

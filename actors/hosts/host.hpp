@@ -24,7 +24,7 @@ public:
 
   virtual void receive(Tick /*tick*/) {}
   void receive(Wake /*wake*/) { woken_ = true; }
-  void receive(Shutdown /*shutdown*/) { done_ = true; }
+  void receive(Shutdown shutdown);
 
   void fail(Error error) final;
   bool done() const final { return done_; }
@@ -36,14 +36,14 @@ protected:
   const Node& node() const { return job_->node_of(id_); }
   Post& post() const { return *post_; }
   const TaskContext& context() const { return context_; }
+  StateStore& state() const { return *state_; }
   Millis now() const { return job_->clock->now(); }
 
   /// Whether to call the task's `on_timer` now. A wake-up counts once.
   bool take_timer(const Task& task);
-  /// To be called when the task has dealt with all that precedes a barrier and nothing that follows it.
-  /// Its state is then that of a consistent cut through the job, so a checkpoint's snapshot belongs here.
-  void report_barrier() { post_->report(Passed{id_}); }
-  void report_end() { post_->report(Ended{id_}); }
+  /// `standing` is from when the task had dealt with all that precedes the barrier, and nothing after it.
+  void report_barrier(Standing standing) { post_->report(Passed{id_, std::move(standing)}); }
+  void report_end(Standing standing = {}) { post_->report(Ended{id_, std::move(standing)}); }
 
 private:
   using DropCounts = std::array<std::atomic<uint64_t>, drop_reason_count>;
@@ -54,6 +54,7 @@ private:
   std::unique_ptr<StateStore> state_;
   std::shared_ptr<DropCounts> dropped_ = std::make_shared<DropCounts>();
   TaskContext context_;
+  size_t state_bytes_ = 0;
   bool woken_ = false;
   bool done_ = false;
 };

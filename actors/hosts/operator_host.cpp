@@ -1,29 +1,67 @@
 #include "actors/hosts/operator_host.hpp"
 
 namespace weir::actors {
+namespace {
 
-void OperatorHost::receive(Start /*start*/) {
-  operator_ = std::get<OperatorNode>(node().task).make_operator(context());
+/// Keeps the disk busy, within a bound on memory.
+constexpr int most_blocks_on_way = 8;
+
+}  // namespace
+
+void OperatorHost::receive(const Start& start) {
+  const auto& step = std::get<OperatorNode>(node().task);
+  operator_ = step.make_operator(context());
   running_ = true;
+  if (start.record && start.checkpoint) resume(*start.record, *start.checkpoint);
+  if (step.time_to_live) expiry_.emplace(*step.time_to_live, state(), now());
 }
 
-// No input and no credit arrives during a call, which bounds it. Timers get one turn, before any rows, so
-// that neither starves the other.
+void OperatorHost::resume(const checkpoints::NodeRecord& record, const checkpoints::Checkpoint& checkpoint) {
+  if (record.finished) {
+    outputs_.broadcast(End{});
+    return abandon();
+  }
+  checkpoint.restore(record, {plan().partition, node().parallelism}, state());
+  response_ = handle(Progress{record.watermark});
+}
+
+// No input and no credit arrives during a call, which bounds it. Timers and expiry get one turn, before any
+// rows, so that none starves another.
 void OperatorHost::work() {
   if (running_ && !outputs_.wanted()) abandon();
-  if (!drain()) return;
-  if (take_timer(*operator_)) response_ = operator_->on_timer(now());
+  if (drain() && take_timer(*operator_)) response_ = operator_->on_timer(now());
+  if (drain() && expiry_ && expiry_->deadline() <= now()) response_ = expire_state();
   while (drain()) {
     if (!operator_->wants_input()) inputs_.close();
     std::optional<Inputs::Event> event = inputs_.next();
-    if (!event) return;
+    if (!event) break;
     response_ = std::visit([this](auto& content) { return handle(std::move(content)); }, *event);
   }
+  save_state();
+  if (memory_.finds_too_much(now())) post().report(OverMemoryLimit{});
 }
 
 std::optional<Millis> OperatorHost::deadline() const {
   if (!running_ || outputs_.backed_up()) return std::nullopt;
-  return operator_->next_timer();
+  return earlier(operator_->next_timer(), expiry_ ? std::optional{expiry_->deadline()} : std::nullopt);
+}
+
+// The operator may be halfway through a response: an entry that it holds was saved when it asked for it.
+void OperatorHost::save_state() {
+  while (saving_ && blocks_on_way_ < most_blocks_on_way) {
+    if (std::optional<StateBlock> block = state().next_block()) {
+      post().report(Saved{id(), std::move(*block)});
+      ++blocks_on_way_;
+    } else {
+      report_barrier(*std::exchange(saving_, std::nullopt));
+    }
+  }
+  if (!saving_ && std::exchange(end_unreported_, false)) report_end();
+}
+
+Output OperatorHost::expire_state() {
+  co_yield operator_->on_flush();
+  expiry_->sweep(now());
 }
 
 /// Whether the operator is ready for another event.
@@ -52,23 +90,27 @@ Output OperatorHost::handle(Progress progress) {
 Output OperatorHost::handle(Barrier barrier) {
   co_yield operator_->on_flush();
   outputs_.broadcast(barrier);
-  report_barrier();
+  if (job().options.checkpoints) state().begin_snapshot();
+  saving_ = Standing{.watermark = watermark_};
   running_ = !barrier.stops;
 }
 
-Output OperatorHost::handle(End end) {
+Output OperatorHost::handle(End /*end*/) {
   if (watermark_ < end_of_time) co_yield operator_->on_watermark(end_of_time);
   co_yield operator_->on_flush();
   co_yield operator_->on_end();
-  outputs_.broadcast(end);
-  report_end();
-  running_ = false;
+  outputs_.broadcast(End{});
+  end();
 }
 
 void OperatorHost::abandon() {
   response_ = {};
   inputs_.close();
-  report_end();
+  end();
+}
+
+void OperatorHost::end() {
+  end_unreported_ = true;
   running_ = false;
 }
 

@@ -5,7 +5,9 @@
 
 #include "actors/flow/inputs.hpp"
 #include "actors/flow/outputs.hpp"
+#include "actors/hosts/expiry.hpp"
 #include "actors/hosts/host.hpp"
+#include "actors/memory.hpp"
 
 namespace weir::actors {
 
@@ -15,7 +17,8 @@ public:
   using Host::Host;
   using Host::receive;
 
-  void receive(Start start);
+  void receive(const Start& start);
+  void receive(Written /*written*/) { --blocks_on_way_; }
   template <class Content>
   void receive(OnChannel<Content> message) {
     if constexpr (std::is_constructible_v<Feedback, Content>) {
@@ -29,12 +32,16 @@ public:
   std::optional<Millis> deadline() const override;
 
 private:
+  void resume(const checkpoints::NodeRecord& record, const checkpoints::Checkpoint& checkpoint);
+  void save_state();
   bool drain();
+  Output expire_state();
   Output handle(Inputs::Rows rows);
   Output handle(Progress progress);
   Output handle(Barrier barrier);
   Output handle(End end);
   void abandon();
+  void end();
 
   Inputs inputs_{plan().inputs, post()};
   Outputs outputs_{plan().outputs, job().options.max_rows, post()};
@@ -44,6 +51,14 @@ private:
   Millis watermark_ = start_of_time;
   /// From the start until the end or a stop.
   bool running_ = false;
+  std::optional<Expiry> expiry_;
+  MemoryWatch memory_{*job().options.memory_limit};
+
+  /// Set from a barrier until its snapshot has been sent.
+  std::optional<Standing> saving_;
+  int blocks_on_way_ = 0;
+  /// An end that came after the barrier must be reported after it.
+  bool end_unreported_ = false;
 };
 
 }  // namespace weir::actors

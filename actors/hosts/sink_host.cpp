@@ -2,9 +2,15 @@
 
 namespace weir::actors {
 
-void SinkHost::receive(Start /*start*/) {
+void SinkHost::receive(const Start& start) {
   writer_ = std::get<Sink>(node().task).make_writer(context());
   running_ = true;
+  const std::optional<CheckpointOptions>& options = job().options.checkpoints;
+  if (!options) return;
+  if (start.checkpoint) last_barrier_ = start.checkpoint->manifest().number;
+  undo_log_.emplace(options->folder, options->job, start.record->tag, plan().partition).start(last_barrier_);
+  writer_->use_checkpoints(
+      {start.record->tag, [this](std::string_view record) { undo_log_->append(record); }});
 }
 
 void SinkHost::receive(Tick /*tick*/) {
@@ -45,16 +51,20 @@ void SinkHost::handle(Progress progress) {
 
 void SinkHost::handle(Barrier barrier) {
   last_barrier_ = barrier.id;
-  uncommitted_.push_back({barrier.id, writer_->prepare()});
-  report_barrier();
+  report_barrier(prepare(barrier.id));
+  if (undo_log_) undo_log_->start(barrier.id);
   running_ = !barrier.stops;
 }
 
 void SinkHost::handle(End /*end*/) {
   handle(Progress{end_of_time});
-  uncommitted_.push_back({last_barrier_ + 1, writer_->prepare()});
-  report_end();
+  report_end(prepare(last_barrier_ + 1));
   running_ = false;
+}
+
+Standing SinkHost::prepare(BarrierId barrier) {
+  uncommitted_.push_back({barrier, writer_->prepare()});
+  return {.prepared = uncommitted_.back().description};
 }
 
 void SinkHost::probe_for_pause() {

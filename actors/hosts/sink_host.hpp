@@ -7,6 +7,7 @@
 
 #include "actors/flow/inputs.hpp"
 #include "actors/hosts/host.hpp"
+#include "checkpoints/undo_log.hpp"
 
 namespace weir::actors {
 
@@ -16,7 +17,7 @@ public:
   using Host::Host;
   using Host::receive;
 
-  void receive(Start start);
+  void receive(const Start& start);
   void receive(Tick tick) override;
   void receive(Commit commit);
   template <class Content>
@@ -40,9 +41,11 @@ private:
   void handle(Progress progress);
   void handle(Barrier barrier);
   void handle(End end);
+  Standing prepare(BarrierId barrier);
   void probe_for_pause();
 
   Inputs inputs_{plan().inputs, post()};
+  std::optional<checkpoints::UndoLog> undo_log_;
   std::unique_ptr<SinkWriter> writer_;
   std::deque<Prepared> uncommitted_;
   BarrierId last_barrier_ = 0;

@@ -10,7 +10,7 @@ size_t chunks_ahead(int threads) { return std::min(2 * threads, 24); }
 
 }  // namespace
 
-void SourceHost::receive(Start /*start*/) {
+void SourceHost::receive(const Start& /*start*/) {
   const auto& source = std::get<SourceNode>(node().task);
   reader_ = source.source.make_reader(context());
   if (source.make_transform) transform_ = source.make_transform(context());
@@ -30,7 +30,7 @@ void SourceHost::receive(Decoded decoded) { decoding_.fill(decoded.ticket, std::
 void SourceHost::receive(Barrier barrier) {
   if (!splits_) return;
   outputs_.broadcast(barrier);
-  report_barrier();
+  report_barrier(splits_->take_standing());
   if (barrier.stops) stop_reading();
 }
 
@@ -40,7 +40,7 @@ void SourceHost::work() {
   pass_on_decoded();
   if (splits_->exhausted() || !outputs_.wanted()) {
     outputs_.broadcast(End{});
-    report_end();
+    report_end(splits_->take_standing());
     stop_reading();
     return;
   }

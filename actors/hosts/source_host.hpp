@@ -20,7 +20,7 @@ public:
   using Host::Host;
   using Host::receive;
 
-  void receive(Start start);
+  void receive(const Start& start);
   void receive(Splits splits);
   void receive(Decoded decoded);
   void receive(Barrier barrier);

@@ -19,11 +19,15 @@ SplitSet::SplitSet(const SourceNode& node, std::string name, bool leads, SourceR
 
 void SplitSet::add(Splits splits) {
   more_may_follow_ = splits.more_may_follow;
+  std::vector<std::pair<SplitWatermarks::Lane, Millis>> resumed;
   for (Split& split : splits.splits) {
     const auto lane =
         watermarks_ ? watermarks_->add(fmt::format("{} ({})", name_, printable(split.name))) : 0;
+    if (const auto found = splits.watermarks.find(split.name); found != splits.watermarks.end())
+      resumed.emplace_back(lane, found->second);
     unopened_.push_back(entries_.insert(entries_.end(), Entry{std::move(split), lane}));
   }
+  if (watermarks_) watermarks_->resume(resumed, splits.furthest);
   if (entries_.empty()) {
     await_more_splits();
   } else if (const auto placeholder = std::exchange(placeholder_, std::nullopt)) {
@@ -56,10 +60,21 @@ Batch SplitSet::pass_on(Fetched fetched, Batch rows) {
   if (watermarks_ && !rows.empty()) rows = watermarks_->stamp(entry.lane, rows);
   if (fetched.chunk.ends_split) {
     if (watermarks_) watermarks_->end(entry.lane);
+    finished_.push_back(
+        {.name = std::move(entry.split.name), .position = std::move(entry.split.position), .finished = true});
     entries_.erase(fetched.from);
     if (entries_.empty()) await_more_splits();
   }
   return rows;
+}
+
+Standing SplitSet::take_standing() {
+  Standing standing{watermarks_ ? watermarks_->furthest() : start_of_time, std::exchange(finished_, {})};
+  for (const Entry& entry : entries_) {
+    standing.splits.push_back({entry.split.name, entry.split.position,
+                               watermarks_ ? watermarks_->asked_by(entry.lane) : start_of_time});
+  }
+  return standing;
 }
 
 std::optional<SplitSet::Fetched> SplitSet::fetch_from(Handle entry, Millis now) {

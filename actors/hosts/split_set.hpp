@@ -40,6 +40,9 @@ public:
   /// Takes fetched chunks in order, each with its rows, and returns the rows to send on.
   Batch pass_on(Fetched fetched, Batch rows);
 
+  /// Where each split stands after the rows that have been passed on. A finished one is told once.
+  Standing take_standing();
+
   bool exhausted() const { return entries_.empty() && !more_may_follow_; }
   /// Unset without event time.
   const std::optional<SplitWatermarks>& watermarks() const { return watermarks_; }
@@ -58,6 +61,7 @@ private:
   std::optional<SplitWatermarks> watermarks_;
 
   std::list<Entry> entries_;
+  std::vector<checkpoints::SplitRecord> finished_;
   std::deque<Handle> unopened_;
   std::vector<Handle> open_;
   std::optional<SplitWatermarks::Lane> placeholder_;

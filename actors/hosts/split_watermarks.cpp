@@ -29,6 +29,15 @@ SplitWatermarks::Lane SplitWatermarks::add_placeholder(std::string description) 
   return lane;
 }
 
+void SplitWatermarks::resume(std::span<const std::pair<Lane, Millis>> asked, Millis furthest) {
+  furthest_ = std::max(furthest_, furthest);
+  for (const auto& [lane, watermark] : asked) {
+    tracks_[lane].asked = watermark;
+    furthest_ = std::max(furthest_, watermark);
+    merger_.advance(lane, cautious(watermark));
+  }
+}
+
 void SplitWatermarks::end(Lane lane) {
   silent_.erase(lane);
   merger_.end(lane);

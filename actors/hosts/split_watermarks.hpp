@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ public:
   Lane add(std::string description);
   /// Adds a lane that stands for splits yet to be found, and goes on from where the ended ones got to.
   Lane add_placeholder(std::string description);
+  /// Gives back what `asked_by` and `furthest` were. All lanes must have been added, since time never
+  /// retreats.
+  void resume(std::span<const std::pair<Lane, Millis>> asked, Millis furthest);
   void set_idle(Lane lane) { merger_.set_idle(lane); }
   void end(Lane lane);
 
@@ -34,6 +38,7 @@ public:
 
   Progress progress() const { return merger_.merged(); }
   Millis watermark_of(Lane lane) const { return merger_.watermark_of(lane); }
+  Millis asked_by(Lane lane) const { return tracks_[lane].asked; }
   /// When `note_silence` will next make a difference.
   std::optional<Millis> deadline() const;
 

@@ -9,13 +9,16 @@
 namespace weir {
 namespace {
 
-void add_visible_files(const FileSystem& files, const std::string& folder, std::vector<FileStatus>& found) {
+bool is_hidden(const FileStatus& file) {
+  return file.name().starts_with('.') || file.name().starts_with('_');
+}
+
+void add_files(const FileSystem& files, const std::string& folder, std::vector<FileStatus>& found) {
   for (FileStatus& entry : files.list(folder)) {
-    if (entry.name().starts_with('.') || entry.name().starts_with('_')) continue;
-    if (entry.is_folder) {
-      add_visible_files(files, entry.path, found);
-    } else {
+    if (!entry.is_folder) {
       found.push_back(std::move(entry));
+    } else if (!is_hidden(entry)) {
+      add_files(files, entry.path, found);
     }
   }
 }
@@ -34,12 +37,18 @@ Location locate(std::string_view address) {
   return locate_locally(path);
 }
 
+std::vector<FileStatus> files_below(const FileSystem& files, const std::string& path) {
+  std::vector<FileStatus> found;
+  add_files(files, path, found);
+  return found;
+}
+
 std::vector<FileStatus> visible_files(const FileSystem& files, const std::string& path) {
   const std::optional<FileStatus> root = files.status(path);
   if (!root) throw input_error("there is no file or folder `{}`", path);
   if (!root->is_folder) return {*root};
-  std::vector<FileStatus> found;
-  add_visible_files(files, path, found);
+  std::vector<FileStatus> found = files_below(files, path);
+  std::erase_if(found, is_hidden);
   std::ranges::sort(found, [](const FileStatus& left, const FileStatus& right) {
     return strverscmp(left.path.c_str(), right.path.c_str()) < 0;
   });

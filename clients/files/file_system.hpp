@@ -41,6 +41,12 @@ public:
   virtual void sync() = 0;
 };
 
+/// Held until it is destroyed or its process ends.
+class FileLock {
+public:
+  virtual ~FileLock() = default;
+};
+
 /// A place where files live. Paths are absolute, with `/` between their parts. Thread-safe. Whatever fails
 /// throws an error that names the path.
 class FileSystem {
@@ -63,6 +69,8 @@ public:
   virtual void remove(const std::string& path) const = 0;
   /// Returns once the names in a folder would survive a power cut.
   virtual void sync_folder(const std::string& path) const = 0;
+  /// Makes the file if it is missing. Null if someone holds its lock.
+  virtual std::unique_ptr<FileLock> try_lock(const std::string& path) const = 0;
 };
 
 struct Location {
@@ -73,6 +81,9 @@ struct Location {
 
 /// Of a path or a `file:` URI. Touches no file.
 Location locate(std::string_view address);
+
+/// The files at or below the folder `path`, hidden ones too, but for those in a hidden folder.
+std::vector<FileStatus> files_below(const FileSystem& files, const std::string& path);
 
 /// The files at or below `path`, but for those under a name that starts with `.` or `_`. They are sorted by
 /// path, with runs of digits in the order of their values. Throws if there is no such path.

@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -104,6 +105,20 @@ private:
   size_t unsent_ = 0;
 };
 
+class LocalLock final : public FileLock {
+public:
+  explicit LocalLock(const std::string& path) : file_{path, O_RDWR | O_CREAT} {}
+
+  bool take() const {
+    if (::flock(file_.number(), LOCK_EX | LOCK_NB) == 0) return true;
+    if (errno != EWOULDBLOCK) throw failure("lock", file_.path());
+    return false;
+  }
+
+private:
+  Descriptor file_;
+};
+
 class LocalFiles final : public FileSystem {
 public:
   std::optional<FileStatus> status(const std::string& path) const override {
@@ -152,6 +167,11 @@ public:
 
   void sync_folder(const std::string& path) const override {
     Descriptor{path, O_RDONLY | O_DIRECTORY}.sync();
+  }
+
+  std::unique_ptr<FileLock> try_lock(const std::string& path) const override {
+    auto lock = std::make_unique<LocalLock>(path);
+    return lock->take() ? std::move(lock) : nullptr;
   }
 };
 

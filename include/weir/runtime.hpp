@@ -2,12 +2,29 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "weir/topology.hpp"
 
 namespace weir {
+
+class CheckpointFolder;
+
+/// Makes the folder at a path or `file:` URI if need be, and locks it while the result lives. Throws if
+/// it is locked already.
+std::shared_ptr<const CheckpointFolder> open_checkpoint_folder(std::string_view address);
+
+struct CheckpointOptions {
+  std::shared_ptr<const CheckpointFolder> folder;
+  /// Tells apart the jobs that share the folder. A job resumes from the latest checkpoint of its name.
+  std::string job = "job";
+  /// False if some operator holds rows outside its state. Only the start and the end of the job are then
+  /// stored, and nothing is committed before the end.
+  bool resumable = true;
+};
 
 struct JobOptions {
   /// The most rows in a batch. Results do not depend on it.
@@ -16,6 +33,10 @@ struct JobOptions {
   std::function<void(const std::string&)> on_notice;
   /// How often operators are flushed and sinks commit.
   Millis barrier_interval = 30'000;
+  /// If set, each barrier stores a checkpoint.
+  std::optional<CheckpointOptions> checkpoints;
+  /// The job fails once the process holds more bytes. Unset: 85% of the machine's or the cgroup's memory.
+  std::optional<uint64_t> memory_limit;
 };
 
 struct JobReport {
@@ -41,9 +62,12 @@ public:
   Job& operator=(const Job&) = delete;
   ~Job();
 
-  /// Stops reading, and flushes and commits what was emitted, without advancing time. Returns at once;
-  /// any thread may call it.
+  /// Stops reading and sends a last barrier, which commits what was emitted, without advancing time.
+  /// Returns at once; any thread may call it.
   void stop() const;
+  /// Sends a barrier as soon as the last one is done, without waiting for the interval. Returns at once;
+  /// any thread may call it.
+  void checkpoint() const;
   /// Blocks until the job has ended. Throws the error that failed it.
   JobReport wait() const;
 

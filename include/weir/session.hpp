@@ -59,6 +59,9 @@ public:
   /// Like SET, but RESET returns to this value.
   void configure(std::string key, std::string value, SessionListener& listener);
 
+  /// Makes the next `run` remove the checkpoints that it finds, where it would have resumed from them.
+  void discard_checkpoints();
+
   /// Runs the statements in order, each to its end. Only an INSERT whose input never ends runs on beside the
   /// statements after it, and is waited for last. The first error stops every job, and is thrown.
   void run(Script script, SessionListener& listener);
@@ -70,6 +73,8 @@ public:
   /// Stops the running job as `Job::stop` does, and makes `run` return before the next statement. If no
   /// script is running, this stops the next one. Any thread may call it.
   void stop();
+  /// Calls `Job::checkpoint` on the jobs that run. Any thread may call it.
+  void checkpoint();
 
 private:
   struct Parts;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,8 @@ public:
 
   /// May block, for a few seconds at most.
   virtual std::vector<Split> discover(Round round) = 0;
+  /// A checkpoint has been stored, with every split at these positions. May block like `discover`.
+  virtual void on_checkpoint(std::span<const Split> /*splits*/) {}
 };
 
 struct Source {

@@ -9,6 +9,7 @@
 #include "weir/operator.hpp"
 #include "weir/sink.hpp"
 #include "weir/source.hpp"
+#include "weir/time_to_live.hpp"
 
 namespace weir {
 
@@ -48,6 +49,8 @@ struct EventTime {
   Millis settle_after = 200;
   /// A split that is caught up and silent for this long stops holding the watermark back.
   std::optional<Millis> idle_after;
+  /// Mark every rise of the watermark within a batch, and not only those that make the next row late.
+  bool marks_every_rise = false;
 };
 
 /// Gives other columns for the same rows. One thread at a time calls it.
@@ -66,6 +69,18 @@ struct OperatorNode {
   bool waits_for_watermark = false;
   /// Whether its calls may wait for a server, so that it needs a thread of its own.
   bool blocks = false;
+  /// If set, entries of its state that have no timer are erased so long after they were last written.
+  std::optional<TimeToLive> time_to_live;
+};
+
+/// How a node finds its own part of a checkpoint.
+struct Identity {
+  /// A hash of all that gives its state a meaning. A source's positions are state, as is a sink's output.
+  uint64_t definition = 0;
+  /// A hash of what may change without harm. It only tells apart nodes of one definition.
+  uint64_t filters = 0;
+  /// Of a sink: whether its input revises rows, so that it must have been there from the start.
+  bool takes_updates = false;
 };
 
 struct Node {
@@ -74,6 +89,8 @@ struct Node {
   int parallelism = 1;
   std::vector<Input> inputs;
   std::variant<SourceNode, OperatorNode, Sink> task;
+  /// Unset: its name is its definition.
+  std::optional<Identity> identity;
 };
 
 /// A dataflow that is ready to be spawned, any number of times.

@@ -5,8 +5,8 @@
 
 #include "expressions/expr.hpp"
 #include "operators/window/window_clock.hpp"
-#include "state/time_to_live.hpp"
 #include "weir/operator.hpp"
+#include "weir/time_to_live.hpp"
 
 namespace weir {
 

@@ -10,7 +10,6 @@ namespace {
 
 // A commit is lines that each start with one of these. Paths hold no line breaks: partitions escape them.
 constexpr char tag_mark = 'T';
-constexpr char deferred_mark = 'D';
 constexpr char path_mark = 'P';
 constexpr char replaced_mark = 'R';
 
@@ -19,10 +18,10 @@ std::string folder_of(const std::string& path) { return path.substr(0, path.rfin
 }  // namespace
 
 std::string FileCommit::serialize() const {
+  if (paths.empty() && replaced_folders.empty()) return {};
   std::string text;
   const auto add = [&text](char mark, std::string_view value) { text += fmt::format("{}{}\n", mark, value); };
   add(tag_mark, job_tag);
-  if (is_deferred) add(deferred_mark, "");
   for (const std::string& path : paths) add(path_mark, path);
   for (const std::string& folder : replaced_folders) add(replaced_mark, folder);
   return text;
@@ -33,7 +32,6 @@ FileCommit FileCommit::parse(std::string_view text) {
   for (size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
     const std::string value{text.substr(1, end - 1)};
     if (text.front() == tag_mark) commit.job_tag = value;
-    if (text.front() == deferred_mark) commit.is_deferred = true;
     if (text.front() == path_mark) commit.paths.push_back(value);
     if (text.front() == replaced_mark) commit.replaced_folders.push_back(value);
   }

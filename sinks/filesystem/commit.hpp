@@ -13,13 +13,12 @@ namespace weir {
 struct FileCommit {
   /// Every file of the job has this in its name.
   std::string job_tag;
-  /// An INSERT OVERWRITE shows nothing until its input has ended.
-  bool is_deferred = false;
   /// Relative to the table's folder, as the next are.
   std::vector<std::string> paths;
   /// The folders whose files from other jobs are to go.
   std::vector<std::string> replaced_folders;
 
+  /// Empty if there is nothing to do.
   std::string serialize() const;
   static FileCommit parse(std::string_view text);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "core/errors.hpp"
 #include "core/storage.hpp"
 #include "sinks/filesystem/commit.hpp"
 #include "sinks/filesystem/part_files.hpp"
@@ -31,8 +30,10 @@ std::vector<uint8_t> run_starts(std::span<const Column> keys, const Selection& r
 class FileWriter final : public SinkWriter {
 public:
   FileWriter(std::shared_ptr<const FileWriting> writing, const TaskContext& context)
-      : writing_{std::move(writing)},
-        parts_{writing_->options, fmt::format("{}-{}", writing_->job_tag, context.partition), context.clock} {
+      : writing_{std::move(writing)}, tag_{writing_->job_tag}, parts_{writing_->options, tag_, context} {}
+
+  void use_checkpoints(const SinkCheckpoints& checkpoints) override {
+    parts_.set_tag(tag_ = checkpoints.tag);
   }
 
   void write(const Batch& batch) override {
@@ -50,25 +51,23 @@ public:
   void on_watermark(Millis watermark) override { has_ended_ = watermark == end_of_time; }
 
   std::string prepare() override {
-    FileCommit commit{.job_tag = writing_->job_tag, .is_deferred = writing_->overwrite && !has_ended_};
-    if (!commit.is_deferred) commit.paths = parts_.finish_all();
-    if (writing_->overwrite && has_ended_) {
+    // An INSERT OVERWRITE shows nothing until its input has ended.
+    if (writing_->overwrite && !has_ended_) return {};
+    FileCommit commit{.job_tag = tag_, .paths = parts_.finish_all()};
+    if (writing_->overwrite) {
       std::set<std::string> folders;
       for (const std::string& path : commit.paths) folders.insert(path.substr(0, path.rfind('/') + 1));
       if (writing_->named_folder) folders.insert(*writing_->named_folder);
       commit.replaced_folders.assign(folders.begin(), folders.end());
     }
-    has_prepared_ = true;
     return commit.serialize();
   }
 
   void commit(std::string_view prepared) override {
-    const FileCommit commit = FileCommit::parse(prepared);
-    if (commit.is_deferred && !has_prepared_) {
-      throw input_error("an INSERT OVERWRITE cannot be resumed").hint("run it again from the start");
-    }
-    commit.apply(writing_->options.location);
+    FileCommit::parse(prepared).apply(writing_->options.location);
   }
+
+  void discard_uncommitted() override { parts_.remove_hidden_files(); }
 
 private:
   /// Appends the encoded records from `first` up to `end`. A file ends with the record that fills it.
@@ -83,10 +82,10 @@ private:
   }
 
   std::shared_ptr<const FileWriting> writing_;
+  std::string tag_;
   PartFiles parts_;
   EncodedRows encoded_;
   bool has_ended_ = false;
-  bool has_prepared_ = false;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ struct FileWriting {
   FileColumns columns;
   PartitionPaths partitions;
   std::shared_ptr<const Encoder> encoder;
-  /// Tells this job's files from all others.
+  /// Tells this job's files from all others, unless its checkpoints have a tag for that.
   std::string job_tag;
   /// Whether the job's files replace the others in the folders that it writes into,
   bool overwrite = false;

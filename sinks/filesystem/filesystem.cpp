@@ -1,18 +1,13 @@
 #include "sinks/filesystem/filesystem.hpp"
 
 #include <algorithm>
-#include <random>
 
 #include "core/errors.hpp"
+#include "core/random_tag.hpp"
 #include "sinks/filesystem/file_writer.hpp"
 
 namespace weir {
 namespace {
-
-std::string random_tag() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}", random(), random());
-}
 
 /// The folder that a statement names in full: that of a table without partitions, or of a PARTITION clause
 /// with a value for each partition column.
@@ -48,7 +43,7 @@ TableSink filesystem_sink(const TableSpec& table) {
                     .job_tag = random_tag(),
                     .overwrite = request.overwrite,
                     .named_folder = request.overwrite ? named_folder(partitions, request) : std::nullopt});
-    return Sink{.make_writer = std::bind_front(make_file_writer, writing)};
+    return Sink{.make_writer = std::bind_front(make_file_writer, writing), .resumable = !request.overwrite};
   };
   return {
       .accepts = format.accepts, .can_overwrite = true, .parallelism = options.parallelism, .write = write};

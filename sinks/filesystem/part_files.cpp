@@ -25,10 +25,12 @@ std::string hidden_path_of(std::string_view path) {
 }
 
 // Names start with the time, so that the files of a later job or restart sort after these.
-PartFiles::PartFiles(FileTableOptions options, std::string_view tag, std::shared_ptr<const Clock> clock)
+PartFiles::PartFiles(FileTableOptions options, std::string tag, const TaskContext& context)
     : options_{std::move(options)},
-      clock_{std::move(clock)},
-      name_prefix_{fmt::format("part-{}-{}", microseconds_now(), tag)} {
+      clock_{context.clock},
+      started_micros_{microseconds_now()},
+      tag_{std::move(tag)},
+      partition_{context.partition} {
   options_.location.files->make_folder(options_.location.path);
 }
 
@@ -40,6 +42,14 @@ PartFiles::~PartFiles() {
       // The job is failing already, and a hidden file does no harm.
       continue;
     }
+  }
+}
+
+void PartFiles::remove_hidden_files() const {
+  const FileSystem& files = *options_.location.files;
+  for (const FileStatus& file : files_below(files, options_.location.path)) {
+    if (file.name().starts_with('.') && file.name().find(tag_) != std::string_view::npos)
+      files.remove(file.path);
   }
 }
 
@@ -75,7 +85,8 @@ std::vector<std::string> PartFiles::finish_all() {
 
 PartFiles::Part PartFiles::start(const std::string& folder) {
   options_.location.files->make_folder(options_.location.path + '/' + folder.substr(0, folder.size() - 1));
-  paths_.push_back(fmt::format("{}{}-{:010}", folder, name_prefix_, parts_started_++));
+  paths_.push_back(
+      fmt::format("{}part-{}-{}-{}-{:010}", folder, started_micros_, tag_, partition_, parts_started_++));
   return {.hidden_path = hidden_path_of(options_.location.path + '/' + paths_.back()),
           .started = clock_->now()};
 }

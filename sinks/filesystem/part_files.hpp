@@ -18,14 +18,18 @@ std::string hidden_path_of(std::string_view path);
 /// it keeps a bounded number of files open and of bytes in memory.
 class PartFiles {
 public:
-  /// `tag` goes into the name of each file, and must differ between writers.
-  PartFiles(FileTableOptions options, std::string_view tag, std::shared_ptr<const Clock> clock);
+  /// `tag` goes into the name of each file, and must differ between sinks.
+  PartFiles(FileTableOptions options, std::string tag, const TaskContext& context);
   PartFiles(const PartFiles&) = delete;
   PartFiles& operator=(const PartFiles&) = delete;
   PartFiles(PartFiles&&) = delete;
   PartFiles& operator=(PartFiles&&) = delete;
   /// Removes the files that `finish_all` has not handed over.
   ~PartFiles();
+
+  void set_tag(std::string tag) { tag_ = std::move(tag); }
+  /// Removes the hidden files that any writer with this tag has left.
+  void remove_hidden_files() const;
 
   /// How many more bytes the current file of `folder` takes before it is full.
   uint64_t room_in(const std::string& folder) const;
@@ -51,7 +55,9 @@ private:
 
   FileTableOptions options_;
   std::shared_ptr<const Clock> clock_;
-  std::string name_prefix_;
+  int64_t started_micros_;
+  std::string tag_;
+  int partition_;
   uint64_t parts_started_ = 0;
   std::unordered_map<std::string, Part> parts_;
   std::vector<std::string> paths_;

@@ -64,8 +64,9 @@ public:
     grouping_.keys.assign(key_columns.begin(), key_columns.end());
     plan::PlanPtr rows = group_by_.sets.size() > 1 ? expand(extra.plan()) : extra.plan();
     add_calls(aggregates, std::span{columns}.subspan(key_columns.size()));
-    groups_ = plan::aggregate(std::move(rows), grouping_,
-                              {group_by_.keys.empty() ? "aggregate" : "GROUP BY", group_by_.span});
+    groups_ = plan::aggregate(
+        std::move(rows), grouping_,
+        {group_by_.keys.empty() ? "aggregate" : "GROUP BY", group_by_.span, {group_by_.time_to_live}});
   }
 
   const plan::PlanPtr& groups() const { return groups_; }

@@ -14,6 +14,8 @@ struct GroupBy {
   /// Each lists positions in `keys`. A plain GROUP BY has one set, and so has a query without the clause.
   std::vector<std::vector<int>> sets;
   Span span;
+  /// From a hint.
+  std::optional<Millis> time_to_live;
 };
 
 GroupBy bind_group_by(const syntax::Select& select, const Scope& scope, const Context& context);

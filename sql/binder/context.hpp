@@ -46,6 +46,8 @@ struct Context {
   Correlation* correlation = nullptr;
   /// How many queries, joins, views and expressions lie around this place.
   int depth = 0;
+  /// Of the SELECT whose FROM this is in.
+  std::span<const syntax::Hint> hints;
 
   const Environment& environment() const { return *statement->environment; }
   const ExprContext& expressions() const { return environment().expressions; }

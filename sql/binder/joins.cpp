@@ -9,6 +9,7 @@
 #include "sql/binder/conditions.hpp"
 #include "sql/binder/correlation.hpp"
 #include "sql/binder/decorrelation.hpp"
+#include "sql/binder/state_ttl.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/binder/tables.hpp"
 #include "sql/binder/temporal_join.hpp"
@@ -53,7 +54,10 @@ public:
         context_{context},
         left_{bind_table(*join.left, context)},
         spec_{.kind = kind_of(join).first},
-        origin_{kind_of(join).second, join.operator_span} {}
+        origin_{kind_of(join).second,
+                join.operator_span,
+                {hinted_time_to_live(context.hints, *join.left),
+                 hinted_time_to_live(context.hints, *join.right)}} {}
 
   Relation bind() && {
     if (const auto* unnest = std::get_if<syntax::Unnest>(&join_->right->node)) return bind_elements(*unnest);

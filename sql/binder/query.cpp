@@ -6,6 +6,7 @@
 #include "expressions/casts/coercion.hpp"
 #include "sql/binder/correlation.hpp"
 #include "sql/binder/select.hpp"
+#include "sql/binder/state_ttl.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/planner/nodes/aggregate.hpp"
 #include "sql/planner/nodes/calc.hpp"
@@ -127,7 +128,10 @@ Relation bind_body(const syntax::QueryPtr& query, const Span& span, const Contex
 
 /// A SELECT takes its own ORDER BY, so its body is just what it reads.
 Relation bind_body(const syntax::Select& select, const Span&, const Context& context) {
-  if (select.from != nullptr) return bind_table(*select.from, context);
+  check_state_ttl_hints(select);
+  Context hinted = context;
+  hinted.hints = select.hints;
+  if (select.from != nullptr) return bind_table(*select.from, hinted);
   return {plan::single_row(context.settings().batch_mode), {}};
 }
 

@@ -8,6 +8,7 @@
 #include "sql/binder/conditions.hpp"
 #include "sql/binder/current_watermark.hpp"
 #include "sql/binder/over_calls.hpp"
+#include "sql/binder/state_ttl.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/binder/windows.hpp"
 #include "sql/planner/nodes/aggregate.hpp"
@@ -36,6 +37,7 @@ public:
           apply_condition(projection_.input, binder.bind_condition(*select_->where), context_);
     }
     GroupBy group_by = bind_group_by(*select_, *scope_, context_);
+    if (select_->from != nullptr) group_by.time_to_live = hinted_time_to_live(select_->hints, *select_->from);
     groups_may_be_empty_ = group_by.keys.empty();
     bind_items();
     plan::Ordering ordering = bind_ordering(query);
@@ -182,10 +184,6 @@ private:
 
 Relation bind_select(const syntax::Select& select, const Relation& from, const syntax::Query& query,
                      const Context& context) {
-  for (const syntax::Hint& hint : select.hints) {
-    // Hints on how to join change no result, and are passed over.
-    if (hint.name.text == "STATE_TTL") throw unsupported("the STATE_TTL hint", hint.name.span);
-  }
   return SelectBinder{select, from, context}.bind(query);
 }
 

@@ -14,13 +14,19 @@ Routing routing_of(const Feed& feed, int parallelism) {
 
 }  // namespace
 
-Lowering::Lowering(Topology& topology, const ExprContext& context, const Node& node,
-                   std::vector<Stream> inputs, bool update_before_wanted)
-    : topology_{&topology},
-      context_{&context},
+Lowering::Lowering(Job& job, const Node& node, Identity identity, std::vector<Stream> inputs,
+                   bool update_before_wanted)
+    : job_{&job},
       node_{&node},
+      identity_{identity},
       inputs_{std::move(inputs)},
       update_before_wanted_{update_before_wanted} {}
+
+std::optional<TimeToLive> Lowering::time_to_live(size_t input) const {
+  const std::optional<Millis> hinted = node_->origin().time_to_live.at(input);
+  if (node_->batch_mode() || hinted == 0) return std::nullopt;
+  return hinted ? TimeToLive::at_least(*hinted) : job_->time_to_live;
+}
 
 Stream Lowering::add(SourceNode source, int parallelism) { return add(std::move(source), {}, parallelism); }
 
@@ -42,10 +48,10 @@ int Lowering::parallelism_for(const std::vector<Feed>& feeds) const {
 }
 
 Stream Lowering::add(decltype(weir::Node::task) task, const std::vector<Feed>& feeds, int parallelism) {
-  weir::Node step{node_->origin().words, parallelism, {}, std::move(task)};
+  weir::Node step{node_->origin().words, parallelism, {}, std::move(task), identity_};
   for (const Feed& feed : feeds)
     step.inputs.push_back({feed.stream.node, routing_of(feed, parallelism), feed.port});
-  return {topology_->add(std::move(step)), parallelism, {}};
+  return {job_->topology.add(std::move(step)), parallelism, {}};
 }
 
 }  // namespace weir::plan

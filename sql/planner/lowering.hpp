@@ -39,17 +39,30 @@ struct Feed {
 /// What one plan node sees of the topology that is being built.
 class Lowering {
 public:
-  Lowering(Topology& topology, const ExprContext& context, const Node& node, std::vector<Stream> inputs,
+  /// What holds for the whole job.
+  struct Job {
+    Topology topology;
+    const ExprContext* context;
+    std::optional<TimeToLive> time_to_live;
+  };
+
+  Lowering(Job& job, const Node& node, Identity identity, std::vector<Stream> inputs,
            bool update_before_wanted);
 
-  const ExprContext& context() const { return *context_; }
-  const Settings& settings() const { return context_->settings; }
+  const ExprContext& context() const { return *job_->context; }
+  const Settings& settings() const { return context().settings; }
   const Stream& input(size_t index = 0) const { return inputs_[index]; }
   WindowClock clock_of(const Windowing& windowing) const {
     return windowing.zoned ? WindowClock{settings().zone} : WindowClock{};
   }
   /// Whether anything downstream needs the node's `-U`. If not, it may still send them.
   bool update_before_wanted() const { return update_before_wanted_; }
+
+  /// Of the state that the node keeps of an input, unless windows or watermarks bound it.
+  std::optional<TimeToLive> time_to_live(size_t input = 0) const;
+  OperatorNode expiring(OperatorFactory make_operator) const {
+    return {.make_operator = std::move(make_operator), .time_to_live = time_to_live()};
+  }
 
   /// These name what they add after the node's origin, and skip shuffles that would move no row.
   Stream add(SourceNode source, int parallelism);
@@ -60,9 +73,9 @@ private:
   int parallelism_for(const std::vector<Feed>& feeds) const;
   Stream add(decltype(weir::Node::task) task, const std::vector<Feed>& feeds, int parallelism);
 
-  Topology* topology_;
-  const ExprContext* context_;
+  Job* job_;
   const Node* node_;
+  Identity identity_;
   std::vector<Stream> inputs_;
   bool update_before_wanted_;
 };

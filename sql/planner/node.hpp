@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <span>
@@ -29,6 +30,8 @@ struct Origin {
   /// In the user's words: "GROUP BY", "table `orders`".
   std::string words;
   Span span;
+  /// What a STATE_TTL hint gives the state of each input. 0 is for ever.
+  std::array<std::optional<Millis>, 2> time_to_live;
 };
 
 /// Ranks count from 1, and both ends are included.

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/errors.hpp"
+#include "sql/planner/identities.hpp"
 #include "sql/planner/lowering.hpp"
 #include "sql/planner/nodes/write.hpp"
 #include "sql/planner/rewrites.hpp"
@@ -77,24 +78,26 @@ PlanPtr deliver(PlanPtr query, Sink sink) {
                                  Origin{"the result", {}});
 }
 
-Topology to_topology(std::vector<PlanPtr> sinks, const ExprContext& context) {
+Topology to_topology(std::vector<PlanPtr> sinks, const ExprContext& context,
+                     std::optional<TimeToLive> time_to_live) {
   sinks = optimize(std::move(sinks));
   const std::vector<PlanPtr> order = bottom_up(sinks);
   const auto asked = asked_for_update_before(order, sinks);
 
-  Topology topology;
+  Lowering::Job job{{}, &context, time_to_live};
+  Identities identities;
   std::unordered_map<PlanPtr, Stream> streams;
   for (const PlanPtr& node : order) {
     std::vector<Stream> inputs;
     for (const PlanPtr& input : node->inputs()) inputs.push_back(streams.at(input));
-    Lowering lowering{topology, context, *node, std::move(inputs), asked.contains(node)};
+    Lowering lowering{job, *node, identities.add(node), std::move(inputs), asked.contains(node)};
     try {
       streams.emplace(node, node->lower(lowering));
     } catch (Error& error) {
       throw std::move(error).at(node->origin().span);
     }
   }
-  return topology;
+  return std::move(job.topology);
 }
 
 std::string explain(std::vector<PlanPtr> roots) { return Explainer{optimize(std::move(roots))}.text(); }

@@ -14,7 +14,8 @@ PlanPtr deliver(PlanPtr query, Sink sink);
 
 /// One job for all of `sinks`, which come from `deliver` and `binder::bind_insert`. What they have in
 /// common is computed once. Throws if some step cannot run; touches no server or file.
-Topology to_topology(std::vector<PlanPtr> sinks, const ExprContext& context);
+Topology to_topology(std::vector<PlanPtr> sinks, const ExprContext& context,
+                     std::optional<TimeToLive> time_to_live);
 
 /// The plan that would run for queries or sinks, a line per step.
 std::string explain(std::vector<PlanPtr> roots);

@@ -41,7 +41,10 @@ Roots share_equal_nodes(Roots roots) {
     for (const PlanPtr& input : node->inputs()) hash = hash_combine(hash, std::hash<PlanPtr>{}(input));
     for (auto [entry, end] = known.equal_range(hash); entry != end; ++entry) {
       const PlanPtr& other = entry->second;
-      if (other->inputs() == node->inputs() && other->describe() == description) return other;
+      if (other->inputs() == node->inputs() && other->describe() == description &&
+          other->origin().time_to_live == node->origin().time_to_live) {
+        return other;
+      }
     }
     return known.emplace(hash, node)->second;
   });

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "clients/files/file_system.hpp"
 #include "core/calendar.hpp"
+#include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "sql/session/foreign_settings.hpp"
 #include "weir/session.hpp"
@@ -12,13 +14,64 @@ namespace {
 
 constexpr int max_batch_rows = 1 << 20;
 
+/// How long state lasts, and how it outlives a failure.
+struct StateSettings {
+  Duration barrier_interval{JobOptions{}.barrier_interval};
+  std::optional<std::string> checkpoint_folder;
+  Duration least_life;
+  Duration most_life;
+  std::optional<ByteSize> memory_limit;
+  RestartStrategy restart_strategy;
+
+  void declare(OptionTable& table) {
+    table
+        .add_custom("execution.checkpointing.dir", "",
+                    [this](std::string_view address) {
+                      locate(address);
+                      checkpoint_folder = address;
+                    })
+        .alias("state.checkpoints.dir")
+        .doc(
+            "The folder for [checkpoints](checkpoints.md): a path or a `file:` URI. Unset: none are stored.");
+    table.add("execution.checkpointing.interval", barrier_interval)
+        .at_least(1)
+        .doc(
+            "How often a checkpoint is stored and sinks commit. With no folder, they commit at least once a "
+            "minute.");
+    table.add("table.exec.state.ttl", least_life)
+        .alias("state.retention.time.min")
+        .doc("How long state lives at least, after it was last written. 0: for ever.");
+    table.add("state.retention.time.max", most_life).doc("How long it lives at most. 0: a quarter longer.");
+    table.add("weir.memory.limit", memory_limit)
+        .at_least(1)
+        .doc("A job fails once the process holds more. Unset: 85% of the machine's or the cgroup's memory.");
+    restart_strategy.declare(table);
+  }
+
+  std::optional<TimeToLive> time_to_live() const {
+    const Millis least = least_life.millis;
+    const Millis most = most_life.millis;
+    if (most == 0) return least == 0 ? std::nullopt : std::optional{TimeToLive::at_least(least)};
+    if (least > most) throw input_error("state cannot live at least {} ms and at most {} ms", least, most);
+    return TimeToLive{least == 0 ? most - (most / 5) : least, most};
+  }
+
+  JobOptions job_options(RowIndex max_rows) const {
+    const Millis longest_interval = checkpoint_folder ? 365 * millis_per_day : millis_per_minute;
+    JobOptions options{.max_rows = max_rows,
+                       .barrier_interval = std::min(barrier_interval.millis, longest_interval)};
+    if (memory_limit) options.memory_limit = memory_limit->bytes;
+    return options;
+  }
+};
+
 struct DeclaredSettings {
+  StateSettings state;
   Settings settings;
   int batch_rows = static_cast<int>(settings.max_rows);
   std::optional<TimeZone> zone;
   Duration watermark_interval{settings.auto_watermark_interval};
   Duration idle_timeout;
-  Duration barrier_interval{JobOptions{}.barrier_interval};
   std::optional<bool> mini_batch_enabled;
   std::optional<int64_t> mini_batch_size;
   std::optional<Duration> mini_batch_latency;
@@ -38,11 +91,6 @@ struct DeclaredSettings {
         .doc(
             "The zone of TIMESTAMP_LTZ values, such as `Europe/Oslo` or `GMT+08:00`. `default` is the "
             "machine's.");
-    table.add("execution.checkpointing.interval", barrier_interval)
-        .at_least(1)
-        .doc(
-            "How often sinks commit, and files become visible; at least once a minute. No checkpoint is "
-            "stored.");
     table.add("pipeline.auto-watermark-interval", watermark_interval)
         .doc("How long a split must be caught up and silent before it sends its exact watermark.");
     table.add("table.exec.source.idle-timeout", idle_timeout)
@@ -72,6 +120,7 @@ struct DeclaredSettings {
         .at_least(1)
         .at_most(max_batch_rows)
         .doc("The most rows in one message between actors.");
+    state.declare(table);
   }
 
   Settings resolved() const {
@@ -132,9 +181,12 @@ void Configuration::assign(Options given) {
     if (declared.table.declares(option.key)) honoured.set(option);
   }
   declared.table.read(honoured);
+  const StateSettings& state = declared.values.state;
+  time_to_live_ = state.time_to_live();
   settings_ = declared.values.resolved();
-  job_options_ = {.max_rows = settings_.max_rows,
-                  .barrier_interval = std::min(declared.values.barrier_interval.millis, millis_per_minute)};
+  job_options_ = state.job_options(settings_.max_rows);
+  checkpoint_folder_ = state.checkpoint_folder;
+  restart_strategy_ = state.restart_strategy;
   given_ = std::move(given);
 }
 

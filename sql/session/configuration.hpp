@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/settings.hpp"
+#include "sql/session/restart_strategy.hpp"
 #include "weir/options.hpp"
 #include "weir/runtime.hpp"
 
@@ -24,7 +25,11 @@ public:
 
   const Options& given() const { return given_; }
   const Settings& settings() const { return settings_; }
+  /// But for their checkpoints.
   const JobOptions& job_options() const { return job_options_; }
+  const std::optional<std::string>& checkpoint_folder() const { return checkpoint_folder_; }
+  const RestartStrategy& restart_strategy() const { return restart_strategy_; }
+  std::optional<TimeToLive> time_to_live() const { return time_to_live_; }
 
 private:
   void assign(Options given);
@@ -33,6 +38,9 @@ private:
   Options given_;
   Settings settings_;
   JobOptions job_options_;
+  std::optional<std::string> checkpoint_folder_;
+  RestartStrategy restart_strategy_;
+  std::optional<TimeToLive> time_to_live_;
 };
 
 }  // namespace weir::session

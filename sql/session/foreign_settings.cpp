@@ -19,8 +19,6 @@ struct ResultSetting {
 constexpr auto result_settings = std::to_array<ResultSetting>({
     {"execution.savepoint.path", ""},
     {"execution.state-recovery.path", ""},
-    {"state.retention.time.max", "0"},
-    {"state.retention.time.min", "0"},
     {"table.builtin-catalog-name", "default_catalog"},
     {"table.builtin-database-name", "default_database"},
     {"table.column-expansion-strategy", ""},
@@ -32,7 +30,6 @@ constexpr auto result_settings = std::to_array<ResultSetting>({
     {"table.exec.sink.nested-constraint-enforcer", "ignore"},
     {"table.exec.sink.type-length-enforcer", "ignore"},
     {"table.exec.sort.default-limit", "-1"},
-    {"table.exec.state.ttl", "0"},
     {"table.legacy-nested-row-nullability", "false"},
     {"table.sql-dialect", "default"},
 });
@@ -45,7 +42,11 @@ constexpr auto machinery_prefixes = std::to_array<std::string_view>({
     "execution.sort",
     "pipeline.auto-generate-uids",
     "pipeline.max-parallelism",
+    "restart-strategy.exponential-delay.jitter-factor",
     "sql-client.",
+    "state.checkpoint-storage",
+    "state.checkpoints.num-retained",
+    "state.savepoints.",
     "table.exec.async-",
     "table.exec.deduplicate.",
     "table.exec.emit.",

@@ -102,7 +102,7 @@ public:
 
 private:
   Topology to_topology(Plans sinks) const {
-    return plan::to_topology(std::move(sinks), environment_.expressions);
+    return plan::to_topology(std::move(sinks), environment_.expressions, state_.configuration.time_to_live());
   }
 
   Plans plans_of(const syntax::QueryPtr& query) const {

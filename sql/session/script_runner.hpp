@@ -4,22 +4,25 @@
 
 #include "sql/session/interpreter.hpp"
 #include "sql/session/job_runner.hpp"
+#include "sql/session/script_progress.hpp"
 
 namespace weir::session {
 
 /// Carries out the effects of one script's statements.
 class ScriptRunner {
 public:
-  ScriptRunner(State& state, JobRunner& jobs, SessionListener& listener)
-      : state_{state}, jobs_{jobs}, listener_{listener} {}
+  /// If `fresh`, it resumes nothing.
+  ScriptRunner(State& state, JobRunner& jobs, SessionListener& listener, bool fresh)
+      : state_{state}, jobs_{jobs}, listener_{listener}, progress_{fresh} {}
 
   /// No job outlives the call.
   void run(std::shared_ptr<const Script> script);
 
 private:
-  void run_statements(std::shared_ptr<const Script> script);
+  /// Whether it got to the end.
+  bool run_statements(std::shared_ptr<const Script> script);
   void show(const Listing& listing);
-  void run_job(PlannedJob job);
+  void run_job(PlannedJob job, const Span& statement);
   void notify(const std::string& text);
 
   /// Jobs that run side by side take turns with the listener.
@@ -33,6 +36,7 @@ private:
   JobRunner& jobs_;
   SessionListener& listener_;
   std::mutex listener_mutex_;
+  ScriptProgress progress_;
 };
 
 }  // namespace weir::session

@@ -1,5 +1,7 @@
 #include "weir/session.hpp"
 
+#include <utility>
+
 #include "core/errors.hpp"
 #include "sql/session/check.hpp"
 #include "sql/session/script_runner.hpp"
@@ -21,6 +23,7 @@ struct Session::Parts {
 
   session::State state;
   session::JobRunner jobs;
+  bool fresh = false;
 };
 
 Session::Session(RuntimeOptions options) : parts_{std::make_unique<Parts>(std::move(options))} {}
@@ -37,8 +40,11 @@ void Session::configure(std::string key, std::string value, SessionListener& lis
   if (notice) listener.on_notice(*notice);
 }
 
+void Session::discard_checkpoints() { parts_->fresh = true; }
+
 void Session::run(Script script, SessionListener& listener) {
-  session::ScriptRunner{parts_->state, parts_->jobs, listener}.run(within_size_limit(std::move(script)));
+  session::ScriptRunner{parts_->state, parts_->jobs, listener, std::exchange(parts_->fresh, false)}.run(
+      within_size_limit(std::move(script)));
 }
 
 std::vector<Error> Session::check(Script script, SessionListener& listener) const {
@@ -50,5 +56,7 @@ std::vector<Error> Session::check(Script script, SessionListener& listener) cons
 }
 
 void Session::stop() { parts_->jobs.stop(); }
+
+void Session::checkpoint() { parts_->jobs.checkpoint(); }
 
 }  // namespace weir

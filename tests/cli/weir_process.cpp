@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -52,6 +53,11 @@ std::string WeirProcess::read_line() {
 
 void WeirProcess::signal(int number) const {
   if (id_ != 0) kill(id_, number);
+}
+
+void WeirProcess::limit_file_size(size_t bytes) const {
+  const rlimit limit{bytes, bytes};
+  if (id_ != 0) prlimit(id_, RLIMIT_FSIZE, &limit, nullptr);
 }
 
 WeirProcess::Ending WeirProcess::wait() {

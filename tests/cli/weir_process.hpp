@@ -31,6 +31,8 @@ public:
   std::string read_line();
   void close_output() { output_.reset(); }
   void signal(int number) const;
+  /// As a full disk would, this makes the program's writes fail past so many bytes of a file.
+  void limit_file_size(size_t bytes) const;
   Ending wait();
   /// Reads none of the output, which may leave the program blocked.
   int wait_for_status();

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "tests/connectors/servers.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/sql.hpp"
 
 namespace weir::test {
@@ -50,6 +51,33 @@ TEST_CASE("a table that is all key keeps its key as fields", "[redis]") {
   RedisDatabase redis;
   run_sql(writing(redis.options(), "t TIME, n INT", "t, n", "VALUES (TIME '10:30:00', 1)"));
   CHECK(redis.hashes() == Hashes{{"10:30:00:1", {{"t", "10:30:00"}, {"n", "1"}}}});
+}
+
+TEST_CASE("keys that were written after the last checkpoint are put back when a job resumes", "[redis]") {
+  RedisDatabase redis;
+  redis.call({"HSET", "2", "words", "from before"});
+  const TemporaryFolder folder;
+  const auto count_counts = [&](const std::string& words) {
+    write_file(folder / "words.csv", words);
+    return sql_error(
+        fmt::format("CREATE TABLE w (word STRING, n INT) WITH ('connector' = 'filesystem', 'format' = 'csv', "
+                    "'path' = '{}');",
+                    folder / "words.csv") +
+            writing(
+                redis.options() + ", 'sink.buffer-flush.max-rows' = '1'", "times BIGINT, words BIGINT",
+                "times",
+                "SELECT times, COUNT(*) FROM (SELECT SUM(n) AS times FROM w GROUP BY word) GROUP BY times"),
+        {{"execution.checkpointing.dir", folder / "state"}});
+  };
+
+  // The bad row is far enough on that the first have reached Redis when it fails the job.
+  std::string words = "a,1\na,1\n";
+  for (int row = 0; row < 1'000'000; ++row) words += "b,1\n";
+  REQUIRE_THAT(count_counts(words + "b,bad\n"), Contains("bad"));
+  REQUIRE(redis.hashes().at("2").at("words") != "from before");
+
+  CHECK(count_counts("a,1\n").empty());
+  CHECK(redis.hashes() == Hashes{{"1", {{"words", "1"}}}, {"2", {{"words", "from before"}}}});
 }
 
 TEST_CASE("a Redis user logs in with a password", "[redis]") {

@@ -92,7 +92,7 @@ TEST_CASE("each partition has one file, also when there are more than may be ope
   CHECK(files.back() == "69\n69\n");
 }
 
-TEST_CASE("an overwrite changes nothing until its input ends, and cannot be resumed") {
+TEST_CASE("an overwrite changes nothing until its input ends") {
   const FileTable table;
   write_file(table.folder / "old", "0,old\n");
   const auto writer = table.writer({.overwrite = true});
@@ -100,7 +100,6 @@ TEST_CASE("an overwrite changes nothing until its input ends, and cannot be resu
   const std::string midway = writer->prepare();
   writer->commit(midway);
   CHECK(table.files() == Files{"0,old\n"});
-  CHECK_THROWS_WITH(table.writer({.overwrite = true})->commit(midway), Catch::Contains("cannot be resumed"));
 
   writer->on_watermark(end_of_time);
   writer->commit(writer->prepare());

@@ -27,7 +27,9 @@ void write_file(const std::string& path, std::string_view content) {
   }
 }
 
-TemporaryFolder::TemporaryFolder() : path_{fs::temp_directory_path() / "weir-test-XXXXXX"} {
+TemporaryFolder::TemporaryFolder() : TemporaryFolder{fs::temp_directory_path()} {}
+
+TemporaryFolder::TemporaryFolder(const std::string& parent) : path_{parent + "/weir-test-XXXXXX"} {
   if (mkdtemp(path_.data()) == nullptr) throw std::runtime_error{"cannot make " + path_};
 }
 

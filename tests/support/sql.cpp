@@ -17,6 +17,7 @@ public:
 
   void on_result(const ResultHeader& header) override {
     zone_ = header.zone;
+    ++result.count;
     result.changes.clear();
     result.header = "op";
     for (const Field& column : header.columns) result.header += ',' + csv_cell(column.name);
@@ -69,11 +70,13 @@ bool SqlResult::was_told(std::string_view part_of_notice) const {
 }
 
 SqlResult run_sql(std::string script, const SqlSettings& settings,
-                  const std::function<bool(const SqlResult&)>& on_change) {
+                  const std::function<bool(const SqlResult&)>& on_change,
+                  const std::function<void(Session&)>& set_up) {
   Collector collector;
   Session session;
   session.configure("table.local-time-zone", "UTC", collector);
   for (const auto& [key, value] : settings) session.configure(key, value, collector);
+  if (set_up) set_up(session);
   collector.on_change = [&] {
     if (on_change && on_change(collector.result)) session.stop();
   };

@@ -23,6 +23,8 @@ struct SqlResult {
   /// `+I,oslo,3`.
   Lines changes;
   Lines notices;
+  /// How many results the script gave.
+  int count = 0;
 
   /// The rows that the changes leave, sorted: `oslo,3`. Throws if one retracts a row that is not there.
   Lines table() const;
@@ -32,7 +34,8 @@ struct SqlResult {
 /// Runs a script in a session of its own, in UTC. `on_change` is called after each batch of a result and each
 /// notice, on the job's thread; once it returns true, the job is stopped.
 SqlResult run_sql(std::string script, const SqlSettings& settings = {},
-                  const std::function<bool(const SqlResult&)>& on_change = {});
+                  const std::function<bool(const SqlResult&)>& on_change = {},
+                  const std::function<void(Session&)>& set_up = {});
 
 /// The message and the hint of the error that a script fails with. Empty if it runs.
 std::string sql_error(std::string script, const SqlSettings& settings = {});

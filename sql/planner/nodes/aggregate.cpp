@@ -105,7 +105,8 @@ Stream Aggregate::lower(Lowering& lowering) const {
                    .mini_batch = lowering.settings().mini_batch,
                    .overflow = lowering.settings().overflow};
   return lowering
-      .add(OperatorNode{make_group_by(std::move(spec))}, {Feed::by_key(lowering.input(), grouping_.keys)})
+      .add(lowering.expiring(make_group_by(std::move(spec))),
+           {Feed::by_key(lowering.input(), grouping_.keys)})
       .partitioned(column_range(0, grouping_.key_count()));
 }
 

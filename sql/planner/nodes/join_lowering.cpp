@@ -51,6 +51,8 @@ OperatorNode Join::make_operator(JoinSpec spec, const Lowering& lowering) const 
   }
   if (const auto& times = spec_.temporal)
     return {make_temporal_join(std::move(spec), times->left_time, times->right_time), true};
+  spec.left.time_to_live = lowering.time_to_live(0);
+  spec.right.time_to_live = lowering.time_to_live(1);
   return {batch_mode() ? make_batch_join(std::move(spec)) : make_regular_join(std::move(spec))};
 }
 

@@ -136,9 +136,10 @@ OperatorFactory Over::make_operator(OverSpec spec) const {
 }
 
 Stream Over::lower(Lowering& lowering) const {
-  OperatorNode task{make_operator({types_of(input()->columns()), partition(), order(), calls(),
-                                   lowering.settings().overflow}),
-                    time() == TimeAttribute::event};
+  OperatorNode task{.make_operator = make_operator({types_of(input()->columns()), partition(), order(),
+                                                    calls(), lowering.settings().overflow}),
+                    .waits_for_watermark = time() == TimeAttribute::event,
+                    .time_to_live = lowering.time_to_live()};
   return lowering.add(std::move(task), {Feed::by_key(lowering.input(), partition())})
       .partitioned(partition());
 }

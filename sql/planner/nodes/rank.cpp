@@ -111,7 +111,8 @@ Stream Rank::lower(Lowering& lowering) const {
     spec.emission = *mini_batch;
   }
   return lowering
-      .add(OperatorNode{make_rank(std::move(spec)), windowed.has_value()},
+      .add(windowed ? OperatorNode{make_rank(std::move(spec)), true}
+                    : lowering.expiring(make_rank(std::move(spec))),
            {Feed::by_key(lowering.input(), spec_.partition)})
       .partitioned(spec_.partition);
 }
@@ -125,7 +126,7 @@ Stream Rank::lower_first_row(Lowering& lowering) const {
     rows = lowering.add(OperatorNode{make_time_sort(std::move(sort)), true}, {Feed::by_key(rows, key)})
                .partitioned(key);
   }
-  rows = lowering.add(OperatorNode{make_first_row(key)}, {Feed::by_key(rows, key)});
+  rows = lowering.add(lowering.expiring(make_first_row(key)), {Feed::by_key(rows, key)});
   if (spec_.emit_rank) {
     std::vector<ExprPtr> outputs = input()->refs();
     outputs.push_back(bigint_literal(1));

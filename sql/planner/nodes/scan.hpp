@@ -38,6 +38,7 @@ public:
   Scan(Table table, bool batch_mode, Origin origin);
   Scan(const Scan& whole, const ColumnUse& used);
 
+  const std::string& table_identity() const { return table_->identity; }
   /// The column that is the event time.
   std::optional<int> time_column() const;
 

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "weir/error.hpp"
+#include "weir/topology.hpp"
+
+namespace weir::actors {
+
+/// Most of what the machine and this process's cgroups allow.
+uint64_t default_memory_limit();
+
+/// Looks at how much memory the process holds, when asked and at most every few milliseconds.
+class MemoryWatch {
+public:
+  explicit MemoryWatch(uint64_t limit) : limit_{limit} {}
+
+  bool finds_too_much(Millis now);
+
+private:
+  uint64_t limit_;
+  Millis next_look_ = start_of_time;
+};
+
+/// Names the node with the most state. `state_bytes` has that of each.
+Error memory_error(uint64_t limit, const Topology& topology, std::span<const size_t> state_bytes);
+
+}  // namespace weir::actors

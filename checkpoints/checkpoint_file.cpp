@@ -1,0 +1,133 @@
+#include "checkpoints/checkpoint_file.hpp"
+
+#include <streambuf>
+
+#include <boost/archive/binary_iarchive.hpp>
+#include <boost/archive/binary_oarchive.hpp>
+#include <boost/serialization/string.hpp>
+#include <boost/serialization/vector.hpp>
+
+#include "checkpoints/frames.hpp"
+#include "core/errors.hpp"
+
+namespace weir {
+
+template <class Archive>
+static void serialize(Archive& archive, StateBlock& block, unsigned /*version*/) {
+  archive & block.table & block.signature & block.records;
+}
+
+}  // namespace weir
+
+namespace weir::checkpoints {
+
+template <class Archive>
+static void serialize(Archive& archive, SplitRecord& split, unsigned /*version*/) {
+  archive & split.name & split.position & split.watermark & split.finished;
+}
+
+template <class Archive>
+static void serialize(Archive& archive, BlockPlace& place, unsigned /*version*/) {
+  archive & place.partition & place.offset;
+}
+
+template <class Archive>
+static void serialize(Archive& archive, NodeRecord& node, unsigned /*version*/) {
+  archive & node.kind & node.name & node.definition & node.filters & node.layout & node.parallelism;
+  archive & node.watermark & node.splits & node.blocks & node.finished & node.tag & node.prepared;
+}
+
+template <class Archive>
+static void serialize(Archive& archive, Manifest& manifest, unsigned /*version*/) {
+  archive & manifest.number & manifest.nodes;
+}
+
+namespace {
+
+// The first byte of each frame but the first.
+constexpr char block_mark = 'B';
+constexpr char manifest_mark = 'M';
+
+std::string version_text() { return fmt::format("weir checkpoint {}", format_version); }
+
+// A string stream would copy each block once more, into fresh memory.
+class Appending final : public std::streambuf {
+public:
+  explicit Appending(std::string& bytes) : bytes_{&bytes} {}
+
+protected:
+  std::streamsize xsputn(const char* bytes, std::streamsize size) override {
+    bytes_->append(bytes, size);
+    return size;
+  }
+
+private:
+  std::string* bytes_;
+};
+
+class Reading final : public std::streambuf {
+public:
+  explicit Reading(std::span<char> bytes) { setg(bytes.data(), bytes.data(), bytes.data() + bytes.size()); }
+};
+
+template <class Content>
+void parse(std::string& payload, Content& content) {
+  Reading bytes{std::span{payload}.subspan(1)};
+  boost::archive::binary_iarchive{bytes, boost::archive::no_codecvt} >> content;
+}
+
+}  // namespace
+
+CheckpointWriter::CheckpointWriter(std::unique_ptr<OutputFile> file)
+    : file_{std::move(file)}, size_{append_frame(*file_, version_text())} {}
+
+template <class Content>
+void CheckpointWriter::append(char kind, const Content& content) {
+  payload_.assign(1, kind);
+  Appending bytes{payload_};
+  boost::archive::binary_oarchive{bytes, boost::archive::no_codecvt} << content;
+  size_ += append_frame(*file_, payload_);
+}
+
+uint64_t CheckpointWriter::add(const StateBlock& block) {
+  const uint64_t offset = size_;
+  append(block_mark, block);
+  return offset;
+}
+
+void CheckpointWriter::finish(const Manifest& manifest) {
+  append(manifest_mark, manifest);
+  file_->sync();
+}
+
+std::shared_ptr<const Checkpoint> Checkpoint::open(std::unique_ptr<InputFile> file) {
+  uint64_t offset = 0;
+  std::string payload;
+  if (!read_frame(*file, offset, payload)) return nullptr;
+  if (payload != version_text()) {
+    throw input_error("`{}` has the format {}, but this weir reads '{}'", file->status().path,
+                      quoted_excerpt(payload), version_text())
+        .hint("run the version of weir that wrote it, or start over with --fresh");
+  }
+  while (offset < file->status().size) {
+    if (!read_frame(*file, offset, payload)) return nullptr;
+  }
+  if (!payload.starts_with(manifest_mark)) return nullptr;
+  Manifest manifest;
+  parse(payload, manifest);
+  return std::make_shared<const Checkpoint>(std::move(file), std::move(manifest));
+}
+
+void Checkpoint::restore(const NodeRecord& node, KeyGroups owned, StateStore& state) const {
+  std::string payload;
+  StateBlock block;
+  for (BlockPlace place : node.blocks) {
+    if (!owned.overlaps({place.partition, node.parallelism})) continue;
+    if (!read_frame(*file_, place.offset, payload))
+      throw input_error("`{}` changed while it was read", path());
+    parse(payload, block);
+    state.restore(block, owned);
+  }
+}
+
+}  // namespace weir::checkpoints
