@@ -33,6 +33,7 @@ bench: weir
 	cmake --build --preset $(PRESET) --target generate_events
 	tests/servers/run kafka -- benchmarks/footprint.py --weir $(BUILD)/weir
 	benchmarks/lateness.py --weir $(BUILD)/weir
+	benchmarks/checkpoints.py --weir $(BUILD)/weir
 	benchmarks/compare.py verify --weir $(BUILD)/weir
 	benchmarks/compare.py time --weir $(BUILD)/weir
 

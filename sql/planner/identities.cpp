@@ -1,8 +1,11 @@
 #include "sql/planner/identities.hpp"
 
 #include "sql/planner/nodes/calc.hpp"
+#include "sql/planner/nodes/join.hpp"
 #include "sql/planner/nodes/scan.hpp"
+#include "sql/planner/nodes/union.hpp"
 #include "sql/planner/nodes/write.hpp"
+#include "sql/planner/rewrites.hpp"
 
 namespace weir::plan {
 namespace {
@@ -11,6 +14,13 @@ namespace {
 void mix(Hash& hash, Hash more) { hash = hash_combine(hash_combine(hash, 0), more); }
 
 Hash hash_of(const Type& type) { return hash_bytes(type.with_nullable(true).to_string()); }
+
+/// The fields of a ROW that nothing reads may be stored as NULL.
+Hash hash_of(const FieldUse& use) {
+  Hash hash = use.used ? 1 : 0;
+  for (const FieldUse& field : use.fields) mix(hash, hash_of(field));
+  return hash;
+}
 
 /// Hashes expressions as if those that computed their columns stood in the columns' place.
 class Inliner {
@@ -35,40 +45,70 @@ private:
 
 }  // namespace
 
-Identity Identities::add(const PlanPtr& node) { return (lineages_[node] = trace(*node)).rows; }
+Identities::Identities(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>& roots) {
+  const auto uses = uses_of(order, roots);
+  for (const PlanPtr& node : order) lineages_.emplace(node, trace(*node, uses.at(node)));
+}
 
-Identities::Lineage Identities::trace(const Node& node) const {
-  if (const auto* calc = node.as<Calc>()) {
-    const Lineage& input = lineages_.at(node.input());
-    Inliner inliner{input.columns};
-    Lineage lineage{input.rows};
-    for (const ExprPtr& condition : calc->conditions())
-      mix(node.updates() ? lineage.rows.definition : lineage.rows.filters, inliner.hash(*condition));
-    for (const ExprPtr& output : calc->outputs()) lineage.columns.push_back(inliner.hash(*output));
-    return lineage;
+Identities::Lineage Identities::trace(const Node& node, const ColumnUse& used) const {
+  if (const auto* scan = node.as<Scan>()) return trace_scan(*scan);
+  if (const auto* calc = node.as<Calc>()) return trace_calc(*calc);
+  if (node.as<Union>() != nullptr) return trace_union(node);
+  if (node.as<Write>() == nullptr) return trace_step(node, used);
+
+  Identity sink{hash_bytes(node.origin().words), of(node.input()).filters, node.input()->updates()};
+  if (sink.takes_updates) mix(sink.definition, trace_step(node, used).rows.definition);
+  return {sink};
+}
+
+Identities::Lineage Identities::trace_scan(const Scan& scan) {
+  Lineage lineage{{hash_bytes(scan.origin().words), hash_bytes(scan.table_identity())}};
+  for (const bool trait : {scan.batch_mode(), scan.updates()}) mix(lineage.rows.definition, trait ? 1 : 0);
+  for (const OutputColumn& column : scan.columns()) {
+    Hash& hash = lineage.columns.emplace_back(lineage.rows.definition);
+    mix(hash, hash_bytes(column.name));
+    mix(hash, hash_of(column.type));
   }
+  return lineage;
+}
 
-  const auto* scan = node.as<Scan>();
-  const bool is_sink = node.as<Write>() != nullptr;
-  Identity rows{.definition = hash_bytes(scan != nullptr || is_sink ? node.origin().words : ""),
-                .filters = scan != nullptr ? hash_bytes(scan->table_identity()) : 0,
-                .takes_updates = is_sink && node.input()->updates()};
-  mix(rows.definition, node.batch_mode() ? 1 : 0);
-  const bool is_known_by_name = scan != nullptr || (is_sink && !rows.takes_updates);
-  if (!is_known_by_name) mix(rows.definition, node.describe().hash());
+Identities::Lineage Identities::trace_calc(const Calc& calc) const {
+  const Lineage& input = lineages_.at(calc.input());
+  Inliner inliner{input.columns};
+  Lineage lineage{input.rows};
+  for (const ExprPtr& condition : calc.conditions())
+    mix(calc.updates() ? lineage.rows.definition : lineage.rows.filters, inliner.hash(*condition));
+  for (const ExprPtr& output : calc.outputs()) lineage.columns.push_back(inliner.hash(*output));
+  return lineage;
+}
+
+Identities::Lineage Identities::trace_union(const Node& node) const {
+  Lineage lineage{.columns = std::vector<Hash>(node.width())};
   for (const PlanPtr& input : node.inputs()) {
-    const Lineage& lineage = lineages_.at(input);
-    mix(rows.filters, lineage.rows.filters);
-    if (is_known_by_name) continue;
-    mix(rows.definition, lineage.rows.definition);
-    for (const Hash column : lineage.columns) mix(rows.definition, column);
+    const Lineage& part = lineages_.at(input);
+    mix(lineage.rows.definition, part.rows.definition);
+    mix(lineage.rows.filters, part.rows.filters);
+    for (int column = 0; column < node.width(); ++column) mix(lineage.columns[column], part.columns[column]);
   }
+  return lineage;
+}
 
-  Lineage lineage{rows, std::vector<Hash>(node.width(), rows.definition)};
-  for (int index = 0; index < node.width(); ++index) {
-    mix(lineage.columns[index], scan != nullptr ? hash_bytes(node.column(index).name) : index);
-    mix(lineage.columns[index], hash_of(node.column(index).type));
+Identities::Lineage Identities::trace_step(const Node& node, const ColumnUse& used) const {
+  const auto* join = node.as<Join>();
+  const Hash whole = node.describe().hash();
+  Identity rows{join != nullptr ? join->describe_state().hash() : whole, whole};
+  const std::vector<ColumnUse> reads = node.reads(used);
+  for (size_t index = 0; index < reads.size(); ++index) {
+    const Lineage& input = lineages_.at(node.input(index));
+    mix(rows.definition, input.rows.definition);
+    mix(rows.filters, input.rows.filters);
+    for (int column = 0; column < reads[index].width(); ++column) {
+      mix(rows.definition, input.columns[column]);
+      mix(rows.definition, hash_of(reads[index].of(column)));
+    }
   }
+  Lineage lineage{rows, std::vector<Hash>(node.width(), rows.definition)};
+  for (int column = 0; column < node.width(); ++column) mix(lineage.columns[column], column);
   return lineage;
 }
 

@@ -8,6 +8,9 @@
 
 namespace weir::plan {
 
+class Calc;
+class Scan;
+
 /// Tells each node of a plan by what it means, so that its state is found again after an edit.
 ///
 /// A column is known by how it is computed from the columns of tables, wherever the rewrites put it.
@@ -15,8 +18,10 @@ namespace weir::plan {
 /// left out. A filter of a stream that updates counts: changing it could retract rows that were never added.
 class Identities {
 public:
-  /// Its inputs must have been added.
-  Identity add(const PlanPtr& node);
+  /// `order` is `bottom_up(roots)`.
+  Identities(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>& roots);
+
+  Identity of(const PlanPtr& node) const { return lineages_.at(node).rows; }
 
 private:
   struct Lineage {
@@ -24,7 +29,11 @@ private:
     std::vector<Hash> columns;
   };
 
-  Lineage trace(const Node& node) const;
+  Lineage trace(const Node& node, const ColumnUse& used) const;
+  static Lineage trace_scan(const Scan& scan);
+  Lineage trace_calc(const Calc& calc) const;
+  Lineage trace_union(const Node& node) const;
+  Lineage trace_step(const Node& node, const ColumnUse& used) const;
 
   std::unordered_map<PlanPtr, Lineage> lineages_;
 };

@@ -85,12 +85,12 @@ Topology to_topology(std::vector<PlanPtr> sinks, const ExprContext& context,
   const auto asked = asked_for_update_before(order, sinks);
 
   Lowering::Job job{{}, &context, time_to_live};
-  Identities identities;
+  const Identities identities{order, sinks};
   std::unordered_map<PlanPtr, Stream> streams;
   for (const PlanPtr& node : order) {
     std::vector<Stream> inputs;
     for (const PlanPtr& input : node->inputs()) inputs.push_back(streams.at(input));
-    Lowering lowering{job, *node, identities.add(node), std::move(inputs), asked.contains(node)};
+    Lowering lowering{job, *node, identities.of(node), std::move(inputs), asked.contains(node)};
     try {
       streams.emplace(node, node->lower(lowering));
     } catch (Error& error) {

@@ -67,19 +67,6 @@ Roots fuse_calcs(Roots roots) {
   });
 }
 
-/// What is read of each node, by all of its readers together.
-std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order, const Roots& roots) {
-  std::unordered_map<PlanPtr, ColumnUse> uses;
-  for (const PlanPtr& root : roots) uses.emplace(root, ColumnUse::all(root->width()));
-  for (size_t position = order.size(); position-- > 0;) {
-    const PlanPtr& node = order[position];
-    const std::vector<ColumnUse> reads = node->reads(uses.at(node));
-    for (size_t i = 0; i < reads.size(); ++i)
-      uses.try_emplace(node->input(i), reads[i]).first->second.add(reads[i]);
-  }
-  return uses;
-}
-
 /// Just the columns that one reader wants, so that it stores and shuffles no others.
 Rewritten narrowed(const Rewritten& input, const ColumnUse& wanted) {
   const std::vector<int> columns = input.map(wanted.columns());
@@ -103,6 +90,19 @@ Roots prune_columns(Roots roots) {
 }
 
 }  // namespace
+
+std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order,
+                                               const std::vector<PlanPtr>& roots) {
+  std::unordered_map<PlanPtr, ColumnUse> uses;
+  for (const PlanPtr& root : roots) uses.emplace(root, ColumnUse::all(root->width()));
+  for (size_t position = order.size(); position-- > 0;) {
+    const PlanPtr& node = order[position];
+    const std::vector<ColumnUse> reads = node->reads(uses.at(node));
+    for (size_t i = 0; i < reads.size(); ++i)
+      uses.try_emplace(node->input(i), reads[i]).first->second.add(reads[i]);
+  }
+  return uses;
+}
 
 std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots) {
   // Sharing comes first, so that what is read twice is pruned once, for both readers.

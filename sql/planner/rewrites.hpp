@@ -1,10 +1,15 @@
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "sql/planner/node.hpp"
 
 namespace weir::plan {
+
+/// What is read of each node, by all of its readers together. `order` is `bottom_up(roots)`.
+std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order,
+                                               const std::vector<PlanPtr>& roots);
 
 /// Plans with the same results that cost less. Each rewrite visits a node once, however it is shared.
 std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "tests/connectors/servers.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/sql.hpp"
 
 namespace weir::test {
@@ -42,6 +43,30 @@ void send_letters(const KafkaTopic& topic) {
 }
 
 }  // namespace
+
+TEST_CASE("a job resumes from the offsets that were latest when it first started", "[kafka]") {
+  const KafkaTopic topic;
+  topic.send({{.value = "old"}});
+  const TemporaryFolder folder;
+  const SqlSettings settings{{"execution.checkpointing.dir", folder.path()}};
+  const auto script = [&](std::string query) {
+    return Scan{
+        .topic = topic.name(), .options = "'scan.startup.mode' = 'latest-offset'", .query = std::move(query)}
+        .script();
+  };
+  // The first row of the other input fails the job, long before a second checkpoint.
+  const std::string both = "SELECT word FROM t UNION ALL SELECT CAST(1 / n AS STRING) FROM once";
+  const auto once = [](int n) {
+    return fmt::format(
+        "CREATE TABLE once (n INT) WITH ('connector' = 'datagen', 'number-of-rows' = '1', "
+        "'fields.n.min' = '{0}', 'fields.n.max' = '{0}');",
+        n);
+  };
+  REQUIRE_THAT(sql_error(once(0) + script(both), settings), Contains("zero"));
+  topic.send({{.value = "new"}});
+  const auto has_both = [](const SqlResult& result) { return result.changes.size() == 2; };
+  CHECK(run_sql(once(1) + script(both), settings, has_both).table() == Lines{"1", "new"});
+}
 
 TEST_CASE("a scan starts and ends where it is told", "[kafka]") {
   const KafkaTopic topic;

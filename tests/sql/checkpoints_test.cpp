@@ -99,6 +99,12 @@ TEST_CASE("filters, expressions and sinks of append-only streams may change") {
     shop.start("SELECT city FROM (SELECT DISTINCT city FROM sales)");
     CHECK(shop.run("SELECT UPPER(city) FROM (SELECT DISTINCT city FROM sales)").changes == Lines{"+I,ROME"});
   }
+  SECTION("of the pairs of an inner join") {
+    const std::string pairs =
+        "SELECT a.n, b.n FROM sales a JOIN sales b ON a.city = b.city WHERE a.n - b.n > ";
+    shop.start(pairs + "0");
+    CHECK(shop.run(pairs + "2").changes == Lines{"+I,5,1"});
+  }
   SECTION("a sink that reads other columns") {
     const std::string distinct = "INSERT INTO `first` SELECT DISTINCT MOD(n, 4) FROM sales;";
     shop.start(distinct);
@@ -132,6 +138,20 @@ TEST_CASE("an edit that changes what state means is refused, and nothing is touc
   const auto before = shop.stored_files();
   CHECK_THROWS_WITH(shop.run(edited), Contains("cannot resume") && Contains(culprit));
   CHECK(shop.stored_files() == before);
+}
+
+TEST_CASE("a field that was not stored cannot be read after an edit") {
+  const Shop shop;
+  write_file(shop.path("people.json"), R"({"id":1,"p":{"x":1,"y":2}})");
+  const auto pairs = [&](std::string_view field) {
+    return fmt::format(
+        "CREATE TABLE people (id INT, p ROW<x INT, y INT>) WITH ('connector' = 'filesystem', 'format' = "
+        "'json', "
+        "'path' = '{}'); SELECT a.p.{} FROM people a JOIN people b ON a.id = b.id",
+        shop.path("people.json"), field);
+  };
+  shop.start(pairs("x"));
+  CHECK_THROWS_WITH(shop.run(pairs("y")), Contains("no stored state fits JOIN"));
 }
 
 TEST_CASE("a damaged checkpoint gives way to an older one, unless it has committed output") {

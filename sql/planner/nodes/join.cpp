@@ -104,6 +104,15 @@ Description Join::describe() const {
   return description;
 }
 
+Description Join::describe_state() const {
+  if (spec_.kind != JoinKind::inner || updates() || !std::holds_alternative<Regular>(strategy_))
+    return describe();
+  Description description{"Join"};
+  for (const KeyPart& part : key_.parts)
+    description.add("key", std::vector{part.left, part.right}).add("nulls", part.null_safe ? "equal" : "");
+  return description;
+}
+
 std::vector<ColumnUse> Join::reads(const ColumnUse& used) const {
   ColumnUse both = ColumnUse::none(left().width() + right().width());
   both.add(used);

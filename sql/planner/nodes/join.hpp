@@ -31,6 +31,8 @@ public:
   const Spec& spec() const { return spec_; }
 
   Description describe() const override;
+  /// Without the conditions that only filter its output, and leave no trace in its state.
+  Description describe_state() const;
   std::vector<ColumnUse> reads(const ColumnUse& used) const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const override;

@@ -1,0 +1,107 @@
+#!/usr/bin/env python3
+"""What checkpoints cost, how long they pause a job, how fast it restarts, and whether expired state is freed."""
+
+import argparse
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from engines import DEFAULT_WEIR, Weir
+from footprint import failure, peak_megabytes, report
+from workload import INTO_BLACKHOLE, Workload, generate, read_queries
+
+STATEFUL_QUERIES = ["q3", "q4", "q5", "q8", "q11", "q19"]
+# Each key takes 100 bytes in a checkpoint, and more in memory.
+KEYS_IN_A_GIGABYTE = 10_000_000
+NUMBERS = """
+CREATE TABLE numbers (n BIGINT) WITH ('connector' = 'datagen', 'rows-per-second' = '1000000000',
+  'fields.n.kind' = 'sequence', 'fields.n.start' = '0', 'fields.n.end' = '{last}');
+"""
+# A line comes out for every 10,000 rows that have gone through the state.
+HEARTBEAT = """
+SELECT * FROM (SELECT MOD(n, {keys}) AS k, MAX(n) AS latest, SUM(n), MIN(n) FROM numbers GROUP BY MOD(n, {keys}))
+WHERE MOD(latest, 10000) = 0;
+"""
+
+
+def checkpointing(folder: str) -> dict[str, str]:
+    return {"execution.checkpointing.dir": folder, "execution.checkpointing.interval": "1 s"}
+
+
+def sets(settings: dict[str, str]) -> str:
+    return "".join(f"SET '{key}' = '{value}';" for key, value in settings.items())
+
+
+def percent_lost(weir: Weir, workload: Workload, query: str, runs: int = 3) -> float:
+    """The runs alternate, so that a change in the machine's load hits both alike."""
+    scripts = [workload.script(INTO_BLACKHOLE + query, more) for more in ({}, checkpointing("${OUT}"))]
+    times = [[weir.run(script).seconds for script in scripts] for _ in range(runs)]
+    plain, stored = map(min, zip(*times, strict=True))
+    return 100 * (1 - plain / stored)
+
+
+def await_output(process: subprocess.Popen[bytes]) -> float:
+    """Gives the seconds that it waited."""
+    assert process.stdout
+    began = time.perf_counter()
+    select.select([process.stdout], [], [])
+    if not process.stdout.read1():  # type: ignore[attr-defined]
+        raise failure(process)
+    return time.perf_counter() - began
+
+
+def large_state(weir: Weir) -> list[bool]:
+    with tempfile.TemporaryDirectory() as folder:
+        script = sets(checkpointing(folder) | {"parallelism.default": "2"})
+        script += NUMBERS.format(last=10**15) + HEARTBEAT.format(keys=KEYS_IN_A_GIGABYTE)
+
+        with weir.start(script) as process:
+            pauses = []
+            until = time.monotonic() + 15
+            while time.monotonic() < until:
+                pauses.append(await_output(process))
+            process.send_signal(signal.SIGTERM)
+            process.communicate()
+        size = max(file.stat().st_size for file in Path(folder).iterdir()) / 1e9
+
+        with weir.start(script) as process:
+            # The first output may be the header alone.
+            restart = await_output(process) + await_output(process)
+    return [
+        report(f"longest pause, {size:.2f} GB of state", 1000 * max(pauses), 200, "ms"),
+        report(f"restart, {size:.2f} GB of state", restart, 3, "s"),
+    ]
+
+
+def expiring_peak(weir: Weir, keys: int) -> float:
+    script = sets({"table.exec.state.ttl": "100 ms"}) + NUMBERS.format(last=keys - 1)
+    return peak_megabytes(weir, script + INTO_BLACKHOLE + "SELECT n, COUNT(*) AS c FROM numbers GROUP BY n")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--weir", type=Path, default=DEFAULT_WEIR)
+    parser.add_argument("part", nargs="?", choices=["throughput", "large", "expiry"])
+    arguments = parser.parse_args()
+    weir = Weir(arguments.weir)
+
+    met = []
+    if arguments.part in (None, "throughput"):
+        workload, queries = Workload(generate(weir, 5_000_000)), read_queries()
+        for name in STATEFUL_QUERIES:
+            lost = percent_lost(weir, workload, queries[name])
+            met.append(report(f"{name}, lost to a checkpoint each second", lost, 15, "%"))
+    if arguments.part in (None, "large"):
+        met += large_state(weir)
+    if arguments.part in (None, "expiry"):
+        few, many = expiring_peak(weir, 10_000_000), expiring_peak(weir, 100_000_000)
+        met.append(report(f"peak of 100M keys, {few:.0f} MB with 10M", many, round(1.5 * few), "MB"))
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
