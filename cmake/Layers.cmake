@@ -10,3 +10,8 @@ function(weir_layer name)
   add_library(weir_${name} STATIC ${sources})
   target_link_libraries(weir_${name} PUBLIC weir_options ${ARGN})
 endfunction()
+
+# For the layers whose small functions run for every row, where inlining them is worth the longer build.
+function(weir_hot_layer name)
+  target_compile_options(weir_${name} PRIVATE $<$<CONFIG:Release>:-O3 -fno-plt>)
+endfunction()

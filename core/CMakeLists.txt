@@ -6,3 +6,4 @@ find_library(PCRE2_LIBRARY pcre2-8 REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 weir_layer(core fmt::fmt FastFloat::fast_float OpenSSL::Crypto ${CCTZ_LIBRARY} ${PCRE2_LIBRARY} ${UTF8PROC_LIBRARY})
+weir_hot_layer(core)

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "core/prefetch.hpp"
 #include "state/entry.hpp"
 
 namespace weir {
@@ -17,7 +18,7 @@ public:
   /// Asks for `bytes` more, but for no more than `most` in all.
   void want(Entry entry, size_t bytes, size_t most = UINT32_MAX) const {
     entry[wanted_] = static_cast<uint32_t>(std::min({entry[wanted_] + bytes, most, size_t{UINT32_MAX}}));
-    __builtin_prefetch(entry[blob_].data());
+    prefetch(entry[blob_].data());
   }
 
   /// `entries` must hold all that asked. An empty blob also gets room for the header of its collection.
@@ -26,7 +27,7 @@ public:
       Blob& blob = entry[blob_];
       const size_t wanted = std::exchange(entry[wanted_], 0);
       if (wanted > 0) blob.reserve_more(wanted + (blob.empty() ? header_bytes : 0));
-      __builtin_prefetch(blob.data() + blob.size(), 1);
+      prefetch(blob.data() + blob.size());
     }
   }
 

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/prefetch.hpp"
+
 namespace weir {
 
 /// Growable bytes: the part of a key's state that varies in size. All zeros is a valid, empty blob.
@@ -67,7 +69,7 @@ public:
   void prefetch() const {
     constexpr uint32_t cache_line = 64;
     for (uint32_t offset = 0; offset < size_ && offset < 32 * cache_line; offset += cache_line)
-      __builtin_prefetch(data_ + offset);
+      weir::prefetch(data_ + offset);
   }
   /// Gives the memory back.
   void clear();

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "core/hash.hpp"
+#include "core/prefetch.hpp"
 #include "state/blob.hpp"
 
 namespace weir {
@@ -69,7 +70,7 @@ public:
 
   /// Starts to load what a later `find` of this hash will read first.
   void prefetch(Hash hash) const {
-    if (!empty()) __builtin_prefetch(&cells()[hash & header().cell_mask]);
+    if (!empty()) weir::prefetch(&cells()[hash & header().cell_mask]);
   }
 
 private:

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/hash.hpp"
+#include "core/prefetch.hpp"
 
 namespace weir {
 
@@ -24,7 +25,7 @@ public:
     }
     return none;
   }
-  void prefetch(Hash hash) const { __builtin_prefetch(&cells_[home(hash)]); }
+  void prefetch(Hash hash) const { weir::prefetch(&cells_[home(hash)]); }
 
   void insert(Hash hash, uint32_t id);
   void erase(Hash hash, uint32_t id);

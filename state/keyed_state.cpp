@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/prefetch.hpp"
 #include "state/key_bytes.hpp"
 
 namespace weir {
@@ -38,8 +39,8 @@ void KeyedState::look_up(const Keys& keys, std::vector<Entry>& entries, Settle s
       const uint32_t id = index_.find(keys[i].hash, [](uint32_t) { return true; });
       if (id == KeyIndex::none) continue;
       entries[i] = pool_.at(id);
-      __builtin_prefetch(entries[i].header_);
-      __builtin_prefetch(entries[i].header_ + 1);
+      prefetch(entries[i].header_);
+      prefetch(entries[i].header_ + 1);
     }
     for (size_t i = first; i < end; ++i) {
       const bool is_hit = entries[i] && same_bytes(entries[i].key().bytes, keys[i].bytes);

@@ -5,6 +5,7 @@
 
 #include "core/bytes.hpp"
 #include "core/canonical.hpp"
+#include "core/prefetch.hpp"
 #include "state/column_packing.hpp"
 #include "weir/column_builder.hpp"
 
@@ -36,8 +37,8 @@ struct RowEncoding {
   static size_t size(Timestamp value) { return 1 + (is_narrow(value) ? sizeof(int64_t) : sizeof value); }
   static size_t size(const StringRef& text) {
     // The bytes are often in another core's cache, and are about to be copied.
-    __builtin_prefetch(text.view().data());
-    __builtin_prefetch(text.view().data() + text.size());
+    prefetch(text.view().data());
+    prefetch(text.view().data() + text.size());
     return 1 + text.size() + (text.size() > longest_short_text ? sizeof(uint32_t) : 0);
   }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/prefetch.hpp"
 #include "expressions/aggregates/distinct_set.hpp"
 #include "state/blob_map.hpp"
 #include "state/row_codec.hpp"
@@ -64,7 +65,7 @@ private:
 
   void prefetch(const Steps& steps, size_t step) const {
     if (step + (2 * prefetch_distance) >= steps.size()) return;
-    __builtin_prefetch(steps.entries[step + (2 * prefetch_distance)][slot_].data());
+    weir::prefetch(steps.entries[step + (2 * prefetch_distance)][slot_].data());
     values_of(steps.entries[step + prefetch_distance]).prefetch(hashes_[step + prefetch_distance]);
   }
 

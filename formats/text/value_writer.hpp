@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/prefetch.hpp"
 #include "formats/text/record_output.hpp"
 #include "weir/column.hpp"
 
@@ -32,8 +33,8 @@ public:
     const RowIndex row = rows_[position_++];
     for (const ColumnView<StringRef>& texts : columns_) {
       if (texts.is_null(row) || texts[row].is_inline()) continue;
-      __builtin_prefetch(&texts[row].view().front());
-      __builtin_prefetch(&texts[row].view().back());
+      prefetch(&texts[row].view().front());
+      prefetch(&texts[row].view().back());
     }
   }
 

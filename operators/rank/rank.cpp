@@ -5,6 +5,7 @@
 #include "operators/late_rows.hpp"
 #include "operators/limit.hpp"
 #include "operators/rank/boards.hpp"
+#include "operators/rank/new_leaders.hpp"
 #include "state/state_store.hpp"
 
 namespace weir {
@@ -220,8 +221,13 @@ private:
 
 OperatorFactory make_rank(RankSpec spec) {
   if (spec.last < std::max<int64_t>(spec.first, 1)) return make_limit(0, 0);
-  return [spec = std::move(spec)](const TaskContext& context) -> std::unique_ptr<Operator> {
-    if (spec.last == 1 && !spec.updating_input) return std::make_unique<Rank<BestRow>>(context, spec);
+  const bool keeps_one = spec.last == 1 && !spec.updating_input;
+  if (keeps_one && !spec.emit_update_before &&
+      std::holds_alternative<RankSpec::AfterEachRow>(spec.emission)) {
+    return make_new_leaders(std::move(spec));
+  }
+  return [keeps_one, spec = std::move(spec)](const TaskContext& context) -> std::unique_ptr<Operator> {
+    if (keeps_one) return std::make_unique<Rank<BestRow>>(context, spec);
     return std::make_unique<Rank<TopRows>>(context, spec);
   };
 }

@@ -50,7 +50,7 @@ OperatorFactory make_rank(RankSpec spec);
 
 /// Passes the first row of each key on, unchanged and at once, for input that only inserts. For the first
 /// row by event time, put `make_time_sort` before it.
-OperatorFactory make_first_row(std::vector<int> key);
+OperatorFactory make_first_row(std::vector<int> key, bool emit_rank = false);
 
 /// Turns changes by key, which may be repeated or lack `-U`, into a changelog with exact retractions.
 /// The input is routed by the key.

@@ -102,6 +102,9 @@ public:
   /// Whether an input that updates must send its `-U`, given whether this node's own are `wanted`.
   virtual bool needs_update_before(size_t /*input*/, bool /*wanted*/) const { return true; }
 
+  /// Whether its output can depend on the watermark. If no node's does, none is made.
+  virtual bool reads_watermark() const { return false; }
+
   /// Adds the operators that compute it. Throws if it cannot run.
   virtual Stream lower(Lowering& lowering) const = 0;
 

@@ -1,10 +1,12 @@
 #include "sql/planner/rewrites.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "sql/planner/filter_pusher.hpp"
 #include "sql/planner/nodes/calc.hpp"
+#include "sql/planner/nodes/scan.hpp"
 
 namespace weir::plan {
 namespace {
@@ -67,6 +69,14 @@ Roots fuse_calcs(Roots roots) {
   });
 }
 
+Roots drop_unread_watermarks(Roots roots) {
+  if (std::ranges::any_of(bottom_up(roots), &Node::reads_watermark)) return roots;
+  return transform(std::move(roots), [](const PlanPtr& node, const Shared&) {
+    const Scan* scan = node->as<Scan>();
+    return scan != nullptr ? scan->without_watermark() : node;
+  });
+}
+
 /// Just the columns that one reader wants, so that it stores and shuffles no others.
 Rewritten narrowed(const Rewritten& input, const ColumnUse& wanted) {
   const std::vector<int> columns = input.map(wanted.columns());
@@ -106,8 +116,8 @@ std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order
 
 std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots) {
   // Sharing comes first, so that what is read twice is pruned once, for both readers.
-  for (const auto rewrite :
-       {share_equal_nodes, push_filters, fuse_calcs, prune_columns, fuse_calcs, share_equal_nodes}) {
+  for (const auto rewrite : {share_equal_nodes, push_filters, fuse_calcs, drop_unread_watermarks,
+                             prune_columns, fuse_calcs, share_equal_nodes}) {
     roots = rewrite(std::move(roots));
   }
   return roots;

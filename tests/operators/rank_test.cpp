@@ -107,6 +107,14 @@ TEST_CASE("a mini-batch of deduplication emits one change per key when its laten
   CHECK(latest.flush() == "-U 1 2 0 | +U 1 4 0");
 }
 
+TEST_CASE("a Top-1 whose -U nobody needs passes on the rows that take the lead") {
+  const RankSpec spec{
+      .types = Row::types(), .key = {0}, .order = {{1}}, .emit_rank = true, .emit_update_before = false};
+  OperatorHarness best{make_rank(spec), Row::types()};
+  CHECK(best.push("+I 1 5 0 | +I 1 6 0 | +I 2 9 0 | +I 1 4 0") == "+I 1 5 0 1 | +I 2 9 0 1 | +U 1 4 0 1");
+  CHECK(best.push("+I 1 4 1 | +I 2 8 1") == "+U 2 8 1 1");
+}
+
 TEST_CASE("the first row of each key passes, and no other") {
   OperatorHarness first{make_first_row({0}), Row::types()};
   CHECK(first.push("+I 1 1 0 | +I NULL 2 0 | +I 1 3 0") == "+I 1 1 0 | +I NULL 2 0");

@@ -16,6 +16,7 @@ public:
     return {used.slice(0, input()->width())};
   }
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
+  bool reads_watermark() const override { return true; }
   Stream lower(Lowering& lowering) const override;
 
 private:

@@ -37,6 +37,7 @@ public:
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const override;
   bool needs_update_before(size_t input, bool wanted) const override;
+  bool reads_watermark() const override;
   Stream lower(Lowering& lowering) const override;
 
 private:

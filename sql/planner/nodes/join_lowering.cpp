@@ -41,6 +41,8 @@ KeyedInput keyed(const PlanPtr& input, const Stream& stream, std::span<const Exp
 
 }  // namespace
 
+bool Join::reads_watermark() const { return !std::holds_alternative<Regular>(strategy_) || spec_.temporal; }
+
 OperatorNode Join::make_operator(JoinSpec spec, const Lowering& lowering) const {
   if (const auto* window = std::get_if<JoinWindow>(&strategy_)) {
     return {make_window_join(std::move(spec), window->end_part, lowering.clock_of(window->windowing)), true};

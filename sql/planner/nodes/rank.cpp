@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "operators/calc.hpp"
 #include "operators/sort.hpp"
 #include "sql/planner/expr_tools.hpp"
 #include "sql/planner/lowering.hpp"
@@ -98,6 +97,10 @@ std::optional<int> Rank::filter_source(int column) const {
   return std::ranges::count(spec_.partition, column) > 0 ? std::optional{column} : std::nullopt;
 }
 
+bool Rank::reads_watermark() const {
+  return window() || (keeps_first_row() && time_order() == TimeAttribute::event);
+}
+
 Stream Rank::lower(Lowering& lowering) const {
   if (keeps_first_row()) return lower_first_row(lowering);
   RankSpec spec = operator_spec();
@@ -126,12 +129,7 @@ Stream Rank::lower_first_row(Lowering& lowering) const {
     rows = lowering.add(OperatorNode{make_time_sort(std::move(sort)), true}, {Feed::by_key(rows, key)})
                .partitioned(key);
   }
-  rows = lowering.add(lowering.expiring(make_first_row(key)), {Feed::by_key(rows, key)});
-  if (spec_.emit_rank) {
-    std::vector<ExprPtr> outputs = input()->refs();
-    outputs.push_back(bigint_literal(1));
-    rows = lowering.add(OperatorNode{make_calc({.outputs = std::move(outputs)})}, {Feed::forward(rows)});
-  }
+  rows = lowering.add(lowering.expiring(make_first_row(key, spec_.emit_rank)), {Feed::by_key(rows, key)});
   return rows.partitioned(key);
 }
 

@@ -35,9 +35,9 @@ Scan::Scan(Table table, bool batch_mode, Origin origin)
   set_output(std::move(output));
 }
 
-Scan::Scan(const Scan& whole, const ColumnUse& used)
+Scan::Scan(const Scan& whole, std::shared_ptr<const Table> table, const ColumnUse& used)
     : Node{whole.batch_mode(), whole.origin()},
-      table_{whole.table_},
+      table_{std::move(table)},
       read_{ColumnUse::none(whole.read_.width())} {
   Output output{{}, whole.changes(), surviving_keys(whole.unique_keys(), ColumnMap::keeping(used))};
   for (const int column : used.columns()) {
@@ -65,6 +65,12 @@ std::optional<int> Scan::time_column() const {
   return static_cast<int>(found - outputs_.begin());
 }
 
+PlanPtr Scan::without_watermark() const {
+  const auto table = std::make_shared<Table>(*table_);
+  table->watermark.reset();
+  return std::make_shared<Scan>(*this, table, ColumnUse::all(width()));
+}
+
 Description Scan::describe() const {
   Columns columns = connector_columns();
   std::vector<ExprPtr> fields;
@@ -79,7 +85,7 @@ Description Scan::describe() const {
 Rewritten Scan::rebuilt(std::span<const Rewritten>, const ColumnUse& used) const {
   ColumnUse kept = used;
   if (const auto time = time_column()) kept.add(*time);
-  return {std::make_shared<Scan>(*this, kept), ColumnMap::keeping(kept)};
+  return {std::make_shared<Scan>(*this, table_, kept), ColumnMap::keeping(kept)};
 }
 
 Stream Scan::lower(Lowering& lowering) const {

@@ -36,11 +36,13 @@ public:
 
   /// Its columns are the connector's, and then the event time if that is computed.
   Scan(Table table, bool batch_mode, Origin origin);
-  Scan(const Scan& whole, const ColumnUse& used);
+  Scan(const Scan& whole, std::shared_ptr<const Table> table, const ColumnUse& used);
 
   const std::string& table_identity() const { return table_->identity; }
   /// The column that is the event time.
   std::optional<int> time_column() const;
+  /// The same columns, with no watermark.
+  PlanPtr without_watermark() const;
 
   Description describe() const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;

@@ -28,6 +28,7 @@ public:
   Description describe() const override;
   std::vector<ColumnUse> reads(const ColumnUse& used) const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
+  bool reads_watermark() const override { return true; }
   Stream lower(Lowering& lowering) const override;
 
 private:
