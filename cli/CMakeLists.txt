@@ -4,9 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weir_cli ${sources})
 target_link_libraries(weir_cli PRIVATE weir_sql CLI11::CLI11)
 set_target_properties(weir_cli PROPERTIES OUTPUT_NAME weir RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Parsing a few arguments gains nothing from the optimiser, and CLI11 is slow to optimise.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0
-                                                     COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
 
 # The sanitizers bring an allocator of their own.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

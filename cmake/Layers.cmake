@@ -12,6 +12,7 @@ function(weir_layer name)
 endfunction()
 
 # For the layers whose small functions run for every row, where inlining them is worth the longer build.
+# At that level GCC 12 warns falsely about overlaps inside std::string.
 function(weir_hot_layer name)
-  target_compile_options(weir_${name} PRIVATE $<$<CONFIG:Release>:-O3 -fno-plt>)
+  target_compile_options(weir_${name} PRIVATE $<$<CONFIG:Release>:-O3 -fno-plt -Wno-restrict>)
 endfunction()

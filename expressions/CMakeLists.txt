@@ -1,4 +1,5 @@
+find_package(hwy REQUIRED)
 find_package(Boost REQUIRED)
 find_package(simdjson REQUIRED)
 
-weir_layer(expressions weir_core weir_state Boost::headers simdjson::simdjson)
+weir_layer(expressions hwy::hwy weir_core weir_state Boost::headers simdjson::simdjson)

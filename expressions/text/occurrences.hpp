@@ -5,8 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/bytes.hpp"
-#include "core/words.hpp"
+#include "expressions/text/byte_places.hpp"
 #include "expressions/text/characters.hpp"
 
 namespace weir {
@@ -17,17 +16,14 @@ public:
   Occurrences(std::string_view text, std::string_view separator) : text_{text}, separator_{separator} {}
 
   /// `not_found` after the last.
-  size_t next() {
-    if (separator_.size() == 1 && text_.size() >= word_bytes) return next_byte();
+  [[gnu::always_inline]] size_t next() {
+    if (separator_.size() == 1 && text_.size() >= shortest_block) return next_byte();
     const size_t found = find_text(text_, separator_, searched_);
     if (found != not_found) searched_ = found + separator_.size();
     return found;
   }
 
 private:
-  static constexpr size_t word_bytes = sizeof(uint64_t);
-  static constexpr size_t block_bytes = 64;
-
   // Separators lie close together and at random, so one search for each would mostly mispredict its end.
   size_t next_byte() {
     while (pending_ == 0) {
@@ -39,19 +35,11 @@ private:
     return found;
   }
 
-  // Always eight words, of which the last are read early and overlap, so that no branch depends on the
-  // length.
   void search_block() {
-    const size_t last_word = text_.size() - word_bytes;
-    block_ = std::min(searched_, last_word);
-#pragma GCC unroll 8
-    for (size_t offset = 0; offset < block_bytes; offset += word_bytes) {
-      const size_t read = std::min(offset, last_word - block_);
-      pending_ |= words::to_bits(words::equal_to(load<uint64_t>(&text_[block_ + read]), separator_.front()))
-                  << read;
-    }
-    pending_ &= ~uint64_t{0} << (searched_ - block_);
-    searched_ = std::min(block_ + block_bytes, text_.size());
+    block_ = std::min(searched_, text_.size() - shortest_block);
+    const std::string_view block = text_.substr(block_, longest_block);
+    pending_ = places_of(separator_.front(), block) & (~uint64_t{0} << (searched_ - block_));
+    searched_ = block_ + block.size();
   }
 
   std::string_view text_;
