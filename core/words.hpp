@@ -18,7 +18,4 @@ constexpr uint64_t below(uint64_t word, char bound) {
 }
 constexpr uint64_t equal_to(uint64_t word, char byte) { return below(word ^ of(byte), 1); }
 
-/// The results of a test as eight bits, the first byte's lowest.
-constexpr uint64_t to_bits(uint64_t passed) { return (passed * 0x0002040810204081) >> 56; }
-
 }  // namespace weir::words

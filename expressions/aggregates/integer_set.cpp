@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/hash.hpp"
+#include "core/prefetch.hpp"
 #include "expressions/aggregates/distinct_set.hpp"
 #include "weir/column_builder.hpp"
 
@@ -53,7 +54,7 @@ protected:
     const action::Set* actions = steps.actions.data();
     for (size_t step = 0; step < lanes.size(); ++step) {
       if (step + (2 * prefetch_distance) < lanes.size()) {
-        __builtin_prefetch(&entries[step + (2 * prefetch_distance)][table_], 1);
+        weir::prefetch(&entries[step + (2 * prefetch_distance)][table_]);
         const size_t ahead = step + prefetch_distance;
         if (lanes[ahead] != 0) prefetch(entries[ahead], values[rows[ahead]]);
       }
@@ -86,8 +87,8 @@ private:
   /// A search may run on into the next cache line.
   [[gnu::always_inline]] void prefetch(Entry entry, int64_t value) const {
     const Cell* home = cells_of(entry[table_]).data() + (hash_of(value) & entry[fill_].mask);
-    __builtin_prefetch(home, 1);
-    __builtin_prefetch(home + 3, 1);
+    weir::prefetch(home);
+    weir::prefetch(home + 3);
   }
 
   /// The cell that holds `value`, or the free one where it belongs.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/bytes.hpp"
+#include "core/prefetch.hpp"
 #include "expressions/aggregates/outputs.hpp"
 #include "operators/over/framed_calls.hpp"
 #include "state/blob_queue.hpp"
@@ -63,8 +64,8 @@ private:
     constexpr size_t prefetch_distance = 8;
     if (row + prefetch_distance < places.size()) {
       const Blob& later = places[row + prefetch_distance].partition[queue_];
-      __builtin_prefetch(later.data(), 1);
-      __builtin_prefetch(later.data() + later.size(), 1);
+      weir::prefetch(later.data());
+      weir::prefetch(later.data() + later.size());
     }
     const RowPlace& place = places[row];
     BlobQueue frame{place.partition[queue_]};
