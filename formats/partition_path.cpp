@@ -1,9 +1,9 @@
 #include "formats/partition_path.hpp"
 
-#include <charconv>
 #include <map>
 
 #include "core/errors.hpp"
+#include "core/hex.hpp"
 #include "formats/text/conversion.hpp"
 #include "formats/text/value_writer.hpp"
 
@@ -15,7 +15,7 @@ std::string escaped(std::string_view text) {
   std::string result;
   for (const char c : text) {
     if (static_cast<unsigned char>(c) < ' ' || special.find(c) != std::string_view::npos) {
-      result += fmt::format("%{:02X}", static_cast<int>(c));
+      result.append("%").append(hex::upper(c));
     } else {
       result += c;
     }
@@ -26,11 +26,9 @@ std::string escaped(std::string_view text) {
 std::string unescaped(std::string_view text) {
   std::string result;
   while (!text.empty()) {
-    uint8_t code = 0;
-    const bool is_escape = text.size() >= 3 && text.front() == '%' &&
-                           std::from_chars(&text[1], text.data() + 3, code, 16).ptr == text.data() + 3;
-    result += is_escape ? static_cast<char>(code) : text.front();
-    text.remove_prefix(is_escape ? 3 : 1);
+    const auto code = text.front() == '%' ? hex::parse(text.substr(1), 2) : std::nullopt;
+    result += code ? static_cast<char>(*code) : text.front();
+    text.remove_prefix(code ? 3 : 1);
   }
   return result;
 }

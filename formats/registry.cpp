@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "formats/built_in.hpp"
 
 namespace weir {
@@ -43,16 +44,11 @@ EncodingFormat FormatRegistry::encoding(const FormatChoice& choice, const Schema
 const Format& FormatRegistry::find(const FormatChoice& choice) const {
   const auto found = std::ranges::find(formats_, choice.name, &Format::name);
   if (found != formats_.end()) return *found;
-  std::vector<std::string> names;
-  std::string list;
-  for (const Format& format : formats_) {
-    list += (names.empty() ? "the formats are " : ", ") + format.name;
-    names.push_back(format.name);
-  }
-  const std::string suggestion = did_you_mean(choice.name, names);
+  const std::vector<std::string> names = names_of(formats_);
   throw input_error("unknown format {}", quoted_excerpt(choice.name))
       .at(choice.span)
-      .hint(suggestion.empty() ? list : suggestion);
+      .hint("the formats are " + joined(names, ", "))
+      .hint(did_you_mean(choice.name, names));
 }
 
 }  // namespace weir

@@ -1,8 +1,7 @@
 #include "formats/csv/options.hpp"
 
-#include <charconv>
-
 #include "core/errors.hpp"
+#include "core/hex.hpp"
 
 namespace weir {
 namespace {
@@ -12,10 +11,7 @@ char parse_character(std::string_view text) {
   unsigned code = text.size() == 1 ? static_cast<unsigned char>(text.front()) : '\n';
   if (text == "\\t") code = '\t';
   if (text == "\\\\") code = '\\';
-  if (text.starts_with("\\u") && text.size() == 6 &&
-      std::from_chars(&text[2], text.data() + text.size(), code, 16).ptr != text.data() + text.size()) {
-    code = '\n';
-  }
+  if (text.starts_with("\\u") && text.size() == 6) code = hex::parse(text.substr(2), 4).value_or('\n');
   if (!is_allowed(code)) throw input_error("expected one ASCII character other than a line break");
   return static_cast<char>(code);
 }

@@ -3,6 +3,7 @@
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
 #include "core/utf8.hpp"
+#include "core/wording.hpp"
 #include "formats/text/conversion.hpp"
 #include "formats/text/text_file.hpp"
 
@@ -163,7 +164,7 @@ std::optional<Error> CsvRecordReader::fault_of(std::string_view record, size_t f
   }
   if (fields == targets_.size() || (fields < targets_.size() && options_.ignore_parse_errors))
     return std::nullopt;
-  return input_error("expected {} fields but found {} in {}", targets_.size(), fields, excerpt())
+  return input_error("expected {} but found {} in {}", counted(targets_.size(), "field"), fields, excerpt())
       .hint("check the table's columns and 'csv.field-delimiter'");
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "core/json_text.hpp"
+#include "core/utf16.hpp"
 #include "core/utf8.hpp"
 #include "formats/text/padded_text.hpp"
 #include "formats/text/value_writer.hpp"
@@ -19,11 +20,10 @@ void escape_surrogates(std::string& out, size_t from) {
   for (std::string_view rest = written; !rest.empty();) {
     const utf8::Character character = utf8::first_character(rest);
     rest.remove_prefix(character.bytes.size());
-    if (character.code_point < 0x10000) {
-      out += character.bytes;
+    if (utf16::needs_pair(character.code_point)) {
+      for (const uint32_t unit : utf16::pair_of(character.code_point)) out += fmt::format("\\u{:04X}", unit);
     } else {
-      const uint32_t bits = character.code_point - 0x10000;
-      out += fmt::format("\\u{:04X}\\u{:04X}", 0xD800 + (bits >> 10U), 0xDC00 + (bits & 0x3FFU));
+      out += character.bytes;
     }
   }
 }
