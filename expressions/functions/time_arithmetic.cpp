@@ -137,7 +137,13 @@ bool unify_times(CallSite& call) {
 /// As in Flink, the unit only chooses between an interval of months and one of milliseconds.
 ExprPtr resolve_interval_between(CallSite& call) {
   const bool in_months = unit_of(call).months > 0;
-  if (!unify_times(call)) return nullptr;
+  if (!call.type(1).is_datetime() || !call.type(2).is_datetime() || !unify_times(call)) {
+    throw input_error("a unit cannot follow the difference of {} and {}",
+                      call.type(2).with_nullable(true).to_string(),
+                      call.type(1).with_nullable(true).to_string())
+        .at(call.span())
+        .hint("if it is the column's name, put AS before it");
+  }
   const TimeUnit step = in_months ? TimeUnit{.months = 1} : TimeUnit{.nanos = nanos_per_milli};
   return with_point(call.type(1), [&]<class Point>(const Point& point) {
     const auto subtract = [point, step](Point::Value from, Point::Value to) {
@@ -210,7 +216,7 @@ void add_time_arithmetic_functions(FunctionRegistry& registry) {
   registry
       .add({"INTERVAL BETWEEN", "(to - from) unit",
             "The interval between two times: of months for YEAR or MONTH, otherwise of milliseconds."})
-      .overload({text, time_point, time_point}, resolve_interval_between);
+      .overload({text, param::any, param::any}, resolve_interval_between);
   registry
       .add({"OVERLAPS", "(start, end) OVERLAPS (start, end)",
             "Whether two periods share a moment; an end may be an interval."})

@@ -115,6 +115,7 @@ TEST_CASE("a mistake in a query gets a hint that fits it", "[plan]") {
       {"SELECT SUM(n) AS total FROM log HAVING total > 1", "HAVING cannot use the names"},
       {"SELECT kimd AS kimd FROM log", "did you mean `kind`?"},
       {"SELECT kind, SUM(n) FROM log GROUP BY 1", "a constant, not a position"},
+      {"SELECT (n - 1) day FROM log", "put AS before it"},
       {"INSERT INTO log SELECT 1", "the query has 1 column, but"},
   }));
   CHECK_THAT(error_of(query), Contains(message));
