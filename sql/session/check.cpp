@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/errors.hpp"
 #include "sql/parser/parser.hpp"
 #include "sql/session/interpreter.hpp"
 
@@ -14,7 +15,7 @@ public:
 
   std::vector<Error> check_all(std::shared_ptr<const Script> script) && {
     parser::Parser parser{std::move(script)};
-    while (true) {
+    while (errors_.size() < max_problems) {
       try {
         const std::optional<syntax::Statement> statement = parser.next();
         if (!statement || std::holds_alternative<syntax::Exit>(statement->node)) return std::move(errors_);
@@ -25,9 +26,19 @@ public:
           consequences_.insert(catalog::unknown_table(*parser.created_name()).what());
       }
     }
+    return stopped_early();
   }
 
 private:
+  /// Placing a problem, and looking for a name to suggest, take longer the longer the script is.
+  static constexpr size_t max_problems = 1000;
+
+  std::vector<Error> stopped_early() {
+    errors_.erase(errors_.begin() + max_problems, errors_.end());
+    errors_.push_back(input_error("the rest of the script was not checked, after {} problems", max_problems));
+    return std::move(errors_);
+  }
+
   void check(const syntax::Statement& statement) {
     const auto* set = std::get_if<syntax::StatementSet>(&statement.node);
     if (set != nullptr && set->inserts.size() > 1 && !passes_one_by_one(*set)) return;
@@ -39,6 +50,7 @@ private:
   bool passes_one_by_one(const syntax::StatementSet& set) {
     bool passes = true;
     for (const syntax::Insert& insert : set.inserts) {
+      if (errors_.size() >= max_problems) return false;
       try {
         check({syntax::StatementSet{{insert}}, insert.span});
       } catch (const Error& error) {

@@ -30,6 +30,14 @@ Lines problems_in(const std::string& sql) {
   return problems;
 }
 
+TEST_CASE("a check stops after a thousand problems, and says so", "[session]") {
+  std::string script;
+  for (int i = 0; i < 1500; ++i) script += "SELECT nothing;\n";
+  const Lines problems = problems_in(script);
+  REQUIRE(problems.size() == 1001);
+  CHECK(problems.back() == "the rest of the script was not checked, after 1000 problems");
+}
+
 TEST_CASE("docs/settings.md lists the declared settings", "[session]") {
   check_generated_block("settings.md", "settings", settings_reference());
 }
