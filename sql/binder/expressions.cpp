@@ -141,6 +141,10 @@ ExprPtr bind_constant(const syntax::Expression& expression, const Context& conte
   return ExpressionBinder{alone, nothing, {.name = clause, .allows_subqueries = false}}.bind(expression);
 }
 
+SortColumn sort_column(int column, const syntax::SortKey& key) {
+  return {column, key.descending, key.nulls_first.value_or(!key.descending)};
+}
+
 void Projection::rewrite(const std::function<ExprPtr(const ExprPtr&)>& replace) {
   for (ExprPtr& expr : exprs) expr = weir::rewrite(expr, replace);
 }

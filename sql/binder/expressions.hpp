@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sql/binder/context.hpp"
+#include "state/sort_key.hpp"
 
 namespace weir::binder {
 
@@ -59,6 +60,9 @@ private:
 
 /// An expression that can name no column, such as the size of a window.
 ExprPtr bind_constant(const syntax::Expression& expression, const Context& context, std::string_view clause);
+
+/// `column` in the direction of `key`. Unless that says otherwise, NULL is the least value.
+SortColumn sort_column(int column, const syntax::SortKey& key);
 
 /// Expressions over the rows of a plan. The steps that replace placeholders change both.
 struct Projection {

@@ -93,8 +93,7 @@ std::vector<SortColumn> bind_order(const MatchRecognize& match, const Relation& 
   std::vector<SortColumn> order;
   order.reserve(match.order_by.size());
   for (const syntax::SortKey& key : match.order_by) {
-    order.push_back({bind_column(*key.value, input, "ORDER BY", context), key.descending,
-                     key.nulls_first.value_or(!key.descending)});
+    order.push_back(sort_column(bind_column(*key.value, input, "ORDER BY", context), key));
   }
   const bool batch_mode = input.plan->batch_mode();
   const auto tells_time = [&](const plan::OutputColumn& column) {

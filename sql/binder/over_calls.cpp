@@ -126,7 +126,7 @@ ExprPtr bind_over_call(const syntax::Call& call, const Span& span, ExpressionBin
   PendingOver pending{{append(arguments, inner.bind(window.partition_by)), {}, {{resolved.call, frame}}}};
   for (const int column : append(arguments, order)) {
     const syntax::SortKey& key = window.order_by[pending.spec.order.size()];
-    pending.spec.order.push_back({column, key.descending, key.nulls_first.value_or(!key.descending)});
+    pending.spec.order.push_back(sort_column(column, key));
   }
   for (const ExprPtr& argument : resolved.arguments)
     pending.nullable_arguments.push_back(argument->type().nullable());

@@ -135,7 +135,7 @@ private:
       if (select_->distinct && exprs.size() > names_.size()) {
         throw input_error("with DISTINCT, ORDER BY can only use what is selected").at(key.value->span);
       }
-      ordering.keys.push_back({*column, key.descending, key.nulls_first.value_or(!key.descending)});
+      ordering.keys.push_back(sort_column(*column, key));
     }
     // The rows of a subquery have no order, unless it decides which of them there are.
     if (context_.depth > 0 && !query.limit && !query.offset) ordering.keys.clear();
