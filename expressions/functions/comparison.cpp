@@ -154,6 +154,10 @@ ExprPtr look_up_in_set(CallSite call) {
 }
 
 ExprPtr resolve_in(CallSite& call) {
+  // Text is looked for among numbers by their spelling, so a word is simply not there.
+  for (size_t i = 1; i < call.size() && call.type(0).is_text(); ++i) {
+    if (call.type(i).is_numeric()) call.cast(i, Type::string());
+  }
   if (call.size() - 1 > longest_scanned_list) {
     if (ExprPtr lookup = look_up_in_set(call)) return lookup;
   }

@@ -75,6 +75,11 @@ ExpressionPtr parse_subquery(Tokens& tokens, Subquery::Kind kind, const Expressi
 
 ExpressionPtr parse_quantified(Tokens& tokens, const ExpressionPtr& left, const std::string& comparison) {
   const bool all = tokens.next().is("ALL");
+  if (!at_enclosed_query(tokens)) {
+    std::vector<ExpressionPtr> tests = parse_enclosed_list(tokens, parse_expression);
+    for (ExpressionPtr& item : tests) item = finish(tokens, comparison, {left, item});
+    return finish(tokens, all ? "AND" : "OR", std::move(tests));
+  }
   if (comparison == (all ? "<>" : "=")) {
     return negated_if(all, parse_subquery(tokens, Subquery::Kind::in, left));
   }
