@@ -1,5 +1,6 @@
 #include "operators/unnest.hpp"
 
+#include "expressions/evaluator.hpp"
 #include "weir/column_builder.hpp"
 
 namespace weir {
@@ -14,7 +15,9 @@ std::span<const Column> element_columns(const Column& collections) {
 
 class Unnest final : public Operator {
 public:
-  Unnest(const TaskContext& context, UnnestSpec spec) : spec_{spec}, max_rows_{context.max_rows} {}
+  Unnest(const TaskContext& context, UnnestSpec spec) : spec_{std::move(spec)}, max_rows_{context.max_rows} {
+    if (spec_.condition) condition_.emplace(std::vector{spec_.condition});
+  }
 
   Output on_changes(Port /*port*/, Batch batch) override {
     const Column& collections = batch.column(spec_.column);
@@ -22,7 +25,6 @@ public:
     const bool is_multiset = collections.type().is(TypeKind::multiset);
     for (const RowIndex row : batch.rows()) {
       const ListRef list = lists.is_null(row) ? ListRef{} : lists[row];
-      if (list.size == 0 && spec_.outer) add(row, no_row, 0);
       int64_t position = 0;
       for (RowIndex element = list.first; element < list.end(); ++element) {
         for (int64_t copies = is_multiset ? collections.child(1).at<int64_t>(element) : 1; copies > 0;
@@ -32,6 +34,7 @@ public:
           add(row, element, ++position);
         }
       }
+      if (spec_.outer && (list.size == 0 || condition_)) add(row, no_row, 0);
     }
     co_yield take(batch);
   }
@@ -52,20 +55,40 @@ private:
     return std::move(builder).finish();
   }
 
+  /// The elements of each row are followed by its padding, which stays only if none of them passed.
+  Selection passing(const Batch& lines) {
+    const auto is_element = [this](RowIndex line) { return elements_[line] != no_row; };
+    const Batch candidates = lines.select(lines.rows().filter(is_element));
+    std::vector<bool> passes(rows_.size());
+    if (!candidates.empty()) {
+      for (const RowIndex line : condition_->matching_rows(candidates)) passes[line] = true;
+    }
+    for (const RowIndex line : lines.rows()) {
+      if (!is_element(line)) passes[line] = !row_has_match_;
+      row_has_match_ = is_element(line) && (row_has_match_ || passes[line]);
+    }
+    return lines.rows().filter([&](RowIndex line) -> bool { return passes[line]; });
+  }
+
   Batch take(const Batch& input) {
     const Batch repeated = input.gather(rows_);
     std::vector<Column> columns{repeated.columns().begin(), repeated.columns().end()};
     for (const Column& column : element_columns(input.column(spec_.column)))
       columns.push_back(column.gather(elements_));
     if (spec_.with_ordinality) columns.push_back(position_column());
+    Batch lines = repeated.with_columns(std::move(columns));
+    if (condition_) lines = lines.select(passing(lines));
     rows_.clear();
     elements_.clear();
     positions_.clear();
-    return repeated.with_columns(std::move(columns));
+    return lines;
   }
 
   UnnestSpec spec_;
   RowIndex max_rows_;
+  std::optional<Evaluator> condition_;
+  /// Outlives a batch of output, which may end among the elements of a row.
+  bool row_has_match_ = false;
   std::vector<RowIndex> rows_;
   std::vector<RowIndex> elements_;
   std::vector<int64_t> positions_;
@@ -74,7 +97,9 @@ private:
 }  // namespace
 
 OperatorFactory make_unnest(UnnestSpec spec) {
-  return [spec](const TaskContext& context) { return std::make_unique<Unnest>(context, spec); };
+  return [spec = std::move(spec)](const TaskContext& context) {
+    return std::make_unique<Unnest>(context, spec);
+  };
 }
 
 }  // namespace weir

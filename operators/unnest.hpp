@@ -1,5 +1,6 @@
 #pragma once
 
+#include "expressions/expr.hpp"
 #include "weir/operator.hpp"
 
 namespace weir {
@@ -13,6 +14,8 @@ struct UnnestSpec {
   bool with_ordinality = false;
   /// Keeps a row whose collection is empty or NULL, with NULLs for the element.
   bool outer = false;
+  /// If `outer`, what an element must satisfy to count, over the columns of the output. May be null.
+  ExprPtr condition;
 };
 
 /// Has no state, and keeps the kinds of change and the time attributes.

@@ -100,7 +100,7 @@ Correlated Decorrelator::decorrelate_step(const PlanPtr& node) const {
     return release(decorrelate_each_input(*node));
 
   Correlated rows = decorrelate(node->input());
-  if (const auto* unnest = node->as<plan::Unnest>()) {
+  if (const auto* unnest = node->as<plan::Unnest>(); unnest != nullptr && !unnest->spec().condition) {
     rows.plan = std::make_shared<plan::Unnest>(rows.plan, unnest->spec(), node->origin());
   } else if (const auto* rank = node->as<plan::Rank>()) {
     rows = rank_apart(carry(rows), rank->spec(), node->origin());
@@ -167,14 +167,10 @@ Decorrelator::Carried Decorrelator::decorrelate_aggregate(const plan::Aggregate&
   if (!grouping.keys.empty()) return groups;
 
   // Without GROUP BY there is a row even for the outer rows that have no input.
-  const PlanPtr values = domain(column_range(0, parameter_count()));
-  Conditions same;
-  for (int i = 0; i < parameter_count(); ++i)
-    same.push_back(
-        not_distinct(values->ref(i), plan::shift(groups.plan->ref(groups.carriers[i]), values->width())));
-  const PlanPtr all = plan::join(values, groups.plan, {JoinKind::left, std::move(same)}, origin_);
-  return {plan::project(
-              all, concatenated(results_or_empty(*all, values->width(), grouping.calls), values->refs())),
+  const Carried values = whole_domain();
+  const PlanPtr all = join_on_carriers(JoinKind::left, values, groups);
+  return {plan::project(all, concatenated(results_or_empty(*all, parameter_count(), grouping.calls),
+                                          values.plan->refs())),
           groups.carriers};
 }
 
@@ -233,6 +229,33 @@ PlanPtr Decorrelator::domain(std::span<const int> parameters) const {
   return plan::distinct(plan::project(outer_, std::move(values)), origin_);
 }
 
+Decorrelator::Carried Decorrelator::whole_domain() const {
+  const std::vector<int> all = column_range(0, parameter_count());
+  return {domain(all), all};
+}
+
+PlanPtr Decorrelator::join_on_carriers(JoinKind kind, const Carried& left, const Carried& right) const {
+  Conditions same;
+  for (int i = 0; i < parameter_count(); ++i) {
+    same.push_back(not_distinct(left.plan->ref(left.carriers[i]),
+                                plan::shift(right.plan->ref(right.carriers[i]), left.plan->width())));
+  }
+  return plan::join(left.plan, right.plan, {kind, std::move(same)}, origin_);
+}
+
+Decorrelator::Carried Decorrelator::single_values(Carried rows) const {
+  // A second row is an error only if some outer row asks for it.
+  if (parameter_count() > 0) rows.plan = join_on_carriers(JoinKind::semi, rows, whole_domain());
+  AggregateCall only = resolve_aggregate({.name = "SINGLE_VALUE",
+                                          .arguments = {rows.plan->ref(0)},
+                                          .may_be_empty = true,
+                                          .span = origin_.span},
+                                         context_.expressions())
+                           .call;
+  only.arguments = {0};
+  return group(rows, {{}, {only}});
+}
+
 ExprPtr Decorrelator::not_distinct(ExprPtr left, ExprPtr right) const {
   return context_.call(
       "NOT", {context_.call("IS DISTINCT FROM", {std::move(left), std::move(right)}, origin_.span)});
@@ -271,18 +294,8 @@ Projection Decorrelator::join_scalar(const PlanPtr& subquery) const {
     return {rows, with_parameters({value}, arguments_)};
   }
 
-  Carried values = carry(decorrelate(subquery));
-  if (!values.plan->key_within(values.carriers)) {
-    AggregateCall only = resolve_aggregate({.name = "SINGLE_VALUE",
-                                            .arguments = {values.plan->ref(0)},
-                                            .may_be_empty = true,
-                                            .span = origin_.span},
-                                           context_.expressions())
-                             .call;
-    only.arguments = {0};
-    values = group(values, {{}, {only}});
-  }
-  const PlanPtr rows = left_join(values);
+  const Carried values = carry(decorrelate(subquery));
+  const PlanPtr rows = left_join(values.plan->key_within(values.carriers) ? values : single_values(values));
   return {rows, {rows->ref(outer_->width())}};
 }
 

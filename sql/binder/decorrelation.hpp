@@ -56,6 +56,11 @@ private:
   Carried group(const Carried& rows, plan::Grouping grouping) const;
   /// The distinct values of some parameters.
   plan::PlanPtr domain(std::span<const int> parameters) const;
+  /// Those of all parameters.
+  Carried whole_domain() const;
+  plan::PlanPtr join_on_carriers(JoinKind kind, const Carried& left, const Carried& right) const;
+  /// The first column of the one row for each value of the carriers. The job fails if there are more.
+  Carried single_values(Carried rows) const;
   ExprPtr not_distinct(ExprPtr left, ExprPtr right) const;
   /// The results of `calls`, which `rows` has from `first` on, or else what they give for no input.
   std::vector<ExprPtr> results_or_empty(const plan::Node& rows, int first,

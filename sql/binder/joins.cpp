@@ -47,6 +47,14 @@ Relation over(const plan::PlanPtr& rows, const Scope& scope) {
   return result;
 }
 
+plan::PlanPtr with_condition(const plan::Unnest& unnest, ExprPtr condition) {
+  if (has_subquery(condition))
+    throw unsupported("a subquery in ON of LEFT JOIN UNNEST", unnest.origin().span);
+  UnnestSpec spec = unnest.spec();
+  spec.condition = std::move(condition);
+  return std::make_shared<plan::Unnest>(unnest.input(), std::move(spec), unnest.origin());
+}
+
 class JoinBinder {
 public:
   JoinBinder(const syntax::Join& join, const Context& context)
@@ -140,11 +148,11 @@ private:
     const Relation elements =
         aliased(bind_unnest(left_, unnest, spec_.kind, join_->right->span, context_), *join_->right);
     Relation result{elements.plan, side_by_side(left_.scope, elements.scope, 0)};
-    for (const ExprPtr& condition : bind_on(result.scope)) {
-      if (spec_.kind != JoinKind::inner)
-        throw unsupported("LEFT JOIN UNNEST with a condition other than ON TRUE", condition->span());
-      result.plan = apply_condition(result.plan, condition, context_);
-    }
+    const plan::Conditions conditions = bind_on(result.scope);
+    if (conditions.empty()) return result;
+    const ExprPtr condition = conditions.size() == 1 ? conditions.front() : context_.call("AND", conditions);
+    result.plan = spec_.kind == JoinKind::inner ? apply_condition(result.plan, condition, context_)
+                                                : with_condition(*result.plan->as<plan::Unnest>(), condition);
     return result;
   }
 

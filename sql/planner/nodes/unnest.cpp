@@ -18,7 +18,7 @@ Schema element_fields(const Type& collection) {
 }  // namespace
 
 Unnest::Unnest(PlanPtr input, UnnestSpec spec, Origin origin)
-    : Node{{std::move(input)}, std::move(origin)}, spec_{spec} {
+    : Node{{std::move(input)}, std::move(origin)}, spec_{std::move(spec)} {
   const Node& source = *Node::input();
   Schema added = element_fields(source.column(spec_.column).type);
   if (spec_.with_ordinality) added.push_back({"ORDINALITY", Type::integer().not_null()});
@@ -29,22 +29,26 @@ Unnest::Unnest(PlanPtr input, UnnestSpec spec, Origin origin)
 }
 
 Description Unnest::describe() const {
-  return Description{spec_.outer ? "OuterUnnest" : "Unnest", input()->columns()}
+  return Description{spec_.outer ? "OuterUnnest" : "Unnest", columns()}
       .add("of", std::span{&spec_.column, 1})
+      .add("on", spec_.condition ? std::vector{spec_.condition} : std::vector<ExprPtr>{})
       .add("with", spec_.with_ordinality ? "ordinality" : "");
 }
 
 std::vector<ColumnUse> Unnest::reads(const ColumnUse& used) const {
-  ColumnUse read = used.slice(0, input()->width());
+  ColumnUse read = used;
   read.add(spec_.column);
-  return {read};
+  if (spec_.condition) read.add(spec_.condition);
+  return {read.slice(0, input()->width())};
 }
 
 Rewritten Unnest::rebuilt(std::span<const Rewritten> inputs, const ColumnUse&) const {
   const auto& [source, map] = inputs.front();
-  return {std::make_shared<Unnest>(source, UnnestSpec{map(spec_.column), spec_.with_ordinality, spec_.outer},
-                                   origin()),
-          map.followed_by(ColumnMap::identity(width() - input()->width()), source->width())};
+  const ColumnMap moved = map.followed_by(ColumnMap::identity(width() - input()->width()), source->width());
+  UnnestSpec spec = spec_;
+  spec.column = map(spec.column);
+  if (spec.condition) spec.condition = moved(spec.condition);
+  return {std::make_shared<Unnest>(source, std::move(spec), origin()), moved};
 }
 
 std::optional<int> Unnest::filter_source(int column) const {
