@@ -19,6 +19,14 @@ bool widens(const Type& from, const Type& to) {
   return from.is_timestamp() && from.kind() == to.kind() && from.precision() <= to.precision();
 }
 
+/// Neither `a < b` nor `b <= a` holds for NaN, and the opposite of `=` is no `Comparison`.
+std::optional<Comparison> opposite_of(const Expr& condition) {
+  using Kind = Comparison::Kind;
+  const auto order = as_comparison(condition);
+  if (!order || order->kind == Kind::equal || order->left->type().is_floating()) return std::nullopt;
+  return Comparison{order->kind == Kind::less ? Kind::at_most : Kind::less, order->right, order->left};
+}
+
 int depth_of(const Expr& expr, std::unordered_map<const Expr*, int>& known) {
   if (expr.arguments().empty()) return 0;
   if (const auto found = known.find(&expr); found != known.end()) return found->second;
@@ -63,6 +71,7 @@ ExprPtr unwidened(const ExprPtr& expr) {
 std::optional<Comparison> as_comparison(const Expr& condition) {
   using Kind = Comparison::Kind;
   const std::vector<ExprPtr>& operands = condition.arguments();
+  if (condition.is_call("NOT")) return opposite_of(*operands[0]);
   if (condition.is_call("=")) return Comparison{Kind::equal, operands[0], operands[1]};
   if (condition.is_call("<")) return Comparison{Kind::less, operands[0], operands[1]};
   if (condition.is_call("<=")) return Comparison{Kind::at_most, operands[0], operands[1]};

@@ -113,8 +113,8 @@ JoinKey find_key(const Conditions& conditions, int left_width, std::vector<int> 
   for (const ExprPtr& condition : conditions) {
     auto part = as_key_part(*condition, left_width);
     const auto column = part ? as_column(*part->right) : std::nullopt;
-    column&& std::erase(right_columns, *column) > 0 ? key.parts.push_back(std::move(*part))
-                                                    : key.rest.push_back(condition);
+    const bool is_wanted = column && std::erase(right_columns, *column) > 0;
+    is_wanted ? key.parts.push_back(std::move(*part)) : key.rest.push_back(condition);
   }
   return key;
 }
@@ -156,6 +156,9 @@ std::optional<JoinInterval> take_interval(Conditions& conditions, const Columns&
 }
 
 bool rejects_nulls(const ExprPtr& condition, Side side, int left_width) {
+  const auto rejects = [&](const ExprPtr& operand) { return rejects_nulls(operand, side, left_width); };
+  if (condition->is_call("OR")) return std::ranges::all_of(condition->arguments(), rejects);
+  if (condition->is_call("AND")) return std::ranges::any_of(condition->arguments(), rejects);
   const bool tests_operand = condition->is_call("IS NOT NULL") || condition->is_call("IS TRUE");
   return passes_nulls(tests_operand ? condition->arguments().front() : condition, side, left_width);
 }

@@ -101,6 +101,10 @@ public:
 
   /// Whether an input that updates must send its `-U`, given whether this node's own are `wanted`.
   virtual bool needs_update_before(size_t /*input*/, bool /*wanted*/) const { return true; }
+  /// Whether it finds the row that a retraction takes back by comparing all of their values.
+  virtual bool looks_up_retractions() const { return false; }
+  /// Whether its retractions can differ from the rows that they take back, as they do in a column of NOW().
+  virtual bool retracts_inexactly() const { return false; }
 
   /// Whether its output can depend on the watermark. If no node's does, none is made.
   virtual bool reads_watermark() const { return false; }

@@ -6,6 +6,7 @@
 
 #include "sql/planner/filter_pusher.hpp"
 #include "sql/planner/nodes/calc.hpp"
+#include "sql/planner/nodes/normalize.hpp"
 #include "sql/planner/nodes/scan.hpp"
 
 namespace weir::plan {
@@ -99,6 +100,19 @@ Roots prune_columns(Roots roots) {
   return roots;
 }
 
+/// Where a key tells which row an inexact retraction means, puts that row in its place.
+Roots repair_retractions(Roots roots) {
+  return transform(std::move(roots), [](const PlanPtr& node, const Shared&) {
+    if (!node->looks_up_retractions()) return node;
+    std::vector<PlanPtr> inputs = node->inputs();
+    for (PlanPtr& input : inputs) {
+      if (input->retracts_inexactly() && !input->unique_keys().empty())
+        input = std::make_shared<Normalize>(input, input->unique_keys().front(), node->origin());
+    }
+    return node->with_inputs(inputs);
+  });
+}
+
 }  // namespace
 
 std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order,
@@ -117,7 +131,7 @@ std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order
 std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots) {
   // Sharing comes first, so that what is read twice is pruned once, for both readers.
   for (const auto rewrite : {share_equal_nodes, push_filters, fuse_calcs, drop_unread_watermarks,
-                             prune_columns, fuse_calcs, share_equal_nodes}) {
+                             prune_columns, fuse_calcs, repair_retractions, share_equal_nodes}) {
     roots = rewrite(std::move(roots));
   }
   return roots;

@@ -11,7 +11,7 @@ namespace weir::plan {
 std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order,
                                                const std::vector<PlanPtr>& roots);
 
-/// Plans with the same results that cost less. Each rewrite visits a node once, however it is shared.
+/// Plans that are ready to run, and cost less. Each rewrite visits a node once, however it is shared.
 std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots);
 
 }  // namespace weir::plan

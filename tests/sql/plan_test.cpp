@@ -77,6 +77,24 @@ TEST_CASE("a random value is drawn once, however often it is used", "[plan]") {
         Lines{"+I,TRUE,0.0"});
 }
 
+TEST_CASE("a retraction finds its row by key if a column cannot be computed again", "[plan]") {
+  const std::string counts = R"(
+    CREATE VIEW counts AS SELECT k, COUNT(*) AS n, UUID() AS tag FROM (VALUES 1, 1, 2, 1) AS t (k) GROUP BY k;
+  )";
+  const std::string reader =
+      GENERATE(as<std::string>{}, "SELECT k, n, tag FROM counts JOIN (VALUES 1, 2) AS t (k) USING (k)",
+               "SELECT k, n, tag FROM counts ORDER BY n DESC LIMIT 5");
+  Lines rows = run_sql(counts + reader).table();
+  for (std::string& row : rows) row.erase(row.rfind(','));
+  CHECK(rows == Lines{"1,3", "2,1"});
+}
+
+TEST_CASE("a revised OVER does not keep a key's changes in order across partitions", "[plan]") {
+  CHECK_THAT(plan_of("INSERT INTO totals SELECT kind, SUM(n) OVER (PARTITION BY n ORDER BY kind) "
+                     "FROM (SELECT kind, COUNT(*) AS n FROM events GROUP BY kind)"),
+             Contains("latest row by"));
+}
+
 TEST_CASE("mistakes are named in the user's words", "[plan]") {
   CHECK_THAT(error_of("SELECT knid FROM events"),
              Contains("unknown column `knid`") && Contains("did you mean `kind`?"));

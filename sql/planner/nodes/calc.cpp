@@ -145,6 +145,10 @@ bool Calc::needs_update_before(size_t, bool wanted) const {
   return input()->unique_keys().empty() || !std::ranges::all_of(input()->unique_keys(), covers);
 }
 
+bool Calc::retracts_inexactly() const {
+  return updates() && (!std::ranges::all_of(outputs_, &Expr::deterministic) || input()->retracts_inexactly());
+}
+
 Stream Calc::lower(Lowering& lowering) const {
   const Stream& source = lowering.input();
   const Stream result =

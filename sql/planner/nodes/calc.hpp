@@ -35,6 +35,7 @@ public:
   PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const override;
   PlanPtr top_rows(int column, RankRange range) const override;
   bool needs_update_before(size_t input, bool wanted) const override;
+  bool retracts_inexactly() const override;
   Stream lower(Lowering& lowering) const override;
 
 private:

@@ -38,6 +38,7 @@ public:
   PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const override;
   bool needs_update_before(size_t input, bool wanted) const override;
   bool reads_watermark() const override;
+  bool looks_up_retractions() const override { return !spec_.temporal; }
   Stream lower(Lowering& lowering) const override;
 
 private:

@@ -54,7 +54,9 @@ Over::Over(PlanPtr input, Spec spec, Origin origin)
     // The bounds stay for a window Top-N, which this may yet become.
     if (revises && !column.window) column = column.untimed();
   }
-  set_output({std::move(columns), revises ? ChangeSet::all() : source.changes(), source.unique_keys()});
+  set_output(
+      {std::move(columns), revises ? ChangeSet::all() : source.changes(),
+       source.updates() ? keys_kept_in_order(source.unique_keys(), partition()) : source.unique_keys()});
 }
 
 TimeAttribute Over::time() const {

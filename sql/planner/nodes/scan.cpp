@@ -88,6 +88,12 @@ Rewritten Scan::rebuilt(std::span<const Rewritten>, const ColumnUse& used) const
   return {std::make_shared<Scan>(*this, table_, kept), ColumnMap::keeping(kept)};
 }
 
+// A retraction has the metadata of its own message.
+bool Scan::retracts_inexactly() const {
+  const auto physical = static_cast<int>(table_->physical.size());
+  return updates() && !read_.slice(physical, read_.width() - physical).columns().empty();
+}
+
 Stream Scan::lower(Lowering& lowering) const {
   const auto physical = static_cast<int>(table_->physical.size());
   ScanRequest request{.overflow_is_null = lowering.settings().overflow == Overflow::flink};

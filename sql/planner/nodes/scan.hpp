@@ -46,6 +46,7 @@ public:
 
   Description describe() const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
+  bool retracts_inexactly() const override;
   Stream lower(Lowering& lowering) const override;
 
 private:

@@ -25,6 +25,7 @@ public:
   Description describe() const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   bool needs_update_before(size_t input, bool wanted) const override;
+  bool looks_up_retractions() const override { return materializes(); }
   Stream lower(Lowering& lowering) const override;
 
 private:
