@@ -54,9 +54,10 @@ Batch SplitWatermarks::stamp(Lane lane, const Batch& batch) {
   Millis asked = track.asked;
   for (const RowIndex row : batch.rows()) {
     if (times.is_null(row)) throw null_time_error(track.description);
-    if (times[row].millis <= asked) {
+    const Millis marked_from = rules_.marks_every_rise ? start_of_time : times[row].millis;
+    if (marked_from <= asked) {
       const Millis met = std::min(cautious(asked), ceiling);
-      if (times[row].millis <= met && met > known) {
+      if (marked_from <= met && met > known) {
         marks.push_back({row, met});
         known = met;
       }

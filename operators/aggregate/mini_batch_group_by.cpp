@@ -1,9 +1,8 @@
 #include <algorithm>
 
-#include "core/calendar.hpp"
-#include "core/pieces.hpp"
 #include "operators/aggregate/group_rows.hpp"
 #include "operators/aggregate/groups.hpp"
+#include "operators/mini_batch_trigger.hpp"
 
 namespace weir {
 namespace {
@@ -14,24 +13,22 @@ public:
   MiniBatchGroupBy(const GroupBySpec& spec, const TaskContext& context, EntryLayout layout)
       : is_touched_{layout.add<bool>()},
         groups_{spec, context, std::move(layout)},
-        limits_{*spec.mini_batch},
-        clock_{context.clock},
+        trigger_{*spec.mini_batch, context.clock},
         emit_update_before_{spec.emit_update_before},
         rows_at_a_time_{reports_at_a_time(spec.aggregates, context.max_rows)},
         changes_{group_row_types(types_at(spec.input, spec.keys), spec.aggregates), context.max_rows} {}
 
   Output on_changes(Port /*port*/, Batch batch) override {
     for (RowIndex first = 0; first < batch.size();) {
-      const Batch piece = next_piece(
-          batch, first, static_cast<RowIndex>(std::min<int64_t>(limits_.rows - rows_, batch.size())));
+      const Batch piece = trigger_.admit(batch, first);
       apply(piece);
       first += piece.size();
-      if (rows_ >= limits_.rows) co_yield on_flush();
+      if (trigger_.is_full()) co_yield on_flush();
     }
   }
 
-  std::optional<Millis> next_timer() const override { return deadline_; }
-  Output on_timer(Millis now) override { return deadline_ && now >= *deadline_ ? on_flush() : Output{}; }
+  std::optional<Millis> next_timer() const override { return trigger_.deadline(); }
+  Output on_timer(Millis now) override { return trigger_.is_due(now) ? on_flush() : Output{}; }
 
   Output on_flush() override {
     for (size_t first = 0; first < touched_.size(); first += rows_at_a_time_) {
@@ -46,8 +43,7 @@ public:
     touched_.clear();
     existed_.clear();
     old_results_.clear();
-    rows_ = 0;
-    deadline_.reset();
+    trigger_.restart();
     if (!changes_.empty()) co_yield changes_.take();
   }
 
@@ -70,8 +66,6 @@ private:
       old_results_.end_row();
     }
     groups_.update(batch);
-    rows_ += batch.size();
-    if (!deadline_) deadline_ = saturating_add(clock_->now(), limits_.latency);
   }
 
   void add_change(size_t index, std::string_view results) {
@@ -91,15 +85,12 @@ private:
 
   Slot<bool> is_touched_;
   Groups groups_;
-  MiniBatch limits_;
-  std::shared_ptr<const Clock> clock_;
+  MiniBatchTrigger trigger_;
   bool emit_update_before_;
   RowIndex rows_at_a_time_;
   PackedChanges changes_;
   RowPacker packer_;
 
-  int64_t rows_ = 0;
-  std::optional<Millis> deadline_;
   /// The groups of this mini-batch, and what each was before it.
   std::vector<Entry> touched_;
   std::vector<bool> existed_;

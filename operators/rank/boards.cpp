@@ -43,9 +43,10 @@ void BestRow::apply(Entry partition, const RankedChange& change, PackedChanges* 
 }
 
 TopRows::TopRows(const RankSpec& spec, EntryLayout& layout)
-    : capacity_{static_cast<size_t>(spec.last)},
+    : most_leaders_{static_cast<size_t>(spec.last)},
       newest_first_{spec.newest_first},
       updating_{spec.updating_input},
+      capacity_{layout.add<size_t>()},
       arrivals_{layout.add<int64_t>()},
       leaders_{layout.add<Blob>()},
       growth_{layout, leaders_} {
@@ -56,7 +57,7 @@ TopRows::TopRows(const RankSpec& spec, EntryLayout& layout)
 
 bool TopRows::may_lead(Entry partition, const RankedChange& change) const {
   const BlobSortedMap leaders{partition[leaders_]};
-  if (leaders.size() < capacity_) return true;
+  if (is_empty(partition) || leaders.size() < partition[capacity_]) return true;
   const std::string_view last = leaders.last().key();
   return beats(change.sort_key, last.substr(0, last.size() - arrival_size),
                newest_first_ || is_retraction(change.kind));
@@ -72,7 +73,7 @@ void TopRows::reserve(std::span<const Entry> partitions, const PackedRows& rows,
   if (updating_) return;
   for (size_t i = 0; i < partitions.size(); ++i) {
     const size_t room = BlobSortedMap::room_for(key_bytes + arrival_size + rows[i].size());
-    growth_.want(partitions[i], room, room * std::min(capacity_, rows.size()));
+    growth_.want(partitions[i], room, room * std::min(most_leaders_, rows.size()));
   }
   growth_.reserve(partitions, BlobSortedMap::header_bytes());
 }
@@ -86,6 +87,8 @@ void TopRows::apply(Entry partition, const RankedChange& change, PackedChanges* 
 }
 
 void TopRows::add(Entry partition, const RankedChange& change, PackedChanges* edits) {
+  if (is_empty(partition)) partition[capacity_] = static_cast<size_t>(change.last_rank);
+  if (partition[capacity_] == 0) return;
   const IntegerKey arrival{partition[arrivals_] += newest_first_ ? -1 : 1};
   if (updating_) BlobSortedMap{partition[ledger_]}.insert(key_.assign(change.row).append(arrival.view()), {});
   key_.assign(change.sort_key).append(arrival.view());
@@ -94,7 +97,7 @@ void TopRows::add(Entry partition, const RankedChange& change, PackedChanges* ed
     return;
   }
   BlobSortedMap leaders{partition[leaders_]};
-  if (leaders.size() == capacity_) {
+  if (leaders.size() == partition[capacity_]) {
     const BlobSortedMap::Item last = leaders.last();
     note(edits, ChangeKind::remove, last.value());
     if (updating_) BlobSortedMap{partition[followers_]}.insert(last.key(), last.value());

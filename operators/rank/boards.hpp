@@ -22,6 +22,8 @@ struct RankedChange {
   ChangeKind kind;
   std::string_view sort_key;
   std::string_view row;
+  /// How many rows lead in a partition that this change starts.
+  int64_t last_rank = 1;
 };
 
 /// Whether a new row ranks before an older one.
@@ -81,9 +83,11 @@ private:
   void add(Entry partition, const RankedChange& change, PackedChanges* edits);
   void retract(Entry partition, const RankedChange& change, PackedChanges* edits);
 
-  size_t capacity_;
+  size_t most_leaders_;
   bool newest_first_;
   bool updating_;
+  /// `most_leaders_`, unless a quota lowers it.
+  Slot<size_t> capacity_;
   Slot<int64_t> arrivals_;
   /// Both map a sort key and an arrival to a row. Invariant: there are followers only behind a full lead.
   Slot<Blob> leaders_;

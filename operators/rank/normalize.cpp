@@ -1,3 +1,4 @@
+#include "operators/mark_carrier.hpp"
 #include "operators/rank/rank.hpp"
 #include "state/state_store.hpp"
 
@@ -20,7 +21,9 @@ public:
     keys_.assign(batch.columns_at(key_), batch.rows());
     state_->find_or_add(keys_, entries_);
     const PackedRows& rows = packer_.pack(batch);
+    MarkCarrier marks{batch};
     for (RowIndex i = 0; i < batch.size(); ++i) {
+      marks.note(batch.rows()[i], output_.size());
       const ChangeKind kind = batch.kind(batch.rows()[i]);
       // A `-U` deletes only when its update moves the row to another key.
       const bool key_stays = i + 1 < batch.size() && entries_[i + 1] == entries_[i];
@@ -31,7 +34,7 @@ public:
       }
     }
     state_->erase_if(entries_, [this](Entry entry) { return entry[row_].empty(); });
-    co_yield output_.take();
+    co_yield marks.marked(output_.take());
   }
 
 private:

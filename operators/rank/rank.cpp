@@ -1,9 +1,12 @@
 #include "operators/rank/rank.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "operators/late_rows.hpp"
 #include "operators/limit.hpp"
+#include "operators/mark_carrier.hpp"
+#include "operators/mini_batch_trigger.hpp"
 #include "operators/rank/boards.hpp"
 #include "operators/rank/new_leaders.hpp"
 #include "state/state_store.hpp"
@@ -36,24 +39,19 @@ public:
         is_saved_{layout.add<bool>()},
         partitions_{&context_.state->add(std::move(layout))},
         sort_keys_{spec_.order},
-        output_{output_types(spec_), context_.max_rows} {}
+        output_{output_types(spec_), context_.max_rows} {
+    if (const auto* limits = std::get_if<MiniBatch>(&spec_.emission))
+      mini_batch_.emplace(*limits, context_.clock);
+  }
 
   Output on_changes(Port /*port*/, Batch batch) override {
     if (window() != nullptr) batch = without_late_rows(batch, watermark_, context_, closing_times(batch));
-    find_partitions(batch);
-    const PackedRows& sort_keys = sort_keys_.pack(batch);
-    const Selection contenders = board_.contenders(entries_, sort_keys);
-    const PackedRows& rows = rows_.pack(batch.columns(), rows_at(batch.rows(), contenders));
-    reserve(contenders, sort_keys, rows);
-    size_t packed = 0;
-    for (const RowIndex i : contenders) {
-      const ChangeKind kind = batch.kind(batch.rows()[i]);
-      apply(entries_[i], {kind, sort_keys[i], rows[packed++]});
-      if (kind == ChangeKind::update_before || mini_batch() != nullptr) continue;
-      while (!saved_.empty()) emit_next_saved();
-      if (output_.full()) co_yield output_.take();
+    for (RowIndex first = 0; first < batch.size();) {
+      const Batch piece = mini_batch_ ? mini_batch_->admit(batch, first) : batch;
+      first += piece.size();
+      co_yield apply_all(piece);
+      if (!mini_batch_ || mini_batch_->is_full()) co_yield on_flush();
     }
-    co_yield after_rows(batch.size());
   }
 
   Output on_watermark(Millis watermark) override {
@@ -66,8 +64,12 @@ public:
     co_yield output_.take();
   }
 
-  std::optional<Millis> next_timer() const override { return flush_time_; }
-  Output on_timer(Millis /*now*/) override { return on_flush(); }
+  std::optional<Millis> next_timer() const override {
+    return mini_batch_ ? mini_batch_->deadline() : std::nullopt;
+  }
+  Output on_timer(Millis now) override {
+    return mini_batch_ && mini_batch_->is_due(now) ? on_flush() : Output{};
+  }
 
   Output on_flush() override {
     while (!saved_.empty()) {
@@ -76,9 +78,8 @@ public:
     }
     partitions_->erase_if(maybe_empty_, [this](Entry partition) { return board_.is_empty(partition); });
     maybe_empty_.clear();
-    unflushed_rows_ = 0;
-    flush_time_.reset();
-    co_yield output_.take();
+    if (mini_batch_) mini_batch_->restart();
+    if (!output_.empty()) co_yield output_.take();
   }
 
 private:
@@ -92,7 +93,6 @@ private:
     Leaders leaders;
   };
 
-  const MiniBatch* mini_batch() const { return std::get_if<MiniBatch>(&spec_.emission); }
   const RankSpec::AtWindowClose* window() const {
     return std::get_if<RankSpec::AtWindowClose>(&spec_.emission);
   }
@@ -124,6 +124,31 @@ private:
     board_.reserve(contested_, rows, sort_keys.bytes() / sort_keys.size());
   }
 
+  int64_t last_rank_for(const Batch& batch, RowIndex row) const {
+    if (!spec_.quota_column) return spec_.last;
+    const Column& quotas = batch.column(*spec_.quota_column);
+    return quotas.is_null(row) ? 0 : std::clamp<int64_t>(quotas.at<int64_t>(row), 0, spec_.last);
+  }
+
+  Output apply_all(Batch batch) {
+    find_partitions(batch);
+    const PackedRows& sort_keys = sort_keys_.pack(batch);
+    const Selection contenders = board_.contenders(entries_, sort_keys);
+    const PackedRows& rows = rows_.pack(batch.columns(), rows_at(batch.rows(), contenders));
+    reserve(contenders, sort_keys, rows);
+    MarkCarrier marks{batch};
+    size_t packed = 0;
+    for (const RowIndex i : contenders) {
+      const RowIndex row = batch.rows()[i];
+      marks.note(row, output_.size());
+      apply(entries_[i], {batch.kind(row), sort_keys[i], rows[packed++], last_rank_for(batch, row)});
+      if (batch.kind(row) == ChangeKind::update_before) continue;
+      while (!mini_batch_ && !saved_.empty()) emit_next_saved();
+      if (output_.full()) co_yield marks.marked(output_.take());
+    }
+    if (!output_.empty()) co_yield marks.marked(output_.take());
+  }
+
   void apply(Entry partition, const RankedChange& change) {
     const bool may_lead = board_.may_lead(partition, change);
     if (!may_lead && !spec_.updating_input) return;
@@ -131,16 +156,6 @@ private:
     if (emits_now && may_lead && spec_.updates_by_rank()) save_leaders(partition);
     board_.apply(partition, change, emits_now && !spec_.updates_by_rank() ? &output_ : nullptr);
     if (board_.is_empty(partition)) maybe_empty_.push_back(partition);
-  }
-
-  Output after_rows(RowIndex rows) {
-    unflushed_rows_ += rows;
-    if (mini_batch() == nullptr || unflushed_rows_ >= mini_batch()->rows) {
-      co_yield on_flush();
-    } else {
-      if (!flush_time_) flush_time_ = context_.clock->now() + mini_batch()->latency;
-      co_yield output_.take();
-    }
   }
 
   void for_each_visible(Entry partition, auto visit) const {
@@ -213,15 +228,14 @@ private:
   PackedRows saved_rows_;
   size_t emitted_ = 0;
   std::vector<Entry> maybe_empty_;
-  int64_t unflushed_rows_ = 0;
-  std::optional<Millis> flush_time_;
+  std::optional<MiniBatchTrigger> mini_batch_;
 };
 
 }  // namespace
 
 OperatorFactory make_rank(RankSpec spec) {
   if (spec.last < std::max<int64_t>(spec.first, 1)) return make_limit(0, 0);
-  const bool keeps_one = spec.last == 1 && !spec.updating_input;
+  const bool keeps_one = spec.last == 1 && !spec.quota_column && !spec.updating_input;
   if (keeps_one && !spec.emit_update_before &&
       std::holds_alternative<RankSpec::AfterEachRow>(spec.emission)) {
     return make_new_leaders(std::move(spec));

@@ -35,6 +35,8 @@ struct RankSpec {
   bool newest_first = false;
   int64_t first = 1;
   int64_t last = 1;
+  /// An integer that lowers `last` for a partition. As in Flink, the row that starts the partition decides.
+  std::optional<int> quota_column;
   /// Adds the rank as a last column, a BIGINT.
   bool emit_rank = false;
   /// Whether the input holds retractions. It then needs `-U`, with the whole row.

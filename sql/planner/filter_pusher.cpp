@@ -1,23 +1,44 @@
 #include "sql/planner/filter_pusher.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <map>
+#include <unordered_set>
 
 #include "sql/planner/nodes/calc.hpp"
 
 namespace weir::plan {
 namespace {
 
-constexpr int64_t unbounded = std::numeric_limits<int64_t>::max();
+constexpr int64_t unbounded = RankRange::unbounded;
 
-/// What a comparison of an integer column with a constant allows of it, if it is a rank.
+/// What a condition allows of an integer column, if that is a rank.
 struct RankBound {
   int column;
-  RankRange range;
+  RankRange range{1, unbounded};
+  /// An upper bound that is no constant.
+  ExprPtr quota;
+  /// Whether the condition says no more than this.
+  bool is_whole = true;
 };
 
-std::optional<RankBound> as_rank_bound(const Expr& condition) {
+std::optional<RankBound> as_constant_bound(const Expr& condition);
+
+/// The range from the first to the last rank that any operand of an OR allows.
+std::optional<RankBound> as_choice_of_bounds(const Expr& choice) {
+  std::optional<RankBound> hull;
+  for (const ExprPtr& operand : choice.arguments()) {
+    const auto bound = as_constant_bound(*operand);
+    if (!bound || (hull && hull->column != bound->column)) return std::nullopt;
+    const RankRange range = hull.value_or(*bound).range;
+    hull = {.column = bound->column,
+            .range = {std::min(range.first, bound->range.first), std::max(range.last, bound->range.last)},
+            .is_whole = false};
+  }
+  return hull;
+}
+
+std::optional<RankBound> as_constant_bound(const Expr& condition) {
+  if (condition.is_call("OR")) return as_choice_of_bounds(condition);
   const auto comparison = as_comparison(condition);
   if (!comparison) return std::nullopt;
   const bool is_upper = as_integer(*comparison->right).has_value();
@@ -31,24 +52,57 @@ std::optional<RankBound> as_rank_bound(const Expr& condition) {
   return RankBound{*column, is_upper ? RankRange{1, value - gap} : RankRange{value + gap, unbounded}};
 }
 
+std::optional<RankBound> as_quota(const Expr& condition) {
+  const auto comparison = as_comparison(condition);
+  if (!comparison || comparison->kind == Comparison::Kind::equal) return std::nullopt;
+  const auto column = as_column(*comparison->left);
+  if (!column || !comparison->right->type().is_integer()) return std::nullopt;
+  return RankBound{.column = *column,
+                   .quota = comparison->right,
+                   .is_whole = comparison->kind == Comparison::Kind::at_most};
+}
+
+/// What several conditions together allow of one column.
+struct RankBounds {
+  void add(const RankBound& bound, const ExprPtr& condition) {
+    range = {std::max(range.first, bound.range.first), std::min(range.last, bound.range.last)};
+    quota = bound.quota;
+    if (bound.is_whole) covered.insert(condition);
+  }
+  bool has_end() const { return range.last != unbounded || quota != nullptr; }
+
+  RankRange range{1, unbounded};
+  ExprPtr quota;
+  /// The conditions that a Top-N makes needless.
+  std::unordered_set<ExprPtr> covered;
+};
+
+/// A quota is the last resort: it is not needed beside a constant, nor in batch mode, which numbers all rows.
+std::map<int, RankBounds> bounds_by_column(const Conditions& conditions, bool batch_mode) {
+  std::map<int, RankBounds> columns;
+  for (const ExprPtr& condition : conditions) {
+    if (const auto bound = as_constant_bound(*condition)) columns[bound->column].add(*bound, condition);
+  }
+  if (batch_mode) return columns;
+  for (const ExprPtr& condition : conditions) {
+    const auto bound = as_quota(*condition);
+    if (bound && !columns[bound->column].has_end()) columns[bound->column].add(*bound, condition);
+  }
+  return columns;
+}
+
 /// Turns each ROW_NUMBER that `conditions` bound into a Top-N, and takes those conditions out. This is no
 /// mere speed-up, as a stream cannot be ranked otherwise; so it looks into shared nodes too.
 PlanPtr bound_ranks(PlanPtr node, Conditions& conditions) {
-  std::map<int, RankRange> ranges;
-  for (const ExprPtr& condition : conditions) {
-    const auto bound = as_rank_bound(*condition);
-    if (!bound) continue;
-    RankRange& range = ranges.try_emplace(bound->column, RankRange{1, unbounded}).first->second;
-    range = {std::max(range.first, bound->range.first), std::min(range.last, bound->range.last)};
-  }
-  for (const auto& [column, range] : ranges) {
-    const bool is_empty = range.last < range.first;
-    PlanPtr top = range.last == unbounded ? nullptr : node->top_rows(column, is_empty ? RankRange{} : range);
+  for (const auto& [column, bounds] : bounds_by_column(conditions, node->batch_mode())) {
+    if (!bounds.has_end()) continue;
+    const bool is_empty = bounds.range.last < bounds.range.first;
+    PlanPtr top = node->top_rows(column, is_empty ? RankRange{} : bounds.range, bounds.quota);
     if (top == nullptr) continue;
     node = std::move(top);
-    std::erase_if(conditions, [&, rank = column](const ExprPtr& condition) {
-      const auto bound = as_rank_bound(*condition);
-      return !is_empty && bound && bound->column == rank;
+    if (is_empty) continue;
+    std::erase_if(conditions, [&covered = bounds.covered](const ExprPtr& condition) {
+      return covered.contains(condition);
     });
   }
   return node;

@@ -14,13 +14,8 @@ Routing routing_of(const Feed& feed, int parallelism) {
 
 }  // namespace
 
-Lowering::Lowering(Job& job, const Node& node, Identity identity, std::vector<Stream> inputs,
-                   bool update_before_wanted)
-    : job_{&job},
-      node_{&node},
-      identity_{identity},
-      inputs_{std::move(inputs)},
-      update_before_wanted_{update_before_wanted} {}
+Lowering::Lowering(Job& job, const Node& node, Identity identity, std::vector<Stream> inputs, Demand demand)
+    : job_{&job}, node_{&node}, identity_{identity}, inputs_{std::move(inputs)}, demand_{demand} {}
 
 std::optional<TimeToLive> Lowering::time_to_live(size_t input) const {
   const std::optional<Millis> hinted = node_->origin().time_to_live.at(input);

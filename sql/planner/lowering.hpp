@@ -36,6 +36,12 @@ struct Feed {
   Port port = Port::left;
 };
 
+/// What the readers of a node need of its output, all together.
+struct Demand {
+  bool update_before = false;
+  TimeNeed time = TimeNeed::none;
+};
+
 /// What one plan node sees of the topology that is being built.
 class Lowering {
 public:
@@ -46,8 +52,7 @@ public:
     std::optional<TimeToLive> time_to_live;
   };
 
-  Lowering(Job& job, const Node& node, Identity identity, std::vector<Stream> inputs,
-           bool update_before_wanted);
+  Lowering(Job& job, const Node& node, Identity identity, std::vector<Stream> inputs, Demand demand);
 
   const ExprContext& context() const { return *job_->context; }
   const Settings& settings() const { return context().settings; }
@@ -56,7 +61,8 @@ public:
     return windowing.zoned ? WindowClock{settings().zone} : WindowClock{};
   }
   /// Whether anything downstream needs the node's `-U`. If not, it may still send them.
-  bool update_before_wanted() const { return update_before_wanted_; }
+  bool update_before_wanted() const { return demand_.update_before; }
+  TimeNeed time_wanted() const { return demand_.time; }
 
   /// Of the state that the node keeps of an input, unless windows or watermarks bound it.
   std::optional<TimeToLive> time_to_live(size_t input = 0) const;
@@ -77,7 +83,7 @@ private:
   const Node* node_;
   Identity identity_;
   std::vector<Stream> inputs_;
-  bool update_before_wanted_;
+  Demand demand_;
 };
 
 }  // namespace weir::plan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <optional>
@@ -36,9 +37,25 @@ struct Origin {
 
 /// Ranks count from 1, and both ends are included.
 struct RankRange {
+  static constexpr int64_t unbounded = INT64_MAX;
+
   int64_t first = 1;
   int64_t last = 1;
 };
+
+/// How closely rows must keep to the watermark. Each level includes those before it.
+enum class TimeNeed : uint8_t {
+  none,
+  /// No row may be held back while the watermark passes it.
+  in_step,
+  /// Each row must know the watermark that it met, even if it is not late itself.
+  exact,
+};
+
+/// The need of a step that retracts earlier rows, which can be late even if those that replace them are not.
+inline TimeNeed to_retract_earlier_rows(TimeNeed wanted) {
+  return wanted == TimeNeed::none ? wanted : TimeNeed::exact;
+}
 
 /// A node after a rewrite, and where the columns that it had are now.
 struct Rewritten {
@@ -97,7 +114,10 @@ public:
   /// The rows that pass `conditions`, which are applied as early as `filter_source` allows.
   virtual PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const;
   /// If `column` is a ROW_NUMBER, the rows in which it lies within `range`: a Top-N. Otherwise null.
-  virtual PlanPtr top_rows(int /*column*/, RankRange /*range*/) const { return nullptr; }
+  /// Unless `quota` is null, it is an integer that bounds the ranks of each partition too.
+  virtual PlanPtr top_rows(int /*column*/, RankRange /*range*/, const ExprPtr& /*quota*/) const {
+    return nullptr;
+  }
 
   /// Whether an input that updates must send its `-U`, given whether this node's own are `wanted`.
   virtual bool needs_update_before(size_t /*input*/, bool /*wanted*/) const { return true; }
@@ -108,6 +128,10 @@ public:
 
   /// Whether its output can depend on the watermark. If no node's does, none is made.
   virtual bool reads_watermark() const { return false; }
+  /// What it needs of its inputs' event time, given what is `wanted` of its own.
+  virtual TimeNeed needs_of_time(TimeNeed wanted) const {
+    return reads_watermark() ? std::max(wanted, TimeNeed::in_step) : wanted;
+  }
 
   /// Adds the operators that compute it. Throws if it cannot run.
   virtual Stream lower(Lowering& lowering) const = 0;

@@ -1,7 +1,7 @@
 #include "sql/planner/planner.hpp"
 
+#include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "core/errors.hpp"
 #include "sql/planner/identities.hpp"
@@ -12,17 +12,21 @@
 namespace weir::plan {
 namespace {
 
-/// The nodes whose `-U` something downstream needs.
-std::unordered_set<PlanPtr> asked_for_update_before(const std::vector<PlanPtr>& order,
-                                                    const std::vector<PlanPtr>& roots) {
-  std::unordered_set<PlanPtr> asked{roots.begin(), roots.end()};
+using Demands = std::unordered_map<PlanPtr, Demand>;
+
+Demands demands_on(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>& roots) {
+  Demands demands;
+  for (const PlanPtr& root : roots) demands[root].update_before = true;
   for (size_t position = order.size(); position-- > 0;) {
     const PlanPtr& node = order[position];
+    const Demand wanted = demands.at(node);
     for (size_t i = 0; i < node->inputs().size(); ++i) {
-      if (node->needs_update_before(i, asked.contains(node))) asked.insert(node->input(i));
+      Demand& demand = demands[node->input(i)];
+      demand.update_before = demand.update_before || node->needs_update_before(i, wanted.update_before);
+      demand.time = std::max(demand.time, node->needs_of_time(wanted.time));
     }
   }
-  return asked;
+  return demands;
 }
 
 /// Shows a plan as a tree, in which a shared node is spelt out once.
@@ -30,7 +34,7 @@ class Explainer {
 public:
   explicit Explainer(const std::vector<PlanPtr>& roots) {
     const std::vector<PlanPtr> order = bottom_up(roots);
-    asked_ = asked_for_update_before(order, roots);
+    demands_ = demands_on(order, roots);
     for (const PlanPtr& node : order) {
       for (const PlanPtr& input : node->inputs()) ++readers_[input];
     }
@@ -53,8 +57,9 @@ private:
 
   std::string changes_of(const PlanPtr& node) const {
     if (!node->updates()) return "";
-    const ChangeSet changes =
-        asked_.contains(node) ? node->changes() : node->changes().without(ChangeKind::update_before);
+    const ChangeSet changes = demands_.at(node).update_before
+                                  ? node->changes()
+                                  : node->changes().without(ChangeKind::update_before);
     std::string symbols;
     for (const ChangeKind kind : {ChangeKind::update_before, ChangeKind::update_after, ChangeKind::remove}) {
       if (changes.has(kind)) symbols += fmt::format(" {}", symbol_of(kind));
@@ -62,7 +67,7 @@ private:
     return fmt::format(" [+I{}]", symbols);
   }
 
-  std::unordered_set<PlanPtr> asked_;
+  Demands demands_;
   std::unordered_map<PlanPtr, int> readers_;
   std::unordered_map<PlanPtr, size_t> numbers_;
   std::string text_;
@@ -82,7 +87,7 @@ Topology to_topology(std::vector<PlanPtr> sinks, const ExprContext& context,
                      std::optional<TimeToLive> time_to_live) {
   sinks = optimize(std::move(sinks));
   const std::vector<PlanPtr> order = bottom_up(sinks);
-  const auto asked = asked_for_update_before(order, sinks);
+  const Demands demands = demands_on(order, sinks);
 
   Lowering::Job job{{}, &context, time_to_live};
   const Identities identities{order, sinks};
@@ -90,7 +95,7 @@ Topology to_topology(std::vector<PlanPtr> sinks, const ExprContext& context,
   for (const PlanPtr& node : order) {
     std::vector<Stream> inputs;
     for (const PlanPtr& input : node->inputs()) inputs.push_back(streams.at(input));
-    Lowering lowering{job, *node, identities.of(node), std::move(inputs), asked.contains(node)};
+    Lowering lowering{job, *node, identities.of(node), std::move(inputs), demands.at(node)};
     try {
       streams.emplace(node, node->lower(lowering));
     } catch (Error& error) {

@@ -115,6 +115,23 @@ TEST_CASE("a Top-1 whose -U nobody needs passes on the rows that take the lead")
   CHECK(best.push("+I 1 4 1 | +I 2 8 1") == "+U 2 8 1 1");
 }
 
+TEST_CASE("a mini-batch of deduplication ends after its rows, wherever batches end") {
+  const RankSpec spec{.types = Row::types(), .key = {0}, .newest_first = true, .emission = MiniBatch{2, 50}};
+  OperatorHarness latest{make_rank(spec), Row::types()};
+  CHECK(latest.push("+I 1 1 0 | +I 1 2 0 | +I 1 3 0") == "+I 1 2 0");
+  CHECK(latest.push("+I 1 4 0 | +I 1 5 0") == "-U 1 2 0 | +U 1 4 0");
+}
+
+TEST_CASE("a quota lasts as long as its partition has rows, and NULL admits none") {
+  const RankSpec spec{
+      .types = Row::types(), .key = {0}, .last = 9, .quota_column = 1, .updating_input = true};
+  OperatorHarness top{make_rank(spec), Row::types()};
+  CHECK(top.push("+I 1 NULL 0 | +I 2 -1 0 | -D 2 -1 0").empty());
+  CHECK(top.state_entries() == 0);
+  CHECK(top.push("+I 1 1 0 | +I 1 2 1") == "+I 1 1 0");
+  CHECK(top.push("-D 1 2 1 | -D 1 1 0 | +I 1 2 2 | +I 1 2 3") == "-D 1 1 0 | +I 1 2 2 | +I 1 2 3");
+}
+
 TEST_CASE("the first row of each key passes, and no other") {
   OperatorHarness first{make_first_row({0}), Row::types()};
   CHECK(first.push("+I 1 1 0 | +I NULL 2 0 | +I 1 3 0") == "+I 1 1 0 | +I NULL 2 0");

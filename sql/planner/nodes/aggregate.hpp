@@ -35,6 +35,7 @@ public:
   std::vector<ColumnUse> reads(const ColumnUse& used) const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   std::optional<int> filter_source(int column) const override;
+  TimeNeed needs_of_time(TimeNeed) const override { return TimeNeed::none; }
   Stream lower(Lowering& lowering) const override;
 
 private:

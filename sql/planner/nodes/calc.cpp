@@ -129,9 +129,10 @@ PlanPtr Calc::filtered(Conditions conditions, const FilterPusher& pusher) const 
   return filter(project(pusher.push(input(), std::move(below)), outputs_, names()), std::move(above));
 }
 
-PlanPtr Calc::top_rows(int column, RankRange range) const {
+PlanPtr Calc::top_rows(int column, RankRange range, const ExprPtr& quota) const {
   const auto source = source_of(column);
-  const PlanPtr top = source ? input()->top_rows(*source, range) : nullptr;
+  if (!source) return nullptr;
+  const PlanPtr top = input()->top_rows(*source, range, quota ? substitute(quota, outputs_) : nullptr);
   return top != nullptr ? with_inputs({top}) : nullptr;
 }
 

@@ -33,7 +33,7 @@ public:
   std::vector<ColumnUse> reads(const ColumnUse& used) const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const override;
-  PlanPtr top_rows(int column, RankRange range) const override;
+  PlanPtr top_rows(int column, RankRange range, const ExprPtr& quota) const override;
   bool needs_update_before(size_t input, bool wanted) const override;
   bool retracts_inexactly() const override;
   Stream lower(Lowering& lowering) const override;

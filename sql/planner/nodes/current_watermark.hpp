@@ -17,6 +17,7 @@ public:
   }
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   bool reads_watermark() const override { return true; }
+  TimeNeed needs_of_time(TimeNeed) const override { return TimeNeed::exact; }
   Stream lower(Lowering& lowering) const override;
 
 private:

@@ -15,6 +15,7 @@ public:
   std::vector<ColumnUse> reads(const ColumnUse& used) const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   std::optional<int> filter_source(int column) const override;
+  TimeNeed needs_of_time(TimeNeed wanted) const override { return to_retract_earlier_rows(wanted); }
   Stream lower(Lowering& lowering) const override;
 
 private:

@@ -6,6 +6,7 @@
 #include "operators/over/framed_calls.hpp"
 #include "sql/planner/lowering.hpp"
 #include "sql/planner/nodes/aggregate.hpp"
+#include "sql/planner/nodes/calc.hpp"
 #include "sql/planner/nodes/rank.hpp"
 #include "sql/planner/nodes/sort.hpp"
 
@@ -102,10 +103,18 @@ std::optional<int> Over::filter_source(int column) const {
   return std::ranges::count(partition(), column) > 0 ? std::optional{column} : std::nullopt;
 }
 
-PlanPtr Over::top_rows(int column, RankRange range) const {
+PlanPtr Over::top_rows(int column, RankRange range, const ExprPtr& quota) const {
   if (column != input()->width() || calls().size() != 1 || calls().front().call.name != "ROW_NUMBER")
     return nullptr;
-  return std::make_shared<Rank>(input(), Rank::Spec{partition(), order(), range, true}, origin());
+  Rank::Spec spec{.partition = partition(), .order = order(), .range = range, .emit_rank = true};
+  if (quota == nullptr) return std::make_shared<Rank>(input(), std::move(spec), origin());
+  if (!quota->deterministic() || std::ranges::count(columns_used(quota), column) > 0) return nullptr;
+  ExtraColumns rows{input()};
+  spec.quota_column = rows.add(quota);
+  const PlanPtr top = std::make_shared<Rank>(rows.plan(), std::move(spec), origin());
+  std::vector<int> kept = column_range(0, input()->width());
+  kept.push_back(top->width() - 1);
+  return pick(top, kept);
 }
 
 void Over::check_for_stream() const {

@@ -26,7 +26,7 @@ public:
   std::vector<ColumnUse> reads(const ColumnUse& used) const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   std::optional<int> filter_source(int column) const override;
-  PlanPtr top_rows(int column, RankRange range) const override;
+  PlanPtr top_rows(int column, RankRange range, const ExprPtr& quota) const override;
   bool reads_watermark() const override { return true; }
   Stream lower(Lowering& lowering) const override;
 

@@ -20,6 +20,12 @@ TimeAttribute Rank::time_order() const {
   return spec_.order.size() == 1 ? input()->column(spec_.order.front().column).time : TimeAttribute::none;
 }
 
+bool Rank::deduplicates() const {
+  if (spec_.range.last != 1 || spec_.quota_column) return false;
+  return time_order() == TimeAttribute::processing ||
+         (time_order() == TimeAttribute::event && !spec_.is_limit);
+}
+
 bool Rank::keeps_first_row() const {
   return deduplicates() && !spec_.order.front().descending && !input()->updates() && !window();
 }
@@ -31,12 +37,15 @@ std::optional<WindowColumns> Rank::window() const {
 
 RankSpec Rank::operator_spec() const {
   const TimeAttribute time = time_order();
+  // Of rows that tie the first wins, unless the order of arrival counts as that of time.
+  const bool follows_arrival = time == TimeAttribute::processing || (deduplicates() && !input()->updates());
   return {.types = types_of(input()->columns()),
           .key = spec_.partition,
           .order = time == TimeAttribute::processing ? std::vector<SortColumn>{} : spec_.order,
-          .newest_first = time != TimeAttribute::none && spec_.order.front().descending,
+          .newest_first = follows_arrival && spec_.order.front().descending,
           .first = spec_.range.first,
           .last = spec_.range.last,
+          .quota_column = spec_.quota_column,
           .emit_rank = spec_.emit_rank,
           .updating_input = input()->updates()};
 }
@@ -74,21 +83,29 @@ Description Rank::describe() const {
                                            : "TopN",
                           input()->columns()};
   describe_order(description.add("by", spec_.partition), spec_.order);
-  return description.add("ranks", fmt::format("{} to {}{}", spec_.range.first, spec_.range.last,
-                                              spec_.emit_rank ? ", shown" : ""));
+  if (spec_.quota_column) description.add("at most", std::span{&*spec_.quota_column, 1});
+  const auto [first, last] = spec_.range;
+  const std::string ranks =
+      last == RankRange::unbounded ? fmt::format("from {}", first) : fmt::format("{} to {}", first, last);
+  return description.add("ranks", spec_.emit_rank ? ranks + ", shown" : ranks);
 }
 
 std::vector<ColumnUse> Rank::reads(const ColumnUse& used) const {
   ColumnUse read = used.slice(0, input()->width());
   read.add(spec_.partition);
   add_reads(read, spec_.order);
+  if (spec_.quota_column) read.add(*spec_.quota_column);
   return {read};
 }
 
 Rewritten Rank::rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const {
   const auto& [source, map] = inputs.front();
   const ColumnUse rank = used.slice(input()->width(), spec_.emit_rank ? 1 : 0);
-  Spec spec{map(spec_.partition), remapped(spec_.order, map), spec_.range, spec_.emit_rank && rank.has(0)};
+  Spec spec = spec_;
+  spec.partition = map(spec_.partition);
+  spec.order = remapped(spec_.order, map);
+  spec.emit_rank = spec_.emit_rank && rank.has(0);
+  if (spec_.quota_column) spec.quota_column = map(*spec_.quota_column);
   return {std::make_shared<Rank>(source, std::move(spec), origin()),
           map.followed_by(ColumnMap::keeping(rank), source->width())};
 }
@@ -101,6 +118,11 @@ bool Rank::reads_watermark() const {
   return window() || (keeps_first_row() && time_order() == TimeAttribute::event);
 }
 
+TimeNeed Rank::needs_of_time(TimeNeed wanted) const {
+  if (window() || keeps_first_row()) return Node::needs_of_time(wanted);
+  return deduplicates() ? to_retract_earlier_rows(wanted) : TimeNeed::none;
+}
+
 Stream Rank::lower(Lowering& lowering) const {
   if (keeps_first_row()) return lower_first_row(lowering);
   RankSpec spec = operator_spec();
@@ -111,7 +133,8 @@ Stream Rank::lower(Lowering& lowering) const {
   } else if (windowed) {
     spec.emission = RankSpec::AtWindowClose{windowed->end, lowering.clock_of(windowed->windowing)};
   } else if (const auto& mini_batch = lowering.settings().mini_batch) {
-    spec.emission = *mini_batch;
+    // A mini-batch would make rows late, and hide versions from a temporal join.
+    if (needs_of_time(lowering.time_wanted()) == TimeNeed::none) spec.emission = *mini_batch;
   }
   return lowering
       .add(windowed ? OperatorNode{make_rank(std::move(spec)), true}

@@ -16,6 +16,10 @@ public:
     RankRange range;
     /// Adds the ROW_NUMBER after the input's columns.
     bool emit_rank = false;
+    /// See `RankSpec`.
+    std::optional<int> quota_column;
+    /// Whether it stands for ORDER BY with LIMIT, which never deduplicates by event time.
+    bool is_limit = false;
   };
 
   Rank(PlanPtr input, Spec spec, Origin origin);
@@ -28,12 +32,13 @@ public:
   std::optional<int> filter_source(int column) const override;
   bool reads_watermark() const override;
   bool looks_up_retractions() const override { return true; }
+  TimeNeed needs_of_time(TimeNeed wanted) const override;
   Stream lower(Lowering& lowering) const override;
 
 private:
   /// What the order is, if it is nothing but a time attribute.
   TimeAttribute time_order() const;
-  bool deduplicates() const { return spec_.range.last == 1 && time_order() != TimeAttribute::none; }
+  bool deduplicates() const;
   /// Whether a key's first row is final, so that nothing is ever retracted.
   bool keeps_first_row() const;
   /// The event-time window that each partition lies in.

@@ -117,6 +117,7 @@ Stream Scan::lower(Lowering& lowering) const {
     node.event_time = watermark->timing;
     node.event_time->time_column = *time_column();
     node.event_time->watermark_column = width();
+    node.event_time->marks_every_rise = lowering.time_wanted() == TimeNeed::exact;
   }
   node.make_transform = make_projection(ColumnMap::keeping(delivered)(outputs));
   const int parallelism = node.source.ordered ? 1 : lowering.settings().parallelism;

@@ -78,8 +78,9 @@ PlanPtr sort(PlanPtr input, Ordering ordering, Origin origin) {
   if (ordering.limit == 0) {
     ordering.keys.clear();
   } else if (ordering.limit && (!ordering.keys.empty() || input->updates())) {
-    return std::make_shared<Rank>(std::move(input), Rank::Spec{{}, ordering.keys, ordering.range()},
-                                  std::move(origin));
+    return std::make_shared<Rank>(
+        std::move(input), Rank::Spec{.order = ordering.keys, .range = ordering.range(), .is_limit = true},
+        std::move(origin));
   }
   return std::make_shared<Sort>(std::move(input), std::move(ordering), std::move(origin));
 }
