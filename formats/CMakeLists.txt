@@ -1,4 +1,7 @@
 find_package(simdjson REQUIRED)
 find_package(hwy REQUIRED)
+find_package(CURL REQUIRED)
+find_package(Snappy REQUIRED)
+find_package(ZLIB REQUIRED)
 
-weir_layer(formats weir_core simdjson::simdjson hwy::hwy)
+weir_layer(formats weir_core simdjson::simdjson hwy::hwy CURL::libcurl Snappy::snappy ZLIB::ZLIB)

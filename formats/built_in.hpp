@@ -4,6 +4,8 @@
 
 namespace weir {
 
+Format avro_format();
+Format avro_confluent_format();
 Format csv_format();
 Format json_format();
 Format raw_format();

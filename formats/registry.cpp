@@ -22,9 +22,15 @@ Result apply(const std::function<Result(const Schema&, const Options&)>& functio
 
 FormatRegistry FormatRegistry::built_in() {
   FormatRegistry registry;
-  registry.formats_ = {csv_format(),           json_format(),       raw_format(),
-                       debezium_json_format(), canal_json_format(), maxwell_json_format(),
-                       changelog_json_format()};
+  registry.formats_ = {csv_format(),
+                       json_format(),
+                       raw_format(),
+                       debezium_json_format(),
+                       canal_json_format(),
+                       maxwell_json_format(),
+                       changelog_json_format(),
+                       avro_format(),
+                       avro_confluent_format()};
   return registry;
 }
 

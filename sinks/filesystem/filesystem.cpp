@@ -31,6 +31,9 @@ TableSink filesystem_sink(const TableSpec& table) {
         .at(policy->span)
         .hint("remove the option: files become visible at each checkpoint, without a success file");
   }
+  if (options.format->name.starts_with("avro")) {
+    throw input_error("writing Avro files is not supported").at(options.format->span);
+  }
   const FileColumns columns{table};
   const PartitionPaths partitions{columns.partition, options.null_partition};
   const EncodingFormat format = table.formats->encoding(*options.format, columns.stored);
