@@ -19,14 +19,17 @@ foreach(layer core state expressions operators formats clients sources sinks che
   endif()
 endforeach()
 
+add_library(weir_test_process STATIC cli/weir_process.cpp)
+target_link_libraries(weir_test_process PUBLIC weir_test_support)
+target_compile_definitions(weir_test_process PRIVATE WEIR_PROGRAM="$<TARGET_FILE:weir_cli>")
+add_dependencies(weir_test_process weir_cli)
+
 file(GLOB sources CONFIGURE_DEPENDS connectors/*.cpp)
 add_executable(test_connectors ${sources})
-target_link_libraries(test_connectors PRIVATE weir_test_support weir_sql)
-add_test(NAME connectors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run kafka redis -- $<TARGET_FILE:test_connectors>)
+target_link_libraries(test_connectors PRIVATE weir_test_process weir_sql)
+add_test(NAME connectors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run kafka redis schema_registry -- $<TARGET_FILE:test_connectors>)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS cli/*_test.cpp)
 add_executable(test_cli ${sources})
-target_link_libraries(test_cli PRIVATE weir_test_support)
-target_compile_definitions(test_cli PRIVATE WEIR_PROGRAM="$<TARGET_FILE:weir_cli>")
-add_dependencies(test_cli weir_cli)
+target_link_libraries(test_cli PRIVATE weir_test_process)
 add_test(NAME cli COMMAND test_cli)

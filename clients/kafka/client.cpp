@@ -15,7 +15,6 @@ namespace weir::kafka {
 namespace {
 
 using Configuration = Handle<rd_kafka_conf_t, rd_kafka_conf_destroy>;
-using PartitionList = Handle<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
 using Text = std::array<char, 1024>;
 using SteadyClock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
@@ -43,14 +42,6 @@ Configuration configure(const Properties& properties) {
     if (result != RD_KAFKA_CONF_OK) throw input_error("Kafka property `{}`: {}", name, why.data());
   }
   return configuration;
-}
-
-PartitionList list_of(const Offsets& offsets) {
-  PartitionList list{rd_kafka_topic_partition_list_new(static_cast<int>(offsets.size()))};
-  for (const auto& [partition, offset] : offsets) {
-    rd_kafka_topic_partition_list_add(list.get(), partition.topic.c_str(), partition.index)->offset = offset;
-  }
-  return list;
 }
 
 /// Lets `request` fill in an offset for each partition, which starts as `initial`.
@@ -110,6 +101,14 @@ private:
   std::string last_;
   std::map<std::string, SteadyClock::time_point> quiet_until_;
 };
+
+PartitionList list_of(const Offsets& offsets) {
+  PartitionList list{rd_kafka_topic_partition_list_new(static_cast<int>(offsets.size()))};
+  for (const auto& [partition, offset] : offsets) {
+    rd_kafka_topic_partition_list_add(list.get(), partition.topic.c_str(), partition.index)->offset = offset;
+  }
+  return list;
+}
 
 void check_properties(const Properties& properties) { configure(properties); }
 
@@ -176,7 +175,7 @@ std::vector<Partition> Client::partitions_of(const std::string& name) const {
     for (int index = 0; index < found.partition_cnt; ++index) partitions.push_back({name, index});
     return found.err;
   });
-  if (code != RD_KAFKA_RESP_ERR_NO_ERROR) throw failure(fmt::format("read topic `{}` of", name), code);
+  if (code != RD_KAFKA_RESP_ERR_NO_ERROR) throw failure(fmt::format("open topic `{}` of", name), code);
   return partitions;
 }
 

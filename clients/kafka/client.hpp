@@ -25,6 +25,9 @@ struct Partition {
 using Offsets = std::map<Partition, int64_t>;
 using Topic = Handle<rd_kafka_topic_t, rd_kafka_topic_destroy>;
 using Queue = Handle<rd_kafka_queue_t, rd_kafka_queue_destroy>;
+using PartitionList = Handle<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
+
+PartitionList list_of(const Offsets& offsets);
 
 struct ClientConfig {
   /// As librdkafka spells them.

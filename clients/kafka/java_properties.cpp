@@ -35,6 +35,7 @@ constexpr std::array renamings = std::to_array<Renaming>({
 constexpr std::array java_only = std::to_array<std::string_view>({
     "buffer.memory",
     "client.dns.lookup",
+    "commit.offsets.on.checkpoint",
     "default.api.timeout.ms",
     "exclude.internal.topics",
     "flink.",

@@ -19,7 +19,7 @@ public:
   KafkaReader(const SourceOptions& options, std::shared_ptr<const RecordDecoder> decoder, TaskContext context)
       : context_{std::move(context)},
         decoder_{std::move(decoder)},
-        client_{RD_KAFKA_CONSUMER, reporting_to(context_, options.client_config())} {
+        client_{RD_KAFKA_CONSUMER, reporting_to(context_, options.consumer_config())} {
     if (options.auto_commit) commit_interval_ = options.auto_commit_interval.millis;
   }
   ~KafkaReader() override { commit(); }
@@ -103,27 +103,34 @@ Source make_source(const SourceOptions& options, const std::shared_ptr<const Rec
           .blocks = true};
 }
 
+TableSource table_source(const TableSpec& table, Flavor flavor) {
+  const auto options = SourceOptions::read(table, flavor);
+  const auto layout = RecordLayout::of(table, options, flavor);
+  return {.changes = flavor == Flavor::upsert ? ChangeSet::upserts() : layout.value.format.changes,
+          .metadata = layout.metadata(),
+          .scan = [options, layout](const ScanRequest& request) {
+            return make_source(options, std::make_shared<const RecordDecoder>(layout, request));
+          }};
+}
+
 }  // namespace
 }  // namespace weir::kafka
 
 namespace weir {
 
-TableSource kafka_source(const TableSpec& table) {
-  const auto options = kafka::SourceOptions::read(table.options);
-  const auto layout = kafka::RecordLayout::of(table, options);
-  const ChangeSet changes = layout.value.format.changes;
-  if (!table.primary_key.empty() && changes.insert_only()) {
-    throw input_error("the Kafka table `{}` cannot have a primary key: nothing keeps its records unique",
-                      table.name)
-        .hint("remove the PRIMARY KEY, or use a changelog format such as `debezium-json`");
-  }
-  return {.changes = changes,
-          .metadata = layout.metadata(),
-          .scan = [options, layout](const ScanRequest& request) {
-            return kafka::make_source(options, std::make_shared<const kafka::RecordDecoder>(layout, request));
-          }};
+TableSource kafka_source(const TableSpec& table) { return kafka::table_source(table, kafka::Flavor::log); }
+
+TableSource upsert_kafka_source(const TableSpec& table) {
+  return kafka::table_source(table, kafka::Flavor::upsert);
 }
 
-std::string kafka_options_reference() { return options_reference<kafka::SourceOptions>(); }
+std::string kafka_options_reference() { return options_reference<kafka::TableOptions>(); }
+
+std::string kafka_source_options_reference() {
+  kafka::SourceOptions options;
+  OptionTable table;
+  options.declare_own(table);
+  return table.reference();
+}
 
 }  // namespace weir

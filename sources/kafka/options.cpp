@@ -6,7 +6,6 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
-#include "core/regex.hpp"
 
 namespace weir::kafka {
 namespace {
@@ -60,48 +59,16 @@ void check_boundary(const SourceOptions& options, const Boundary& boundary, cons
   }
 }
 
-void check_each_property(const Options& properties) {
-  for (const Option& option : properties) {
-    try {
-      // A store's path is checked when the job runs, since that reads the file.
-      if (!option.key.ends_with("store.location")) check_properties(from_java({{option.key, option.value}}));
-    } catch (Error& error) {
-      throw std::move(error).at(option.span);
-    }
-  }
-}
-
 }  // namespace
 
-void SourceOptions::declare(OptionTable& table) {
-  table.add("topic", topics).doc("The topics to read, separated by `;`.");
-  const auto set_pattern = [this](std::string_view text) {
-    Regex{topic_pattern.emplace(text)}.require_valid();
-  };
-  table.add_custom("topic-pattern", "", set_pattern)
-      .doc("Instead of `topic`: a regular expression for whole names.");
-  table.add("properties.bootstrap.servers", bootstrap_servers).required().doc("Brokers, separated by `,`.");
-  table.add("properties.group.id", group).doc("The group whose offsets to read or commit.");
-  table.add("properties.default.api.timeout.ms", timeout)
-      .at_least(1)
-      .at_most(millis_per_day)
-      .doc("How long to wait for the cluster's topics and offsets.");
+void SourceOptions::declare_own(OptionTable& table) {
+  table.add("properties.commit.offsets.on.checkpoint", commit_at_checkpoints)
+      .doc("Commit each stored checkpoint's offsets for the group, if there is one.");
   table.add("properties.enable.auto.commit", auto_commit).doc("Commit the offsets of what has been fetched.");
   table.add("properties.auto.commit.interval.ms", auto_commit_interval)
       .at_least(0)
       .at_most(millis_per_day)
       .doc("How often.");
-  table.add_group("properties.", properties).doc("Any other property of the Java client or of librdkafka.");
-
-  table.add_format("format", format).doc("The format of values.");
-  table.add_format("value.format", value_format).doc("Instead of `format`.");
-  table.add_format("key.format", key_format).doc("The format of keys.");
-  table.add("key.fields", key_fields).doc("The columns that a key holds, separated by `;`.");
-  table.add("key.fields-prefix", key_prefix)
-      .doc("What the names of those columns have in front of the key's own.");
-  table.add("value.fields-include", value_has_key, {{"ALL", true}, {"EXCEPT_KEY", false}})
-      .doc("The columns that a value holds: `ALL` or `EXCEPT_KEY`.");
-
   table
       .add("scan.startup.mode", start.mode,
            {{"group-offsets", Mode::group},
@@ -129,20 +96,26 @@ void SourceOptions::declare(OptionTable& table) {
   table.add_group("sink.", for_sinks).doc("Ignored when reading.");
 }
 
-SourceOptions SourceOptions::read(const Options& given) {
-  auto options = read_options<SourceOptions>(given);
-  if (options.topics.empty() != options.topic_pattern.has_value()) {
-    throw input_error("a Kafka table needs either `topic` or `topic-pattern`");
-  }
-  if (options.format.has_value() == options.value_format.has_value()) {
-    throw input_error("a Kafka table needs either `format` or `value.format`");
+SourceOptions SourceOptions::read(const TableSpec& table, Flavor flavor) {
+  const Options& given = table.options;
+  SourceOptions options;
+  OptionTable declared;
+  options.declare(declared);
+  options.declare_own(declared);
+  declared.read(given);
+  options.complete(table, flavor);
+  if (flavor == Flavor::upsert) {
+    if (const Option* mode = given.find("scan.startup.mode"); mode && options.start.mode != Mode::earliest) {
+      throw input_error("an upsert-kafka table is always read from its start, or it would lack rows")
+          .at(mode->span);
+    }
+    options.start.mode = Mode::earliest;
   }
   if (options.auto_commit && options.group.empty()) {
     throw input_error("`properties.enable.auto.commit` needs `properties.group.id`");
   }
   check_boundary(options, options.start, "scan.startup.", given);
   check_boundary(options, options.end, "scan.bounded.", given);
-  check_each_property(options.properties);
   return options;
 }
 
@@ -154,16 +127,13 @@ std::optional<Millis> SourceOptions::offset_reset() const {
   return std::nullopt;
 }
 
-ClientConfig SourceOptions::client_config() const {
-  Properties java{{"bootstrap.servers", bootstrap_servers}};
-  if (!group.empty()) java["group.id"] = group;
-  for (const Option& option : properties) java[option.key] = option.value;
-
-  Properties native = from_java(java);
+ClientConfig SourceOptions::consumer_config() const {
+  ClientConfig config = client_config();
+  Properties& native = config.properties;
+  if (group.empty()) native.erase("group.id");
   native["enable.auto.commit"] = "false";
   native["enable.partition.eof"] = "true";
   native.insert({
-      {"client.id", "weir"},
       {"isolation.level", "read_committed"},
       // For an offset that the broker no longer has.
       {"auto.offset.reset", start.mode == Mode::group ? "error" : "earliest"},
@@ -173,7 +143,7 @@ ClientConfig SourceOptions::client_config() const {
       // A partition whose queue has room again waits this long for a fetch of the quiet ones to end.
       {"fetch.wait.max.ms", "100"},
   });
-  return {.properties = std::move(native), .timeout = timeout.millis};
+  return config;
 }
 
 }  // namespace weir::kafka

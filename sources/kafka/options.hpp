@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "clients/kafka/client.hpp"
-#include "weir/options.hpp"
+#include "clients/kafka/table_options.hpp"
 
 namespace weir::kafka {
 
@@ -20,23 +19,10 @@ struct Boundary {
   std::map<int32_t, int64_t> offsets;
 };
 
-struct SourceOptions {
-  std::vector<std::string> topics;
-  std::optional<std::string> topic_pattern;
-  std::string bootstrap_servers;
-  std::string group;
-  Duration timeout{ClientConfig{}.timeout};
+struct SourceOptions : TableOptions {
+  bool commit_at_checkpoints = true;
   bool auto_commit = false;
   Duration auto_commit_interval{5000};
-  Options properties;
-
-  std::optional<FormatChoice> format;
-  std::optional<FormatChoice> value_format;
-  std::optional<FormatChoice> key_format;
-  std::vector<std::string> key_fields;
-  std::string key_prefix;
-  bool value_has_key = true;
-
   Boundary start{Boundary::Mode::group};
   Boundary end{Boundary::Mode::none};
   Duration discovery_interval{300'000};
@@ -44,14 +30,15 @@ struct SourceOptions {
   Options for_sinks;
 
   /// Reads the options, and checks them against each other.
-  static SourceOptions read(const Options& given);
-  void declare(OptionTable& table);
+  static SourceOptions read(const TableSpec& table, Flavor flavor);
+  /// Those that only reading has.
+  void declare_own(OptionTable& table);
 
   bool bounded() const { return end.mode != Boundary::Mode::none; }
   /// Whether to start at the earliest or latest offset where the group has committed none.
   std::optional<Millis> offset_reset() const;
   /// May read a trust store.
-  ClientConfig client_config() const;
+  ClientConfig consumer_config() const;
 };
 
 }  // namespace weir::kafka

@@ -3,59 +3,44 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "core/wording.hpp"
+#include "weir/column_builder.hpp"
 
 namespace weir::kafka {
 namespace {
 
 constexpr std::string_view value_prefix = "value.";
 
-int key_column(const Schema& columns, const std::string& name, const std::string& prefix) {
-  const auto column = std::ranges::find(columns, name, &Field::name);
-  if (column == columns.end()) {
-    throw input_error("`key.fields` names `{}`, which is not a physical column", name)
-        .hint(did_you_mean(name, names_of(columns)));
-  }
-  if (!name.starts_with(prefix)) {
-    throw input_error("the key column `{}` does not start with the `key.fields-prefix`, `{}`", name, prefix);
-  }
-  return static_cast<int>(column - columns.begin());
-}
-
-RecordLayout::Part make_part(const TableSpec& table, const FormatChoice& format, std::vector<int> columns,
-                             std::string_view prefix) {
-  Schema fields;
-  for (const int index : columns) {
-    fields.push_back({table.columns[index].name.substr(prefix.size()), table.columns[index].type});
-  }
-  return {std::move(columns), table.formats->decoding(format, fields)};
-}
-
-std::optional<RecordLayout::Part> key_part(const TableSpec& table, const SourceOptions& options) {
-  if (options.key_format.has_value() == options.key_fields.empty()) {
-    throw input_error("`key.format` and `key.fields` must be given together");
-  }
-  if (!options.key_format) return std::nullopt;
-  if (!options.key_prefix.empty() && options.value_has_key) {
-    throw input_error("`key.fields-prefix` needs 'value.fields-include' = 'EXCEPT_KEY'");
-  }
-  std::vector<int> columns;
-  columns.reserve(options.key_fields.size());
-  for (const auto& name : options.key_fields) {
-    columns.push_back(key_column(table.columns, name, options.key_prefix));
-  }
-  auto part = make_part(table, *options.key_format, std::move(columns), options.key_prefix);
-  if (!part.format.changes.insert_only()) {
-    throw input_error("a key cannot be a changelog, as `{}` is", options.key_format->name)
-        .at(options.key_format->span);
-  }
-  return part;
+RecordLayout::Part decoded_part(const TableSpec& table, const RecordPart& part) {
+  return {part.columns, table.formats->decoding(part.format, part.fields)};
 }
 
 ScanRequest request_for(const RecordLayout::Part& part, const ScanRequest& of_table) {
   ScanRequest request{.overflow_is_null = of_table.overflow_is_null};
   for (const int column : part.columns) request.columns.fields.push_back(of_table.columns.field(column));
   return request;
+}
+
+/// Makes each row of `values` an update, and gives each tombstone among `messages` a delete full of NULLs.
+DecodedMessages as_upserts(const DecodedMessages& values, std::span<const Message> messages) {
+  std::vector<RowIndex> rows;
+  std::vector<RowIndex> origins;
+  std::vector<ChangeKind> kinds;
+  const auto add = [&](RowIndex row, RowIndex origin, ChangeKind kind) {
+    rows.push_back(row);
+    origins.push_back(origin);
+    kinds.push_back(kind);
+  };
+  RowIndex row = 0;
+  for (RowIndex origin = 0; origin < messages.size(); ++origin) {
+    if (!messages[origin]) add(no_row, origin, ChangeKind::remove);
+    for (; row < values.origins.size() && values.origins[row] == origin; ++row) {
+      if (messages[origin]) add(row, origin, ChangeKind::update_after);
+    }
+  }
+  std::vector<Column> columns;
+  for (const Column& column : values.batch.columns()) columns.push_back(column.gather(rows));
+  return {{std::move(columns), Selection::all(static_cast<RowIndex>(rows.size())), std::move(kinds)},
+          std::move(origins)};
 }
 
 /// Lines `keys` up with `values`, pairing each row of a record's value with each row of its key. Returns how
@@ -88,18 +73,33 @@ void place(const RecordLayout::Part& part, const Batch& decoded, std::vector<Col
   }
 }
 
+/// A column that key and value both hold is the value's, but a tombstone has only its key.
+void fill_in_tombstones(const RecordLayout::Part& key, const Batch& keys, const Batch& values,
+                        std::vector<Column>& columns) {
+  const Selection tombstones =
+      values.rows().filter([&](RowIndex row) { return values.kind(row) == ChangeKind::remove; });
+  if (tombstones.empty()) return;
+  const Selection updates = values.rows().without(tombstones);
+  for (size_t field = 0; field < key.columns.size(); ++field) {
+    Column& column = columns[key.columns[field]];
+    ColumnBuilder merged{column.type(), values.size()};
+    merged.copy_rows(updates, column);
+    merged.copy_rows(tombstones, keys.column(field));
+    column = std::move(merged).finish();
+  }
+}
+
 }  // namespace
 
-RecordLayout RecordLayout::of(const TableSpec& table, const SourceOptions& options) {
-  auto key = key_part(table, options);
-  std::vector<int> in_value;
-  for (int column = 0; column < std::ssize(table.columns); ++column) {
-    if (options.value_has_key || !key || std::ranges::count(key->columns, column) == 0) {
-      in_value.push_back(column);
-    }
+RecordLayout RecordLayout::of(const TableSpec& table, const TableOptions& options, Flavor flavor) {
+  const RecordPart value = options.value_part(table.columns);
+  RecordLayout layout{.columns = table.columns, .value = decoded_part(table, value), .flavor = flavor};
+  check_value_changes(table, flavor, value.format, layout.value.format.changes);
+  if (const auto key = options.key_part(table.columns)) {
+    layout.key = decoded_part(table, *key);
+    check_key_changes(key->format, layout.key->format.changes);
   }
-  const FormatChoice& format = options.format ? *options.format : *options.value_format;
-  return {table.columns, std::move(key), make_part(table, format, std::move(in_value), "")};
+  return layout;
 }
 
 Schema RecordLayout::metadata() const {
@@ -133,18 +133,20 @@ Batch RecordDecoder::decode(const Records& records,
                        records.partition.index, records.envelopes[index].offset);
   };
   DecodedMessages values = values_->decode(records.values, {records.bytes, place_of, count_dropped});
+  if (layout_.flavor == Flavor::upsert) values = as_upserts(values, records.values);
 
+  DecodedMessages keys;
   std::vector<Column> columns;
   for (const Field& column : layout_.columns) columns.push_back(Column::null(column.type));
   if (keys_) {
     const auto place_of_key = [&](size_t index) { return "the key at " + place_of(index); };
     // A record with an unreadable key is counted below, once.
-    DecodedMessages keys =
-        keys_->decode(records.keys, {records.bytes, place_of_key, [](DropReason, uint64_t) {}});
+    keys = keys_->decode(records.keys, {records.bytes, place_of_key, [](DropReason, uint64_t) {}});
     if (const uint64_t lost = pair_up(keys, values)) count_dropped(DropReason::unreadable, lost);
     place(*layout_.key, keys.batch, columns);
   }
   place(layout_.value, values.batch, columns);
+  if (layout_.flavor == Flavor::upsert) fill_in_tombstones(*layout_.key, keys.batch, values.batch, columns);
 
   size_t next_of_format = layout_.value.columns.size();
   for (const Field& field : metadata_) {

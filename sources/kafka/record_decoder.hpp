@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sources/kafka/options.hpp"
+#include "clients/kafka/table_options.hpp"
 #include "sources/kafka/records.hpp"
 #include "weir/format.hpp"
 
@@ -20,8 +20,9 @@ struct RecordLayout {
   Schema columns;
   std::optional<Part> key;
   Part value;
+  Flavor flavor;
 
-  static RecordLayout of(const TableSpec& table, const SourceOptions& options);
+  static RecordLayout of(const TableSpec& table, const TableOptions& options, Flavor flavor);
   /// The record's own, and under `value.` that of the value's format.
   Schema metadata() const;
 };

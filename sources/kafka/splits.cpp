@@ -17,10 +17,26 @@ public:
   PartitionEnumerator(SourceOptions options, const TaskContext& context)
       : options_{std::move(options)},
         notify_{context.notify},
-        client_{RD_KAFKA_CONSUMER, options_.client_config()} {}
+        client_{RD_KAFKA_CONSUMER, options_.consumer_config()} {}
 
   std::vector<Split> discover(Round round) override {
     return round == Round::first ? first_round() : later_round();
+  }
+
+  // The job itself resumes from the checkpoint, so a failed commit loses nothing.
+  void on_checkpoint(std::span<const Split> splits) override {
+    if (options_.group.empty() || !options_.commit_at_checkpoints) return;
+    Offsets offsets;
+    for (const Split& split : splits) {
+      if (const auto range = PartitionRange::of(split); range.next >= 0)
+        offsets[range.partition] = range.next;
+    }
+    try {
+      if (offsets != committed_) client_.commit(offsets);
+      committed_ = std::move(offsets);
+    } catch (const Error& error) {
+      notify_(error.what());
+    }
   }
 
 private:
@@ -139,6 +155,7 @@ private:
   SourceOptions options_;
   std::function<void(std::string)> notify_;
   Client client_;
+  Offsets committed_;
 };
 
 }  // namespace
@@ -147,10 +164,10 @@ PartitionRange PartitionRange::of(const Split& split) {
   const auto number = [](const std::string& text) { return parse_integer(text).value(); };
   const size_t dash = split.name.rfind('-');
   const size_t dots = split.position.find("..");
-  return {
-      .partition = {split.name.substr(0, dash), static_cast<int32_t>(number(split.name.substr(dash + 1)))},
-      .next = number(split.position.substr(0, dots)),
-      .end = number(split.position.substr(dots + 2))};
+  return {.partition = Partition{split.name.substr(0, dash),
+                                 static_cast<int32_t>(number(split.name.substr(dash + 1)))},
+          .next = number(split.position.substr(0, dots)),
+          .end = number(split.position.substr(dots + 2))};
 }
 
 Split PartitionRange::split() const {

@@ -2,6 +2,7 @@
 
 #include "sinks/blackhole.hpp"
 #include "sinks/filesystem/filesystem.hpp"
+#include "sinks/kafka/kafka.hpp"
 #include "sinks/print/print.hpp"
 #include "sinks/redis.hpp"
 #include "sources/datagen/datagen.hpp"
@@ -15,9 +16,10 @@ std::vector<Connector> builtin_connectors() {
       {.name = "blackhole", .sink = blackhole_sink},
       {.name = "datagen", .source = datagen_source},
       {.name = "filesystem", .source = filesystem_source, .sink = filesystem_sink},
-      {.name = "kafka", .source = kafka_source},
+      {.name = "kafka", .source = kafka_source, .sink = kafka_sink},
       {.name = "print", .sink = print_sink},
       {.name = "redis", .sink = redis_sink},
+      {.name = "upsert-kafka", .source = upsert_kafka_source, .sink = upsert_kafka_sink},
   };
 }
 

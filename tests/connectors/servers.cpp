@@ -3,11 +3,14 @@
 #include <cstdlib>
 #include <random>
 #include <stdexcept>
+#include <thread>
 
 #include <fmt/core.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+#include "clients/kafka/partition_consumer.hpp"
 
 namespace weir::test {
 namespace {
@@ -50,6 +53,16 @@ ClosedPort::ClosedPort() : socket_{socket(AF_INET, SOCK_STREAM, 0)} {
 
 ClosedPort::~ClosedPort() { close(socket_); }
 
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  require(text.find(from) != std::string::npos, "the text lacks " + from);
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+std::string schema_registry() { return address_from("WEIR_TEST_SCHEMA_REGISTRY"); }
+
 std::string KafkaTopic::broker() { return address_from("WEIR_TEST_KAFKA"); }
 
 KafkaTopic::KafkaTopic(const std::string& prefix, kafka::Properties producer_properties)
@@ -76,6 +89,38 @@ void KafkaTopic::send(const std::vector<KafkaRecord>& records) const {
   }
   require(rd_kafka_flush(producer(), patience_millis) == RD_KAFKA_RESP_ERR_NO_ERROR,
           "the broker took too long");
+}
+
+std::vector<KafkaRecord> KafkaTopic::records() const {
+  const kafka::Client client{
+      RD_KAFKA_CONSUMER,
+      {{{"bootstrap.servers", broker()}, {"enable.partition.eof", "true"}, {"fetch.wait.max.ms", "5"}},
+       patience_millis}};
+  const auto copy = [](const void* data, size_t size) -> std::optional<std::string> {
+    if (data == nullptr) return std::nullopt;
+    return std::string{static_cast<const char*>(data), size};
+  };
+  std::vector<KafkaRecord> all;
+  for (const kafka::Partition& partition : client.partitions_of(name_)) {
+    kafka::PartitionConsumer consumer{client, partition, kafka::Client::earliest, [] {}};
+    while (!consumer.at_end()) {
+      const std::vector<kafka::Record> taken = consumer.take(4096);
+      for (const kafka::Record& record : taken) {
+        all.push_back({copy(record->payload, record->len), partition.index,
+                       copy(record->key, record->key_len),
+                       rd_kafka_message_timestamp(record.get(), nullptr)});
+      }
+      if (taken.empty()) std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    }
+  }
+  return all;
+}
+
+std::string KafkaTopic::options(const std::string& connector) const {
+  return fmt::format(
+      "'connector' = '{}', 'topic' = '{}', 'properties.bootstrap.servers' = '{}', "
+      "'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset'",
+      connector, name_, broker());
 }
 
 RedisDatabase::RedisDatabase() : server_{redis_server()}, connection_{server_} { call({"FLUSHALL"}); }

@@ -29,6 +29,12 @@ private:
   int number_ = 0;
 };
 
+/// `text` with `to` for each `from`, of which it must have some: for pointing a script at a test's server.
+std::string replaced(std::string text, const std::string& from, const std::string& to);
+
+/// The address of a stand-in, which takes the user `weir` with the password `weir`, or the token `weir`.
+std::string schema_registry();
+
 struct KafkaRecord {
   std::optional<std::string> value;
   int partition = 0;
@@ -49,6 +55,10 @@ public:
 
   /// Returns once the broker has the records.
   void send(const std::vector<KafkaRecord>& records) const;
+  /// The committed records, partition by partition, without their headers.
+  std::vector<KafkaRecord> records() const;
+  /// The options that name it, for a table that is read from its start to its present end.
+  std::string options(const std::string& connector = "kafka") const;
 
 private:
   std::string name_;

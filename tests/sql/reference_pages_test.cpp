@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "sinks/kafka/kafka.hpp"
 #include "sinks/print/print.hpp"
 #include "sinks/redis.hpp"
 #include "sources/datagen/datagen.hpp"
@@ -11,6 +12,8 @@ namespace weir::test {
 
 TEST_CASE("the connectors' page lists the options that they declare", "[docs]") {
   check_generated_block("connectors.md", "kafka", kafka_options_reference());
+  check_generated_block("connectors.md", "kafka-source", kafka_source_options_reference());
+  check_generated_block("connectors.md", "kafka-sink", kafka_sink_options_reference());
   check_generated_block("connectors.md", "redis", redis_options_reference());
   check_generated_block("connectors.md", "datagen", datagen_options_reference());
   check_generated_block("connectors.md", "watermarks", binder::watermark_options_reference());

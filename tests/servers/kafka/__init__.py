@@ -24,6 +24,7 @@ def properties(folder: Path, port: int, controller_port: int) -> dict[str, objec
         "log.cleaner.enable": "false",
         "offsets.topic.num.partitions": 1,
         "offsets.topic.replication.factor": 1,
+        "transaction.abort.timed.out.transaction.cleanup.interval.ms": 500,
         "transaction.state.log.num.partitions": 1,
         "transaction.state.log.replication.factor": 1,
         "transaction.state.log.min.isr": 1,

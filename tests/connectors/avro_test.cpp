@@ -1,0 +1,112 @@
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+
+#include "tests/connectors/servers.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/sql.hpp"
+
+namespace weir::test {
+namespace {
+
+using Catch::Contains;
+using namespace std::string_literals;
+
+const std::string password = ", 'avro-confluent.basic-auth.user-info' = 'weir:weir'";
+
+std::string registered(const KafkaTopic& topic, const std::string& columns,
+                       const std::string& options = password,
+                       const std::string& url = "http://" + schema_registry()) {
+  return fmt::format(
+      "CREATE TABLE t ({}) WITH ({}, 'format' = 'avro-confluent', 'avro-confluent.url' = '{}'{});", columns,
+      topic.options(), url, options);
+}
+
+std::string with_schema(const std::string& fields) {
+  return password +
+         fmt::format(R"(, 'avro-confluent.schema' = '{{"type": "record", "name": "r", "fields": [{}]}}')",
+                     fields);
+}
+
+}  // namespace
+
+TEST_CASE("each message is read with the schema that it was written with", "[kafka]") {
+  const KafkaTopic topic;
+  run_sql(registered(topic, "id INT, gone ARRAY<STRING>, price DECIMAL(4, 1)") +
+          "INSERT INTO t VALUES (1, ARRAY['x'], 1.5);");
+  run_sql(registered(topic, "city STRING, price DECIMAL(6, 3), id BIGINT",
+                     ", 'avro-confluent.bearer-auth.token' = 'weir'") +
+          "INSERT INTO t VALUES ('Oslo', 2.125, 2);");
+  CHECK(run_sql(registered(topic, "id BIGINT, price DECIMAL(6, 2), city STRING") + "SELECT * FROM t;")
+            .table() == Lines{"1,1.50,", "2,2.13,Oslo"});
+  CHECK_THAT(sql_error(registered(topic, "city STRING NOT NULL") + "SELECT * FROM t;"),
+             Contains("column `city`"));
+  CHECK_THAT(sql_error(registered(topic, "id STRING") + "SELECT * FROM t;"),
+             Contains("column `id`: STRING does not match the Avro type"));
+  CHECK_THAT(
+      sql_error(registered(topic, "n INT", with_schema(R"({"name": "n", "type": "int", "default": 7})")) +
+                "SELECT * FROM t;"),
+      Contains("defaults and aliases of `schema` are not supported"));
+}
+
+TEST_CASE("a declared schema decides how rows are written", "[kafka]") {
+  const KafkaTopic topic;
+  const std::string table =
+      registered(topic, "suit STRING, n INT, price DECIMAL(4, 2), ts TIMESTAMP(6)", with_schema(R"(
+      {"name": "n", "type": ["long", "null"]},
+      {"name": "suit", "type": {"type": "enum", "name": "suit", "symbols": ["CLUBS", "HEARTS"]}},
+      {"name": "price", "type": {"type": "fixed", "name": "f", "size": 3, "logicalType": "decimal", "scale": 2}},
+      {"name": "ts", "type": {"type": "long", "logicalType": "timestamp-micros"}})"));
+  const auto insert = [&](const std::string& suit) {
+    return table + "INSERT INTO t VALUES (" + suit + ", 3, -0.02, TIMESTAMP '1969-12-31 23:59:59.999999');";
+  };
+  CHECK(run_sql(insert("'HEARTS'") + "SELECT * FROM t;").table() ==
+        Lines{"HEARTS,3,-0.02,1969-12-31 23:59:59.999999"});
+  CHECK(topic.records().at(0).value->substr(5) == "\0\6\2\xFF\xFF\xFE\1"s);
+  CHECK_THAT(sql_error(insert("'CUPS'")), Contains("column `suit`: its Avro `enum` lacks 'CUPS'"));
+  CHECK_THAT(sql_error(insert("CAST(NULL AS STRING)")), Contains("cannot be NULL"));
+}
+
+TEST_CASE("trouble with a schema registry is named, without its password", "[kafka]") {
+  const KafkaTopic topic;
+  const std::string insert = "INSERT INTO t VALUES (1);";
+  CHECK_THAT(sql_error(registered(topic, "n INT", "") + insert),
+             Contains("subject `" + topic.name() + "-value`: status 401"));
+
+  const ClosedPort port;
+  const std::string closed = "http://weir:secret@" + port.address();
+  CHECK_THAT(sql_error(registered(topic, "n INT", "", closed) + insert),
+             Contains("cannot reach the schema registry at " + port.address()) && !Contains("secret"));
+  CHECK(sql_error(registered(topic, "n INT", password, closed + ",http://" + schema_registry()) + insert)
+            .empty());
+
+  topic.send({{"\0\x7F\0\0\0"s}});
+  CHECK_THAT(sql_error(registered(topic, "n INT") + "SELECT * FROM t;"), Contains("Schema not found"));
+}
+
+TEST_CASE("Avro files are not written", "[avro]") {
+  const TemporaryFolder folder;
+  CHECK_THAT(
+      sql_error("CREATE TABLE t (n INT) WITH ('connector' = 'filesystem', 'format' = 'avro', 'path' = '" +
+                folder.path() + "'); INSERT INTO t VALUES (1);"),
+      Contains("writing Avro files is not supported"));
+}
+
+TEST_CASE("every type is written byte for byte as Flink does, and read back", "[kafka]") {
+  const KafkaTopic topic;
+  const std::string format = GENERATE("json", "avro");
+  std::string options = fmt::format("'key.format' = '{0}', 'value.format' = '{0}'", format);
+  if (format == "avro") options += ", 'value.avro.timestamp_mapping.legacy' = 'false'";
+  const std::string folder = project_path("tests/connectors/flink/");
+  const std::string script =
+      replaced(replaced(read_file(folder + "sample.sql"), "$topic", topic.options()), "$format", options);
+
+  std::string records;
+  for (const std::string& line : run_sql(script).table()) records += line + '\n';
+  CHECK(records == read_file(folder + format + ".csv"));
+
+  const std::string tables = script.substr(0, script.find("INSERT INTO"));
+  CHECK(run_sql(tables + "SELECT * FROM encoded WHERE words IS NOT NULL;").table() ==
+        run_sql(tables + "SELECT * FROM sample_rows;").table());
+}
+
+}  // namespace weir::test
