@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""What checkpoints cost, how long they pause a job, how fast it restarts, and whether expired state is freed."""
+"""What checkpoints cost, how long they pause a job, how fast it restarts, and whether expiry frees memory."""
 
 import argparse
-import select
+import os
 import signal
 import subprocess
 import sys
@@ -15,7 +15,7 @@ from footprint import failure, peak_megabytes, report
 from workload import INTO_BLACKHOLE, Workload, generate, read_queries
 
 STATEFUL_QUERIES = ["q3", "q4", "q5", "q8", "q11", "q19"]
-# Each key takes 100 bytes in a checkpoint, and more in memory.
+# Each key takes over 100 bytes in a checkpoint, and more in memory.
 KEYS_IN_A_GIGABYTE = 10_000_000
 NUMBERS = """
 CREATE TABLE numbers (n BIGINT) WITH ('connector' = 'datagen', 'rows-per-second' = '1000000000',
@@ -28,30 +28,52 @@ WHERE MOD(latest, 10000) = 0;
 """
 
 
-def checkpointing(folder: str) -> dict[str, str]:
-    return {"execution.checkpointing.dir": folder, "execution.checkpointing.interval": "1 s"}
+def checkpointing(folder: str, interval: str = "1 s") -> dict[str, str]:
+    return {"execution.checkpointing.dir": folder, "execution.checkpointing.interval": interval}
 
 
 def sets(settings: dict[str, str]) -> str:
     return "".join(f"SET '{key}' = '{value}';" for key, value in settings.items())
 
 
-def percent_lost(weir: Weir, workload: Workload, query: str, runs: int = 3) -> float:
+def percent_lost(weir: Weir, script: str, interval: str, runs: int = 3) -> float:
     """The runs alternate, so that a change in the machine's load hits both alike."""
-    scripts = [workload.script(INTO_BLACKHOLE + query, more) for more in ({}, checkpointing("${OUT}"))]
-    times = [[weir.run(script).seconds for script in scripts] for _ in range(runs)]
-    plain, stored = map(min, zip(*times, strict=True))
+    scripts = [script, sets(checkpointing("${OUT}", interval)) + script]
+    times = [[weir.run(each).seconds for each in scripts] for _ in range(runs)]
+    plain = min(pair[0] for pair in times)
+    stored = min(pair[1] for pair in times)
     return 100 * (1 - plain / stored)
+
+
+def throughput(weir: Weir) -> list[bool]:
+    met = []
+    workload, queries = Workload(generate(weir, 5_000_000)), read_queries()
+    for name in STATEFUL_QUERIES:
+        script = workload.script(INTO_BLACKHOLE + queries[name])
+        met.append(report(f"{name}, lost to a checkpoint a second", percent_lost(weir, script, "1 s"), 15, "%"))
+        # Most of these end before the first second does, so this says more about them.
+        print(f"{'  and to four a second':40} {percent_lost(weir, script, '250 ms'):7.2f} %")
+    counts = "SELECT MOD(n, 1000000) AS k, COUNT(*) AS c FROM numbers GROUP BY MOD(n, 1000000)"
+    script = sets({"parallelism.default": "2"}) + NUMBERS.format(last=10**8) + INTO_BLACKHOLE + counts
+    met.append(report("1M counts, lost to a checkpoint a second", percent_lost(weir, script, "1 s"), 15, "%"))
+    return met
 
 
 def await_output(process: subprocess.Popen[bytes]) -> float:
     """Gives the seconds that it waited."""
     assert process.stdout
     began = time.perf_counter()
-    select.select([process.stdout], [], [])
-    if not process.stdout.read1():  # type: ignore[attr-defined]
+    if not os.read(process.stdout.fileno(), 1 << 16):
         raise failure(process)
     return time.perf_counter() - began
+
+
+def longest_pause(process: subprocess.Popen[bytes], seconds: float) -> float:
+    """In milliseconds."""
+    longest, until = 0.0, time.monotonic() + seconds
+    while time.monotonic() < until:
+        longest = max(longest, await_output(process))
+    return 1000 * longest
 
 
 def large_state(weir: Weir) -> list[bool]:
@@ -60,10 +82,8 @@ def large_state(weir: Weir) -> list[bool]:
         script += NUMBERS.format(last=10**15) + HEARTBEAT.format(keys=KEYS_IN_A_GIGABYTE)
 
         with weir.start(script) as process:
-            pauses = []
-            until = time.monotonic() + 15
-            while time.monotonic() < until:
-                pauses.append(await_output(process))
+            growing = longest_pause(process, seconds=5)
+            full = longest_pause(process, seconds=10)
             process.send_signal(signal.SIGTERM)
             process.communicate()
         size = max(file.stat().st_size for file in Path(folder).iterdir()) / 1e9
@@ -71,8 +91,9 @@ def large_state(weir: Weir) -> list[bool]:
         with weir.start(script) as process:
             # The first output may be the header alone.
             restart = await_output(process) + await_output(process)
+    print(f"{'longest pause while the state grows':40} {growing:7.2f} ms")
     return [
-        report(f"longest pause, {size:.2f} GB of state", 1000 * max(pauses), 200, "ms"),
+        report(f"longest pause, {size:.2f} GB of state", full, 200, "ms"),
         report(f"restart, {size:.2f} GB of state", restart, 3, "s"),
     ]
 
@@ -91,10 +112,7 @@ def main() -> int:
 
     met = []
     if arguments.part in (None, "throughput"):
-        workload, queries = Workload(generate(weir, 5_000_000)), read_queries()
-        for name in STATEFUL_QUERIES:
-            lost = percent_lost(weir, workload, queries[name])
-            met.append(report(f"{name}, lost to a checkpoint each second", lost, 15, "%"))
+        met += throughput(weir)
     if arguments.part in (None, "large"):
         met += large_state(weir)
     if arguments.part in (None, "expiry"):

@@ -10,39 +10,41 @@
 #include "checkpoints/frames.hpp"
 #include "core/errors.hpp"
 
+// Boost finds `serialize` by its argument's namespace, which takes in inline ones.
 namespace weir {
+inline namespace {
 
 template <class Archive>
-static void serialize(Archive& archive, StateBlock& block, unsigned /*version*/) {
+void serialize(Archive& archive, StateBlock& block, unsigned /*version*/) {
   archive & block.table & block.signature & block.records;
 }
 
+}  // namespace
 }  // namespace weir
 
 namespace weir::checkpoints {
+inline namespace {
 
 template <class Archive>
-static void serialize(Archive& archive, SplitRecord& split, unsigned /*version*/) {
+void serialize(Archive& archive, SplitRecord& split, unsigned /*version*/) {
   archive & split.name & split.position & split.watermark & split.finished;
 }
 
 template <class Archive>
-static void serialize(Archive& archive, BlockPlace& place, unsigned /*version*/) {
+void serialize(Archive& archive, BlockPlace& place, unsigned /*version*/) {
   archive & place.partition & place.offset;
 }
 
 template <class Archive>
-static void serialize(Archive& archive, NodeRecord& node, unsigned /*version*/) {
+void serialize(Archive& archive, NodeRecord& node, unsigned /*version*/) {
   archive & node.kind & node.name & node.definition & node.filters & node.layout & node.parallelism;
   archive & node.watermark & node.splits & node.blocks & node.finished & node.tag & node.prepared;
 }
 
 template <class Archive>
-static void serialize(Archive& archive, Manifest& manifest, unsigned /*version*/) {
+void serialize(Archive& archive, Manifest& manifest, unsigned /*version*/) {
   archive & manifest.number & manifest.nodes;
 }
-
-namespace {
 
 // The first byte of each frame but the first.
 constexpr char block_mark = 'B';
