@@ -39,14 +39,14 @@ std::string repeated(std::string_view pattern, int count, std::string_view separ
 
 TEST_CASE("a scan reads only the columns and fields that are used", "[plan]") {
   CHECK_THAT(plan_of("SELECT price FROM (SELECT *, e.bid.price FROM events e) WHERE kind = 2"),
-             Contains("read=[kind, bid.price, ts]"));
+             Contains("read=[kind, bid.price]"));
 }
 
 TEST_CASE("a table that is named three times is read once, for all of them", "[plan]") {
   const std::string plan = plan_of(
       "SELECT a.note FROM events a JOIN events b ON a.id = b.id WHERE b.id IN (SELECT kind FROM events)");
   CHECK(count_of(plan, "Scan(") == 1);
-  CHECK_THAT(plan, Contains("read=[kind, id, note, ts]"));
+  CHECK_THAT(plan, Contains("read=[kind, id, note]"));
 }
 
 TEST_CASE("the inserts of a statement set share what they have in common", "[plan]") {
