@@ -1,6 +1,7 @@
 """What starting any server takes: ports, a supervised process and, for Java, a class path."""
 
 import hashlib
+import signal
 import socket
 import subprocess
 import sys
@@ -23,7 +24,9 @@ def free_ports(count: int) -> list[int]:
 
 
 @contextmanager
-def running(command: Sequence[str | Path], folder: Path, ready: str) -> Iterator[None]:
+def running(
+    command: Sequence[str | Path], folder: Path, ready: str, stop: signal.Signals = signal.SIGKILL
+) -> Iterator[None]:
     """Runs a server in `folder`; the block starts once the server has logged `ready`."""
     log = folder / "log"
     # The kernel ends the server if this process is killed before it can.
@@ -37,7 +40,7 @@ def running(command: Sequence[str | Path], folder: Path, ready: str) -> Iterator
                 time.sleep(0.05)
             yield
         finally:
-            server.kill()
+            server.send_signal(stop)
 
 
 def class_path(pom: Path) -> str:

@@ -1,0 +1,47 @@
+"""Debian's MariaDB, with the user, password and database `weir`. It offers TLS."""
+
+import getpass
+import shlex
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from process import HOST, free_ports, running
+
+SET_UP = """\
+CREATE DATABASE weir CHARACTER SET utf8mb4;
+CREATE USER weir IDENTIFIED BY 'weir';
+GRANT ALL ON weir.* TO weir;
+"""
+
+
+@contextmanager
+def serve(folder: Path) -> Iterator[int]:
+    [port] = free_ports(1)
+    common = [
+        "--no-defaults",
+        f"--datadir={folder / 'data'}",
+        f"--user={getpass.getuser()}",
+        "--skip-name-resolve",
+        "--innodb-log-file-size=8M",
+        "--innodb-flush-log-at-trx-commit=0",
+    ]
+    subprocess.run(["mariadb-install-db", *common, "--skip-test-db"], stdout=subprocess.DEVNULL, check=True)
+
+    key, certificate, set_up = folder / "key.pem", folder / "certificate.pem", folder / "set_up.sql"
+    request = shlex.split("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=weir")
+    subprocess.run([*request, "-keyout", key, "-out", certificate], stderr=subprocess.DEVNULL, check=True)
+    set_up.write_text(SET_UP)
+    command = [
+        "/usr/sbin/mariadbd",
+        *common,
+        f"--bind-address={HOST}",
+        f"--port={port}",
+        f"--socket={folder / 'socket'}",
+        f"--init-file={set_up}",
+        f"--ssl-key={key}",
+        f"--ssl-cert={certificate}",
+    ]
+    with running(command, folder, ready="ready for connections"):
+        yield port
