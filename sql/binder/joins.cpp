@@ -14,6 +14,7 @@
 #include "sql/binder/tables.hpp"
 #include "sql/binder/temporal_join.hpp"
 #include "sql/planner/nodes/calc.hpp"
+#include "sql/planner/nodes/lookup_join.hpp"
 #include "sql/planner/nodes/unnest.hpp"
 
 namespace weir::binder {
@@ -79,9 +80,8 @@ public:
     }
     expand_subqueries_in_inputs(left_.plan, right_.plan, spec_.conditions, context_);
     const Scope scope = both_sides();
-    if (spec_.temporal) spec_.temporal->key = versioned_key(spec_.conditions, left_, right_, origin_.span);
 
-    plan::PlanPtr rows = filter_joins(plan::join(left_.plan, right_.plan, std::move(spec_), origin_), {});
+    plan::PlanPtr rows = join_sides();
     for (const ExprPtr& condition : after) rows = apply_condition(rows, condition, context_);
     return merged.empty() ? over(rows, scope) : merge(over(rows, scope), merged);
   }
@@ -95,6 +95,14 @@ private:
   };
 
   Scope both_sides() const { return side_by_side(left_.scope, right_.scope, left_.plan->width()); }
+
+  plan::PlanPtr join_sides() {
+    if (is_lookup_)
+      return plan::lookup_join(left_.plan, *right_.plan, spec_.conditions, spec_.kind == JoinKind::left,
+                               origin_);
+    if (spec_.temporal) spec_.temporal->key = versioned_key(spec_.conditions, left_, right_, origin_.span);
+    return filter_joins(plan::join(left_.plan, right_.plan, std::move(spec_), origin_), {});
+  }
 
   void require_one_sided(std::string_view what) const {
     if (plan::pads(spec_.kind, plan::Side::left)) {
@@ -116,6 +124,7 @@ private:
           named != nullptr ? bind_named_table(*named, context_) : bind_query(*derived->query, context_),
           item);
       spec_.temporal = bind_as_of(*as_of, left_, right_, item.span, context_);
+      is_lookup_ = !spec_.temporal;
     } else if (derived != nullptr && derived->lateral) {
       bind_lateral(item);
     } else {
@@ -216,6 +225,7 @@ private:
   Relation right_;
   plan::Join::Spec spec_;
   plan::Origin origin_;
+  bool is_lookup_ = false;
 };
 
 }  // namespace

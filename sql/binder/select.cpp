@@ -184,6 +184,12 @@ private:
 
 Relation bind_select(const syntax::Select& select, const Relation& from, const syntax::Query& query,
                      const Context& context) {
+  // Hints on how to join change no result, and are passed over, but for this one.
+  for (const syntax::Hint& hint : select.hints) {
+    if (hint.name.text == "LOOKUP" &&
+        std::ranges::count(hint.options, "retry-predicate", &syntax::Option::key) > 0)
+      throw unsupported("retrying a lookup that finds nothing", hint.name.span);
+  }
   return SelectBinder{select, from, context}.bind(query);
 }
 

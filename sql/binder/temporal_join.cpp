@@ -7,24 +7,39 @@
 #include "core/wording.hpp"
 #include "sql/binder/expressions.hpp"
 #include "sql/planner/expr_tools.hpp"
+#include "sql/planner/nodes/calc.hpp"
 
 namespace weir::binder {
+namespace {
 
-plan::Join::Temporal bind_as_of(const syntax::Expression& time, const Relation& left,
-                                const Relation& versions, const Span& span, const Context& context) {
-  if (context.settings().batch_mode) throw unsupported("FOR SYSTEM_TIME AS OF in batch mode", span);
+/// Batch mode has no time attributes, so there the column is followed to where it was computed.
+bool is_processing_time(const Expr& value, const plan::Node& rows) {
+  const auto column = plan::as_column(value);
+  if (!column) return value.is_call("PROCTIME");
+  if (!rows.batch_mode()) return rows.column(*column).time == plan::TimeAttribute::processing;
+  if (const auto* calc = rows.as<plan::Calc>())
+    return is_processing_time(*calc->outputs()[*column], *rows.input());
+  const auto source = rows.filter_source(*column);
+  return source && is_processing_time(*rows.input()->ref(*source), *rows.input());
+}
+
+}  // namespace
+
+std::optional<plan::Join::Temporal> bind_as_of(const syntax::Expression& time, const Relation& left,
+                                               const Relation& versions, const Span& span,
+                                               const Context& context) {
   const ExprPtr value =
       ExpressionBinder{context, left.scope, {.name = "FOR SYSTEM_TIME AS OF", .allows_subqueries = false}}
           .bind(time);
+  if (is_processing_time(*value, *left.plan)) return std::nullopt;
+  if (context.settings().batch_mode)
+    throw unsupported("FOR SYSTEM_TIME AS OF event time in batch mode", span);
   const auto column = plan::as_column(*value);
   const plan::TimeAttribute attribute = column ? left.plan->column(*column).time : plan::TimeAttribute::none;
-  if (attribute == plan::TimeAttribute::processing || value->is_call("PROCTIME")) {
-    throw unsupported("a lookup join (FOR SYSTEM_TIME AS OF processing time)", time.span);
-  }
   if (attribute != plan::TimeAttribute::event) {
     throw input_error("FOR SYSTEM_TIME AS OF needs the event time of the left side")
         .at(time.span)
-        .hint("that is the column with a WATERMARK");
+        .hint("that is the column with a WATERMARK; a lookup join takes a PROCTIME() column");
   }
 
   const plan::Columns& columns = versions.plan->columns();
@@ -40,7 +55,7 @@ plan::Join::Temporal bind_as_of(const syntax::Expression& time, const Relation& 
                       version_time->type.to_string())
         .at(time.span);
   }
-  return {*column, static_cast<int>(version_time - columns.begin()), {}};
+  return plan::Join::Temporal{*column, static_cast<int>(version_time - columns.begin()), {}};
 }
 
 plan::UniqueKey versioned_key(const plan::Conditions& conditions, const Relation& left,

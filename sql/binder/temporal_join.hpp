@@ -5,9 +5,11 @@
 
 namespace weir::binder {
 
-/// The times that `versions FOR SYSTEM_TIME AS OF time` compares. `span` is that of the whole item.
-plan::Join::Temporal bind_as_of(const syntax::Expression& time, const Relation& left,
-                                const Relation& versions, const Span& span, const Context& context);
+/// The times that `versions FOR SYSTEM_TIME AS OF time` compares; unset for processing time, which
+/// asks for a lookup join. `span` is that of the whole item.
+std::optional<plan::Join::Temporal> bind_as_of(const syntax::Expression& time, const Relation& left,
+                                               const Relation& versions, const Span& span,
+                                               const Context& context);
 
 /// The primary key of `versions`. Throws unless `conditions` equate all of it with values of the left row.
 plan::UniqueKey versioned_key(const plan::Conditions& conditions, const Relation& left,

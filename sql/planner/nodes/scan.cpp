@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "expressions/folding.hpp"
 #include "operators/calc.hpp"
 #include "sql/planner/expr_tools.hpp"
 #include "sql/planner/lowering.hpp"
+#include "sql/planner/nodes/calc.hpp"
 
 namespace weir::plan {
 namespace {
@@ -13,6 +15,23 @@ void list_fields(const ExprPtr& value, const FieldUse& use, std::vector<ExprPtr>
   if (use.used && use.fields.empty()) fields.push_back(value);
   for (size_t i = 0; i < use.fields.size(); ++i)
     list_fields(field_ref(value, static_cast<int>(i)), use.fields[i], fields);
+}
+
+std::optional<ColumnTest> as_column_test(const Expr& condition) {
+  using Kind = ColumnTest::Kind;
+  const auto comparison = as_comparison(condition);
+  if (!comparison) return std::nullopt;
+  const bool is_reversed = constant_value(*comparison->left) != nullptr;
+  const auto column = as_column(*unwidened(is_reversed ? comparison->right : comparison->left));
+  const Column* value = constant_value(is_reversed ? *comparison->left : *comparison->right);
+  if (!column || value == nullptr || value->is_null(0) ||
+      comparison->left->type().storage() != comparison->right->type().storage()) {
+    return std::nullopt;
+  }
+  if (comparison->kind == Comparison::Kind::equal) return ColumnTest{*column, Kind::equal, *value};
+  if (comparison->kind == Comparison::Kind::less)
+    return ColumnTest{*column, is_reversed ? Kind::greater : Kind::less, *value};
+  return ColumnTest{*column, is_reversed ? Kind::at_least : Kind::at_most, *value};
 }
 
 }  // namespace
@@ -38,7 +57,8 @@ Scan::Scan(Table table, bool batch_mode, Origin origin)
 Scan::Scan(const Scan& whole, std::shared_ptr<const Table> table, const ColumnUse& used)
     : Node{whole.batch_mode(), whole.origin()},
       table_{std::move(table)},
-      read_{ColumnUse::none(whole.read_.width())} {
+      read_{ColumnUse::none(whole.read_.width())},
+      tests_{whole.tests_} {
   Output output{{}, whole.changes(), surviving_keys(whole.unique_keys(), ColumnMap::keeping(used))};
   for (const int column : used.columns()) {
     outputs_.push_back(whole.outputs_[column]);
@@ -77,7 +97,7 @@ Description Scan::describe() const {
   for (const int column : read_.columns())
     list_fields(column_ref(column, columns[column].type), read_.of(column), fields);
   Description description{"Scan", std::move(columns)};
-  description.add("table", table_->identity).add("read", std::move(fields));
+  description.add("table", table_->identity).add("read", std::move(fields)).add("where", tests_);
   if (table_->watermark) description.add("watermark", std::vector{table_->watermark->watermark});
   return description;
 }
@@ -94,7 +114,26 @@ bool Scan::retracts_inexactly() const {
   return updates() && !read_.slice(physical, read_.width() - physical).columns().empty();
 }
 
+// Rows that are left out would not move the watermark.
+PlanPtr Scan::filtered(Conditions conditions, const FilterPusher& pusher) const {
+  if (conditions.empty() || !table_->source.takes_tests || table_->watermark)
+    return Node::filtered(std::move(conditions), pusher);
+  const auto tested = std::make_shared<Scan>(*this, table_, ColumnUse::all(width()));
+  for (const ExprPtr& condition : conditions) {
+    const ExprPtr stored = substitute(condition, outputs_);
+    const auto test = as_column_test(*stored);
+    const bool is_new = std::ranges::none_of(tests_, [&](const ExprPtr& known) { return *known == *stored; });
+    if (test && test->column < std::ssize(table_->physical) && is_new) tested->tests_.push_back(stored);
+  }
+  return filter(tested, std::move(conditions));
+}
+
 Stream Scan::lower(Lowering& lowering) const {
+  if (!table_->source.scan) {
+    throw Error{origin().words + " can only be looked up by key"}
+        .at(origin().span)
+        .hint("join it with FOR SYSTEM_TIME AS OF a PROCTIME() column");
+  }
   const auto physical = static_cast<int>(table_->physical.size());
   ScanRequest request{.overflow_is_null = lowering.settings().overflow == Overflow::flink};
   ColumnUse delivered = read_;
@@ -105,6 +144,8 @@ Stream Scan::lower(Lowering& lowering) const {
   for (const int key : read_.slice(physical, read_.width() - physical).columns()) {
     request.metadata.push_back(table_->metadata[key]);
   }
+
+  for (const ExprPtr& test : tests_) request.tests.push_back(*as_column_test(*test));
 
   SourceNode node{.source = table_->source.scan(request)};
   if (batch_mode() && !node.source.bounded) {

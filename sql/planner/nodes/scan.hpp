@@ -39,6 +39,9 @@ public:
   Scan(const Scan& whole, std::shared_ptr<const Table> table, const ColumnUse& used);
 
   const std::string& table_identity() const { return table_->identity; }
+  const std::shared_ptr<const Table>& table() const { return table_; }
+  /// Its columns, over the connector's.
+  const std::vector<ExprPtr>& outputs() const { return outputs_; }
   /// The column that is the event time.
   std::optional<int> time_column() const;
   /// The same columns, with no watermark.
@@ -47,6 +50,7 @@ public:
   Description describe() const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   bool retracts_inexactly() const override;
+  PlanPtr filtered(Conditions conditions, const FilterPusher& pusher) const override;
   Stream lower(Lowering& lowering) const override;
 
 private:
@@ -56,6 +60,8 @@ private:
   /// These are over the connector's columns.
   std::vector<ExprPtr> outputs_;
   ColumnUse read_;
+  /// What the connector may test, though a filter follows.
+  Conditions tests_;
 };
 
 }  // namespace weir::plan
