@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/secrets.hpp"
 #include "core/utf8.hpp"
 
 namespace weir {
@@ -24,7 +25,8 @@ size_t character_start(std::string_view text, size_t position) {
 
 /// The place of `span`, its first line, and carets under it.
 std::string excerpt(const Span& span, std::string_view label) {
-  const std::string_view text = span.script->text;
+  const std::string masked = mask_secrets(span.script->text);
+  const std::string_view text = masked;
   const size_t begin = std::min<size_t>(span.begin, text.size());
   const std::string_view before = text.substr(0, begin);
   const size_t line_start = before.rfind('\n') + 1;

@@ -4,6 +4,7 @@
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/secrets.hpp"
 #include "core/sql_text.hpp"
 #include "core/wording.hpp"
 
@@ -144,8 +145,8 @@ void OptionTable::assign(const Declaration& declaration, const Option& option, c
     if (magnitude < declaration.least_) throw input_error("expected at least {}", declaration.least_);
     if (magnitude > declaration.most_) throw input_error("expected at most {}", declaration.most_);
   } catch (Error& error) {
-    const std::string place =
-        fmt::format("'{}' cannot be {}", given.full_key(option.key), quoted_excerpt(option.value));
+    const std::string place = fmt::format("'{}' cannot be {}", given.full_key(option.key),
+                                          quoted_excerpt(shown_value(option.key, option.value)));
     throw std::move(error).within(place).at(option.span);
   }
 }

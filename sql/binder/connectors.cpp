@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/secrets.hpp"
 #include "core/sql_text.hpp"
 #include "core/wording.hpp"
 
@@ -31,6 +32,19 @@ std::vector<int> positions_of(std::span<const syntax::Identifier> names, const S
         static_cast<int>(std::ranges::find(columns, name.text, &Field::name) - columns.begin()));
   }
   return positions;
+}
+
+/// Only a connector sees the values of variables: the catalog and the plan keep the references.
+TableSpec with_environment(const TableSpec& written) {
+  TableSpec spec = written;
+  for (const Option& option : written.options) {
+    try {
+      spec.options.set({option.key, expand_environment(option.value), option.span});
+    } catch (Error& error) {
+      throw std::move(error).at(option.span);
+    }
+  }
+  return spec;
 }
 
 }  // namespace
@@ -67,7 +81,8 @@ ConnectedTable::ConnectedTable(const catalog::Relation& relation, std::span<cons
       throw unsupported(fmt::format("the table hint {}", hint.name.text), hint.name.span);
     for (const syntax::Option& option : hint.options) {
       set(option);
-      identity_ += fmt::format(" {}={}", quote_literal(option.key), quote_literal(option.value));
+      identity_ += fmt::format(" {}={}", quote_literal(option.key),
+                               quote_literal(shown_value(option.key, option.value)));
     }
   }
 }
@@ -79,7 +94,7 @@ Side ConnectedTable::open(std::function<Side(const TableSpec&)> Connector::* sid
     if (!connector_) throw Error{"it has no 'connector' option"};
     const Connector& connector = environment_->find_connector(*connector_);
     if (!(connector.*side)) throw input_error("the '{}' connector cannot be {}", connector.name, verb);
-    return (connector.*side)(spec_);
+    return (connector.*side)(with_environment(spec_));
   } catch (Error& error) {
     throw std::move(error).within(origin().words).at(use_);
   }

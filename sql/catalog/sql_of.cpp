@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/secrets.hpp"
 #include "core/sql_text.hpp"
 #include "core/wording.hpp"
 #include "sql/parser/canonical_text.hpp"
@@ -67,13 +68,13 @@ std::string sql_of_body(const Table& table) {
   std::vector<syntax::Option> options = table.options;
   std::ranges::sort(options, {}, &syntax::Option::key);
   return text + "WITH " + block(options, [](const syntax::Option& option) {
-           return quote_literal(option.key) + " = " + quote_literal(option.value);
+           return quote_literal(option.key) + " = " + quote_literal(shown_value(option.key, option.value));
          });
 }
 
 std::string sql_of_body(const View& view) {
   return block(view.columns, [](const Field& column) { return quote_identifier(column.name); }) +
-         comment_line(view.comment) + fmt::format("AS {}\n", view.query->span.text());
+         comment_line(view.comment) + fmt::format("AS {}\n", mask_secrets(view.query->span.text()));
 }
 
 }  // namespace

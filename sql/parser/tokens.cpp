@@ -4,6 +4,7 @@
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/secrets.hpp"
 
 namespace weir::parser {
 namespace {
@@ -113,8 +114,9 @@ Span Tokens::here() {
 
 Error Tokens::expected(std::string_view what) {
   if (at(Token::Kind::invalid)) return Error{peek().text}.at(here());
-  const std::string found = at(Token::Kind::end)
-                                ? "the end of the script"
+  const std::string found = at(Token::Kind::end) ? "the end of the script"
+                            : at(Token::Kind::text) && holds_secret(here())
+                                ? "a string"
                                 : quoted_excerpt(at(Token::Kind::text) ? peek().text : here().text());
   return input_error("expected {}, found {}", what, found).at(here()).hint(suggestion());
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/secrets.hpp"
 #include "core/wording.hpp"
 #include "expressions/functions/registry.hpp"
 #include "sql/binder/function_names.hpp"
@@ -132,7 +133,8 @@ Listing show_create(const State& state, const syntax::ShowCreate& statement) {
 
 Listing show_settings(const State& state) {
   Listing listing{{.columns = {{"key", Type::string()}, {"value", Type::string()}}}};
-  for (const Option& option : state.configuration.given()) listing.rows.push_back({option.key, option.value});
+  for (const Option& option : state.configuration.given())
+    listing.rows.push_back({option.key, shown_value(option.key, option.value)});
   std::ranges::sort(listing.rows);
   return listing;
 }

@@ -1,0 +1,128 @@
+#include "core/secrets.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <vector>
+
+#include "core/ascii.hpp"
+#include "core/errors.hpp"
+
+namespace weir {
+namespace {
+
+constexpr size_t absent = std::string_view::npos;
+constexpr std::string_view reference_start = "${env:";
+
+struct Stretch {
+  size_t begin;
+  size_t end;
+};
+
+bool is_secret_key(std::string_view key) {
+  constexpr std::array endings = {"password",  "secret",      "secret-key",         "secret.key",
+                                  "token",     "jaas.config", "oauthbearer.config", "user-info",
+                                  "user.info", "key.pem",     "keystore.key"};
+  const std::string lower = ascii::lower(key);
+  return std::ranges::any_of(endings, [&](const char* ending) { return lower.ends_with(ending); });
+}
+
+bool is_reference(std::string_view value) {
+  return value.starts_with(reference_start) && value.find('}') == value.size() - 1;
+}
+
+/// The passwords of `scheme://user:password@host?password=password`, in order.
+std::vector<Stretch> passwords_in_url(std::string_view url) {
+  constexpr std::string_view parameter = "password=";
+  const size_t slashes = url.find("://");
+  if (slashes == absent) return {};
+  std::vector<Stretch> passwords;
+  const std::string lower = ascii::lower(url);
+  size_t named = lower.find(parameter, slashes);
+  const size_t colon = url.find(':', slashes + 1);
+  const size_t at = url.rfind('@', std::min(url.find('?'), named));
+  if (at != absent && colon < at) passwords.push_back({colon + 1, at});
+  for (; named != absent; named = lower.find(parameter, passwords.back().end)) {
+    passwords.push_back({named + parameter.size(), std::min(url.find('&', named), url.size())});
+  }
+  return passwords;
+}
+
+std::vector<Stretch> secrets_in(std::string_view key, std::string_view value) {
+  std::vector<Stretch> secrets =
+      is_secret_key(key) ? std::vector{Stretch{0, value.size()}} : passwords_in_url(value);
+  std::erase_if(secrets, [&](Stretch secret) {
+    return is_reference(value.substr(secret.begin, secret.end - secret.begin));
+  });
+  return secrets;
+}
+
+bool is_key_character(char c) {
+  return ascii::is_letter(c) || ascii::is_digit(c) || c == '.' || c == '-' || c == '_';
+}
+
+/// The inside of the literal that follows `position`, after blanks and perhaps `=`. Empty if none does.
+Stretch literal_after(std::string_view sql, size_t position) {
+  const size_t quote = sql.find_first_not_of(" \t\r\n=", position);
+  if (quote == absent || quote == position || sql[quote] != '\'') return {position, position};
+  size_t end = sql.find('\'', quote + 1);
+  while (end != absent && sql.substr(end).starts_with("''")) end = sql.find('\'', end + 2);
+  return {quote + 1, std::min(end, sql.size())};
+}
+
+}  // namespace
+
+std::string expand_environment(std::string_view value) {
+  std::string expanded;
+  for (size_t start = 0; (start = value.find(reference_start)) != absent;) {
+    const bool is_escaped = start > 0 && value[start - 1] == '$';
+    expanded += value.substr(0, is_escaped ? start - 1 : start);
+    value.remove_prefix(start + reference_start.size());
+    if (is_escaped) {
+      expanded += reference_start;
+      continue;
+    }
+    const size_t end = value.find('}');
+    if (end == absent) throw Error{"`${env:` lacks its `}`"}.hint("write `$${env:` for the text itself");
+    const std::string name{value.substr(0, end)};
+    const char* variable = std::getenv(name.c_str());
+    if (variable == nullptr)
+      throw input_error("the environment variable {} is not set", quoted_excerpt(name));
+    expanded += variable;
+    value.remove_prefix(end + 1);
+  }
+  return expanded += value;
+}
+
+std::string shown_value(std::string_view key, std::string_view value) {
+  std::string shown;
+  size_t position = 0;
+  for (const Stretch secret : secrets_in(key, value)) {
+    shown.append(value.substr(position, secret.begin - position)).append("******");
+    position = secret.end;
+  }
+  return shown += value.substr(position);
+}
+
+// Each quote is tried as the end of a key, so that no stray quote, as in a comment, can hide an option.
+std::string mask_secrets(std::string_view sql) {
+  std::string masked{sql};
+  for (size_t quote = sql.find('\''); quote != absent; quote = sql.find('\'', quote + 1)) {
+    size_t key = quote;
+    while (key > 0 && is_key_character(sql[key - 1])) --key;
+    if (key == quote) continue;
+    const auto [begin, end] = literal_after(sql, quote + 1);
+    for (const Stretch secret : secrets_in(sql.substr(key, quote - key), sql.substr(begin, end - begin))) {
+      for (size_t i = begin + secret.begin; i < begin + secret.end; ++i)
+        masked[i] = sql[i] == '\n' ? '\n' : '*';
+    }
+  }
+  return masked;
+}
+
+bool holds_secret(const Span& span) {
+  return span.known() &&
+         mask_secrets(span.script->text).substr(span.begin, span.end - span.begin) != span.text();
+}
+
+}  // namespace weir
