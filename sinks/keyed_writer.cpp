@@ -30,7 +30,7 @@ Selection last_changes(std::span<const Column> key, const Selection& rows) {
 }  // namespace
 
 void FlushLimits::declare(OptionTable& table) {
-  table.add("sink.buffer-flush.max-rows", rows).at_least(1).doc("Flush once so many changes are waiting.");
+  table.add("sink.buffer-flush.max-rows", rows).at_least(0).doc("Flush once so many changes are waiting.");
   table.add("sink.buffer-flush.max-size", size).at_least(1).doc("Flush once they hold so much memory.");
 }
 
@@ -64,7 +64,8 @@ void KeyedWriter::flush() {
   const Batch changes = pending_.size() == 1 ? pending_.front() : concatenate(pending_);
   pending_.clear();
   pending_rows_ = pending_bytes_ = 0;
-  const Batch net = changes.select(last_changes(changes.columns_at(key_), changes.rows()));
+  const Batch net =
+      key_.empty() ? changes : changes.select(last_changes(changes.columns_at(key_), changes.rows()));
   if (log_undo_) log_prior_rows(net);
   store_->apply(net);
 }

@@ -34,7 +34,7 @@ struct FlushLimits {
 };
 
 /// Gathers changes and gives a store the net change of each key, so that an update never shows as a delete.
-/// It flushes when it is full, when its input pauses, and at each barrier.
+/// It flushes when it is full, when its input pauses, and at each barrier. Without a key, every row counts.
 ///
 /// A replay may take another path, and never mention a key that was written after the checkpoint. So if
 /// `changes` can delete, each key's prior row is logged before its first write after a barrier.

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <string>
-
 #include "weir/connector.hpp"
 
 namespace weir {
 
-/// Keeps one Redis hash per row, named after the row's primary key.
+/// Keeps a hash for each row, or a string, a field of a hash or a member of a set.
 TableSink redis_sink(const TableSpec& table);
-std::string redis_options_reference();
 
 }  // namespace weir

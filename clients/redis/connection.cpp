@@ -4,7 +4,6 @@
 #include <array>
 #include <cerrno>
 #include <system_error>
-#include <utility>
 
 #include <sys/socket.h>
 
@@ -38,30 +37,20 @@ Connection::Connection(const Server& server) : address_{fmt::format("{}:{}", ser
 }
 
 void Connection::log_in(const Server& server) {
+  Commands commands;
   if (!server.username.empty()) {
-    queue({"AUTH", server.username, server.password});
+    commands.add({"AUTH", server.username, server.password});
   } else if (!server.password.empty()) {
-    queue({"AUTH", server.password});
+    commands.add({"AUTH", server.password});
   }
   // Also shows at once whether this is Redis, and whether it lets us in.
-  queue({"SELECT", std::to_string(server.database)});
-  execute();
+  commands.add({"SELECT", std::to_string(server.database)});
+  execute(commands);
 }
 
-void Connection::queue(std::span<const std::string_view> words) {
-  const auto add_line = [&](std::string_view text) { requests_.append(text).append("\r\n"); };
-  add_line('*' + std::to_string(words.size()));
-  for (const std::string_view word : words) {
-    add_line('$' + std::to_string(word.size()));
-    add_line(word);
-  }
-  ++queued_;
-}
-
-std::vector<Reply> Connection::execute() {
-  std::vector<Reply> replies(std::exchange(queued_, 0));
-  send(requests_);
-  requests_.clear();
+std::vector<Reply> Connection::execute(const Commands& commands) {
+  std::vector<Reply> replies(commands.size());
+  send(commands.bytes());
   for (Reply& reply : replies) reply = receive();
   for (const Reply& reply : replies) require_success(*reply);
   return replies;

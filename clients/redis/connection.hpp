@@ -8,6 +8,7 @@
 #include <hiredis/hiredis.h>
 
 #include "clients/handle.hpp"
+#include "clients/redis/commands.hpp"
 #include "weir/options.hpp"
 
 namespace weir::redis {
@@ -29,12 +30,8 @@ class Connection {
 public:
   explicit Connection(const Server& server);
 
-  /// Adds a command to those that `execute` will send. Its words may hold any bytes.
-  void queue(std::span<const std::string_view> words);
-  void queue(std::initializer_list<std::string_view> words) { queue(std::span{words}); }
-
-  /// Sends the queued commands and waits for a reply to each. Throws if any was refused.
-  std::vector<Reply> execute();
+  /// Sends the commands and waits for a reply to each. Throws if any was refused.
+  std::vector<Reply> execute(const Commands& commands);
 
 private:
   void log_in(const Server& server);
@@ -45,8 +42,6 @@ private:
 
   std::string address_;
   Handle<redisContext, redisFree> context_;
-  std::string requests_;
-  size_t queued_ = 0;
 };
 
 }  // namespace weir::redis

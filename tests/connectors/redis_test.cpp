@@ -80,6 +80,34 @@ TEST_CASE("keys that were written after the last checkpoint are put back when a 
   CHECK(redis.hashes() == Hashes{{"1", {{"words", "1"}}}, {"2", {{"words", "from before"}}}});
 }
 
+TEST_CASE("each command takes back what its query retracts", "[redis]") {
+  RedisDatabase redis;
+  const auto write = [&](std::string_view command, std::string_view columns, std::string_view values) {
+    return sql_error(
+        fmt::format(
+            "CREATE TABLE r ({}) WITH ({}, 'command' = '{}', 'key-prefix' = '{}:', 'ttl' = '100', "
+            "'sink.buffer-flush.max-rows' = '1'); INSERT INTO r SELECT {} FROM (SELECT w, COUNT(*) AS n "
+            "FROM (VALUES ('a'), ('b'), ('a'), ('c'), ('b')) AS t (w) GROUP BY w) WHERE n = 1;",
+            columns, redis.options(), command, command, values),
+        {{"weir.batch.max-rows", "1"}});
+  };
+  CHECK(write("set", "k STRING, v BIGINT", "w, n").empty());
+  CHECK(redis.strings({"KEYS", "*"}) == Lines{"set:c"});
+  CHECK(write("hset", "k STRING, f STRING, v BIGINT", "'k', w, n").empty());
+  CHECK(redis.strings({"HGETALL", "hset:k"}) == Lines{"c", "1"});
+  CHECK(write("zadd", "k STRING, score BIGINT, m STRING", "'k', n, w").empty());
+  CHECK(redis.strings({"ZRANGE", "zadd:k", "0", "-1", "WITHSCORES"}) == Lines{"c", "1"});
+  // The member stays while any row has it.
+  CHECK(write("sadd", "k STRING, m BIGINT", "'k', n").empty());
+  CHECK(redis.strings({"SMEMBERS", "sadd:k"}) == Lines{"1"});
+  for (const std::string& name : redis.strings({"KEYS", "*"})) CHECK(redis.call({"TTL", name})->integer > 0);
+
+  CHECK_THAT(write("hset", "k STRING, v BIGINT", "w, n"), Contains("HSET takes 3 columns"));
+  CHECK_THAT(write("set", "k STRING, v BIGINT PRIMARY KEY NOT ENFORCED", "w, n"),
+             Contains("can only be (k)"));
+  CHECK_THAT(write("set", "k STRING, v BIGINT", "NULLIF(w, 'c'), n"), Contains("`k` is NULL"));
+}
+
 TEST_CASE("a Redis user logs in with a password", "[redis]") {
   RedisDatabase redis;
   redis.call({"ACL", "SETUSER", "writer", "on", ">secret", "~*", "+@all"});

@@ -130,21 +130,24 @@ std::string RedisDatabase::options() const {
 }
 
 redis::Reply RedisDatabase::call(std::initializer_list<std::string_view> words) {
-  connection_.queue(words);
-  return std::move(connection_.execute().front());
+  redis::Commands commands;
+  commands.add(words);
+  return std::move(connection_.execute(commands).front());
+}
+
+std::vector<std::string> RedisDatabase::strings(std::initializer_list<std::string_view> words) {
+  const redis::Reply reply = call(words);
+  std::vector<std::string> result;
+  for (const redisReply* element : std::span{reply->element, reply->elements}) {
+    result.emplace_back(element->str, element->len);
+  }
+  return result;
 }
 
 RedisDatabase::Hashes RedisDatabase::hashes() {
-  const auto strings = [](const redis::Reply& reply) {
-    std::vector<std::string> result;
-    for (const redisReply* element : std::span{reply->element, reply->elements}) {
-      result.emplace_back(element->str, element->len);
-    }
-    return result;
-  };
   Hashes all;
-  for (const std::string& name : strings(call({"KEYS", "*"}))) {
-    const auto words = strings(call({"HGETALL", name}));
+  for (const std::string& name : strings({"KEYS", "*"})) {
+    const auto words = strings({"HGETALL", name});
     for (size_t i = 0; i < words.size(); i += 2) all[name][words[i]] = words[i + 1];
   }
   return all;

@@ -76,6 +76,8 @@ public:
   /// The options of a table that writes to it.
   std::string options() const;
   redis::Reply call(std::initializer_list<std::string_view> words);
+  /// Of a command whose reply is a list.
+  std::vector<std::string> strings(std::initializer_list<std::string_view> words);
   Hashes hashes();
 
 private:

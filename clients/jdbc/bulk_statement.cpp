@@ -1,0 +1,64 @@
+#include "clients/jdbc/bulk_statement.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/number_text.hpp"
+
+namespace weir::jdbc {
+namespace {
+
+/// Both protocols count parameters in 16 bits.
+constexpr size_t most_parameters = UINT16_MAX;
+/// Well within the smallest packet limit that servers come with.
+constexpr size_t most_bytes = 1 << 20;
+
+size_t bytes_in(std::span<const Cell> cells) {
+  size_t bytes = 0;
+  for (const Cell& cell : cells) bytes += cell.text.size();
+  return bytes;
+}
+
+}  // namespace
+
+void BulkStatement::execute(Connection& connection, std::span<const Cell> cells) {
+  while (!cells.empty()) {
+    const std::span<const Cell> run = next_run(cells);
+    connection.execute(text_for(run), run);
+    cells = cells.subspan(run.size());
+  }
+}
+
+std::vector<RowIndex> BulkStatement::query(Connection& connection, std::span<const Cell> cells, Cells& out) {
+  std::vector<RowIndex> items;
+  Cells row;
+  for (size_t done = 0; done < cells.size();) {
+    const std::span<const Cell> run = next_run(cells.subspan(done));
+    connection.query(text_for(run), run);
+    for (row.clear(); connection.read_row(row); row.clear()) {
+      const std::vector<Cell> found = Cells::list(row.bytes());
+      items.push_back(
+          static_cast<RowIndex>((done / form_.parameters) + parse_integer(found.front().text).value()));
+      for (const Cell& cell : std::span{found}.subspan(1)) out.add(cell);
+    }
+    done += run.size();
+  }
+  return items;
+}
+
+std::span<const Cell> BulkStatement::next_run(std::span<const Cell> cells) const {
+  const size_t width = form_.parameters;
+  size_t items = std::bit_floor(
+      std::clamp<size_t>(std::min(cells.size(), most_parameters) / width, 1, form_.longest_run));
+  while (items > 1 && bytes_in(cells.first(items * width)) > most_bytes) items /= 2;
+  return cells.first(items * width);
+}
+
+const std::string& BulkStatement::text_for(std::span<const Cell> run) {
+  const size_t items = run.size() / form_.parameters;
+  std::string& text = texts_[items];
+  if (text.empty()) text = form_.head + listed(items, form_.separator, form_.item) + form_.tail;
+  return text;
+}
+
+}  // namespace weir::jdbc

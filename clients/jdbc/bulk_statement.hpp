@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+
+#include "clients/jdbc/dialect.hpp"
+
+namespace weir::jdbc {
+
+/// A statement that repeats a part for each of many items, such as the rows of an INSERT. Items go in runs
+/// whose lengths are powers of two, so that a connection prepares only a few texts.
+class BulkStatement {
+public:
+  struct Form {
+    std::string head;
+    /// The text of the item at a position of its run.
+    std::function<std::string(size_t)> item;
+    std::string separator;
+    std::string tail;
+    /// Of one item.
+    size_t parameters = 1;
+    size_t longest_run = 1;
+  };
+
+  explicit BulkStatement(Form form) : form_{std::move(form)} {}
+
+  /// `cells` are the parameters of all items.
+  void execute(Connection& connection, std::span<const Cell> cells);
+  /// For items that are queries whose first column is their position. Appends the other columns of all rows
+  /// to `out`, and returns the item that found each.
+  std::vector<RowIndex> query(Connection& connection, std::span<const Cell> cells, Cells& out);
+
+private:
+  std::span<const Cell> next_run(std::span<const Cell> cells) const;
+  const std::string& text_for(std::span<const Cell> run);
+
+  Form form_;
+  std::map<size_t, std::string> texts_;
+};
+
+}  // namespace weir::jdbc

@@ -1,0 +1,248 @@
+#include "clients/jdbc/mysql_connection.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+#include <mariadb/errmsg.h>
+#include <mariadb/mysql.h>
+#include <mariadb/mysqld_error.h>
+
+#include "clients/handle.hpp"
+#include "core/errors.hpp"
+#include "core/number_text.hpp"
+
+namespace weir::jdbc {
+namespace {
+
+using Tls = MysqlParameters::Tls;
+
+// A value that does not fit must be an error, and a scan may be held up for long by what follows it.
+constexpr const char* session_settings =
+    "SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES'), autocommit = 1, "
+    "net_write_timeout = 86400";
+
+/// Errors that tell of the server's condition, which may pass, and not of the request.
+bool is_transient(unsigned code) {
+  constexpr auto codes = std::to_array<unsigned>(
+      {ER_CON_COUNT_ERROR, ER_SERVER_SHUTDOWN, ER_LOCK_WAIT_TIMEOUT, ER_LOCK_DEADLOCK, ER_QUERY_INTERRUPTED,
+       ER_CONNECTION_KILLED, ER_OPTION_PREVENTS_STATEMENT, ER_READ_ONLY_MODE, ER_DISK_FULL});
+  return (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) || std::ranges::count(codes, code) > 0;
+}
+
+unsigned whole_seconds(Duration duration) {
+  return static_cast<unsigned>(std::min<Millis>(duration.millis, INT32_MAX) + 999) / 1000;
+}
+
+enum_field_types type_of(Cell::Kind kind) {
+  switch (kind) {
+    case Cell::Kind::null: return MYSQL_TYPE_NULL;
+    case Cell::Kind::text: return MYSQL_TYPE_STRING;
+    case Cell::Kind::bytes: return MYSQL_TYPE_BLOB;
+    default: return MYSQL_TYPE_NEWDECIMAL;
+  }
+}
+
+Cell::Kind kind_of(const MYSQL_FIELD& field) {
+  constexpr unsigned binary_charset = 63;
+  if (IS_NUM(field.type)) return Cell::Kind::decimal;
+  const bool is_string = field.type >= MYSQL_TYPE_TINY_BLOB || field.type == MYSQL_TYPE_VARCHAR;
+  return is_string && field.charsetnr == binary_charset ? Cell::Kind::bytes : Cell::Kind::text;
+}
+
+/// Where the library puts one column of each row. It makes text of all but floating-point numbers, which
+/// it would round.
+class ResultColumn {
+public:
+  explicit ResultColumn(const MYSQL_FIELD& field)
+      : kind_{kind_of(field)},
+        is_floating_{field.type == MYSQL_TYPE_FLOAT || field.type == MYSQL_TYPE_DOUBLE},
+        is_bits_{field.type == MYSQL_TYPE_BIT} {}
+
+  MYSQL_BIND binding() {
+    MYSQL_BIND binding{};
+    binding.buffer_type = is_floating_ ? MYSQL_TYPE_DOUBLE : MYSQL_TYPE_STRING;
+    binding.buffer = buffer_.data();
+    binding.buffer_length = buffer_.size();
+    binding.length = &length_;
+    binding.is_null = &is_null_;
+    return binding;
+  }
+
+  /// Makes room for the value if it was cut off, and says so.
+  bool grow() {
+    if (is_null_ != 0 || length_ <= buffer_.size()) return false;
+    buffer_.resize(2 * length_);
+    return true;
+  }
+
+  void add_to(Cells& out) const {
+    const std::string_view bytes{buffer_.data(), length_};
+    if (is_null_ != 0) return out.add({Cell::Kind::null, {}});
+    if (is_floating_) {
+      return out.add_written(Cell::Kind::text,
+                             [&](std::string& text) { append_double(text, load<double>(buffer_.data())); });
+    }
+    if (!is_bits_) return out.add({kind_, bytes});
+    uint64_t bits = 0;
+    for (const char byte : bytes) bits = (bits << 8U) | static_cast<uint8_t>(byte);
+    out.add({Cell::Kind::decimal, std::to_string(bits)});
+  }
+
+private:
+  Cell::Kind kind_;
+  bool is_floating_;
+  bool is_bits_;
+  std::vector<char> buffer_ = std::vector<char>(256);
+  unsigned long length_ = 0;
+  my_bool is_null_ = 0;
+};
+
+class MysqlConnection final : public Connection {
+public:
+  explicit MysqlConnection(const Server& server) : name_{server.name()} {
+    if (!mysql_) throw std::bad_alloc{};
+    const auto parameters = read_options<MysqlParameters>(server.parameters);
+    configure(server, parameters);
+    if (mysql_real_connect(mysql_.get(), server.host.c_str(), server.username.c_str(),
+                           server.password.c_str(), server.database.c_str(), server.port, nullptr,
+                           0) == nullptr) {
+      fail(mysql_errno(mysql_.get()), mysql_error(mysql_.get()));
+    }
+    if ((parameters.require_tls || parameters.tls >= Tls::required) &&
+        mysql_get_ssl_cipher(mysql_.get()) == nullptr)
+      throw input_error("{} offers no TLS, which the URL requires", name_);
+  }
+
+  // MySQL cannot prepare START TRANSACTION.
+  void execute(const std::string& sql, std::span<const Cell> parameters) override {
+    if (!parameters.empty()) return run_prepared(sql, parameters);
+    if (mysql_real_query(mysql_.get(), sql.data(), sql.size()) != 0)
+      fail(mysql_errno(mysql_.get()), mysql_error(mysql_.get()));
+  }
+
+  void query(const std::string& sql, std::span<const Cell> parameters) override {
+    run_prepared(sql, parameters);
+    columns_.clear();
+    for (const MYSQL_FIELD& field :
+         std::span{mariadb_stmt_fetch_fields(statement_), mysql_stmt_field_count(statement_)}) {
+      columns_.emplace_back(field);
+    }
+    bind_result();
+  }
+
+  bool read_row(Cells& out) override {
+    const int status = mysql_stmt_fetch(statement_);
+    if (status == MYSQL_NO_DATA) return false;
+    if (status != MYSQL_DATA_TRUNCATED) check(status);
+    bool has_grown = false;
+    for (unsigned i = 0; i < columns_.size(); ++i) {
+      if (columns_[i].grow()) {
+        bindings_[i] = columns_[i].binding();
+        check(mysql_stmt_fetch_column(statement_, &bindings_[i], i, 0));
+        has_grown = true;
+      }
+      columns_[i].add_to(out);
+    }
+    // Not before now, since binding makes the library forget the row.
+    if (has_grown) bind_result();
+    return true;
+  }
+
+private:
+  void configure(const Server& server, const MysqlParameters& parameters) {
+    const auto set_text = [&](mysql_option option, const char* text) {
+      mysql_options(mysql_.get(), option, text);
+    };
+    const auto set = [&](mysql_option option, auto value) { mysql_options(mysql_.get(), option, &value); };
+    // Otherwise `localhost` would mean a Unix socket, whatever the port.
+    set(MYSQL_OPT_PROTOCOL, MYSQL_PROTOCOL_TCP);
+    set(MYSQL_OPT_LOCAL_INFILE, 0U);
+    set(MYSQL_OPT_CONNECT_TIMEOUT, whole_seconds(server.connect_timeout));
+    if (parameters.socket_timeout.millis > 0) {
+      set(MYSQL_OPT_READ_TIMEOUT, whole_seconds(parameters.socket_timeout));
+      set(MYSQL_OPT_WRITE_TIMEOUT, whole_seconds(parameters.socket_timeout));
+    }
+    set_text(MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    set_text(MYSQL_INIT_COMMAND, session_settings);
+    const bool encrypts =
+        parameters.tls == Tls::preferred ? parameters.use_tls : parameters.tls != Tls::disabled;
+    set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(encrypts));
+    set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(parameters.tls == Tls::verified));
+    if (!parameters.trusted_certificates.empty())
+      set_text(MYSQL_OPT_SSL_CA, parameters.trusted_certificates.c_str());
+  }
+
+  void run_prepared(const std::string& sql, std::span<const Cell> parameters) {
+    prepare(sql);
+    bindings_.assign(parameters.size(), MYSQL_BIND{});
+    for (size_t i = 0; i < parameters.size(); ++i) {
+      const char* text = parameters[i].text.data();
+      bindings_[i].buffer_type = type_of(parameters[i].kind);
+      // The library only reads a parameter, though its pointer is not to const.
+      bindings_[i].buffer = load<void*>(static_cast<const void*>(&text));
+      bindings_[i].buffer_length = parameters[i].text.size();
+    }
+    if (!parameters.empty()) check(mysql_stmt_bind_param(statement_, bindings_.data()));
+    check(mysql_stmt_execute(statement_));
+  }
+
+  void prepare(const std::string& sql) {
+    auto& statement = statements_[sql];
+    const bool is_new = !statement;
+    if (is_new) statement.reset(mysql_stmt_init(mysql_.get()));
+    if (!statement) throw std::bad_alloc{};
+    statement_ = statement.get();
+    if (is_new) check(mysql_stmt_prepare(statement_, sql.data(), sql.size()));
+  }
+
+  void bind_result() {
+    bindings_.clear();
+    for (ResultColumn& column : columns_) bindings_.push_back(column.binding());
+    check(mysql_stmt_bind_result(statement_, bindings_.data()));
+  }
+
+  void check(int status) const {
+    if (status != 0) fail(mysql_stmt_errno(statement_), mysql_stmt_error(statement_));
+  }
+
+  [[noreturn]] void fail(unsigned code, const char* message) const {
+    throw Error{message, is_transient(code) ? Error::Cause::environment : Error::Cause::input}.within(name_);
+  }
+
+  std::string name_;
+  std::vector<ResultColumn> columns_;
+  std::vector<MYSQL_BIND> bindings_;
+  std::unordered_map<std::string, Handle<MYSQL_STMT, mysql_stmt_close>> statements_;
+  MYSQL_STMT* statement_ = nullptr;
+  /// Closed before the statements, which would otherwise first read the rest of an abandoned result.
+  Handle<MYSQL, mysql_close> mysql_{mysql_init(nullptr)};
+};
+
+}  // namespace
+
+void MysqlParameters::declare(OptionTable& table) {
+  table.add("sslMode", tls,
+            {{"DISABLED", Tls::disabled},
+             {"PREFERRED", Tls::preferred},
+             {"REQUIRED", Tls::required},
+             {"VERIFY_CA", Tls::verified},
+             {"VERIFY_IDENTITY", Tls::verified},
+             {"disable", Tls::disabled},
+             {"trust", Tls::required},
+             {"verify-full", Tls::verified}});
+  table.add("useSSL", use_tls);
+  table.add("requireSSL", require_tls);
+  table.add("serverSslCert", trusted_certificates);
+  table.add("socketTimeout", socket_timeout);
+  ignore_parameters(table, {"allowMultiQueries", "allowPublicKeyRetrieval", "autoReconnect", "cachePrepStmts",
+                            "characterEncoding", "connectTimeout", "connectionTimeZone", "failOverReadOnly",
+                            "rewriteBatchedStatements", "serverTimezone", "tinyInt1isBit", "useCursorFetch",
+                            "useServerPrepStmts", "useUnicode"});
+}
+
+std::unique_ptr<Connection> connect_to_mysql(const Server& server) {
+  return std::make_unique<MysqlConnection>(server);
+}
+
+}  // namespace weir::jdbc

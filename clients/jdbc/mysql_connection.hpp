@@ -1,0 +1,22 @@
+#pragma once
+
+#include "clients/jdbc/dialect.hpp"
+
+namespace weir::jdbc {
+
+/// The parameters of a URL, by the names of MySQL's Java driver and of MariaDB's.
+struct MysqlParameters {
+  enum class Tls : uint8_t { disabled, preferred, required, verified };
+
+  Tls tls = Tls::preferred;
+  bool use_tls = true;
+  bool require_tls = false;
+  std::string trusted_certificates;
+  Duration socket_timeout;
+
+  void declare(OptionTable& table);
+};
+
+std::unique_ptr<Connection> connect_to_mysql(const Server& server);
+
+}  // namespace weir::jdbc

@@ -1,0 +1,167 @@
+#include "clients/jdbc/postgres_connection.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+
+#include <postgresql/libpq-fe.h>
+
+#include "clients/handle.hpp"
+#include "core/ascii.hpp"
+#include "core/errors.hpp"
+
+namespace weir::jdbc {
+namespace {
+
+using Result = Handle<PGresult, PQclear>;
+
+// Results must be spelt alike on every server, and a scan that is repeated should give the same order.
+constexpr const char* session_settings =
+    "SET datestyle = ISO; SET timezone = UTC; SET extra_float_digits = 3; SET bytea_output = hex; "
+    "SET synchronize_seqscans = off";
+
+/// States that tell of the server's condition, which may pass, and not of the request.
+bool is_transient(std::string_view state) {
+  constexpr std::array starts = {"08", "25006", "40", "53", "55P03", "57", "58"};
+  return std::ranges::any_of(starts, [&](const char* start) { return state.starts_with(start); });
+}
+
+std::string first_line(std::string_view text) {
+  return std::string{ascii::trim(text.substr(0, text.find('\n')))};
+}
+
+/// The server infers the type of other parameters, which would refuse a number that its column cannot hold.
+Oid type_of(const Cell& cell) {
+  constexpr Oid bigint = 20;
+  constexpr Oid numeric = 1700;
+  if (cell.kind == Cell::Kind::integer) return bigint;
+  return cell.kind == Cell::Kind::decimal ? numeric : InvalidOid;
+}
+
+class PostgresConnection final : public Connection {
+public:
+  explicit PostgresConnection(const Server& server) : name_{server.name()} {
+    const auto parameters = read_options<PostgresParameters>(server.parameters);
+    log_in(server, parameters);
+    PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+    check(Result{PQexec(connection_.get(), session_settings)});
+    if (parameters.schema.empty()) return;
+    const Cell schema{Cell::Kind::text, parameters.schema};
+    execute("SELECT set_config('search_path', $1, false)", {&schema, 1});
+  }
+
+  void execute(const std::string& sql, std::span<const Cell> parameters) override {
+    send(sql, parameters);
+    while (const Result result{PQgetResult(connection_.get())}) check(result);
+  }
+
+  void query(const std::string& sql, std::span<const Cell> parameters) override {
+    send(sql, parameters);
+    PQsetSingleRowMode(connection_.get());
+  }
+
+  bool read_row(Cells& out) override {
+    while (const Result result{PQgetResult(connection_.get())}) {
+      check(result);
+      if (PQntuples(result.get()) == 0) continue;
+      for (int i = 0; i < PQnfields(result.get()); ++i) {
+        out.add({PQgetisnull(result.get(), 0, i) != 0 ? Cell::Kind::null : Cell::Kind::text,
+                 {PQgetvalue(result.get(), 0, i), static_cast<size_t>(PQgetlength(result.get(), 0, i))}});
+      }
+      return true;
+    }
+    return false;
+  }
+
+private:
+  void log_in(const Server& server, const PostgresParameters& parameters) {
+    const std::vector<std::pair<const char*, std::string>> settings = {
+        {"host", server.host},
+        {"port", std::to_string(server.port)},
+        {"dbname", server.database},
+        {"user", server.username},
+        {"password", server.password},
+        {"connect_timeout", std::to_string(server.connect_timeout.millis / 1000)},
+        {"keepalives_idle", "60"},
+        {"client_encoding", "UTF8"},
+        {"application_name", parameters.application},
+        {"sslmode",
+         parameters.tls_mode.empty() && parameters.verify_tls ? "verify-full" : parameters.tls_mode},
+        {"sslrootcert", parameters.trusted_certificates}};
+    std::vector<const char*> keys(settings.size() + 1);
+    std::vector<const char*> values(settings.size() + 1);
+    for (size_t i = 0; i < settings.size(); ++i) {
+      keys[i] = settings[i].first;
+      values[i] = settings[i].second.c_str();
+    }
+    connection_.reset(PQconnectdbParams(keys.data(), values.data(), 0));
+    if (!connection_) throw std::bad_alloc{};
+    if (PQstatus(connection_.get()) == CONNECTION_OK) return;
+    // A server that got as far as asking for the password is there, and has refused.
+    fail(PQconnectionUsedPassword(connection_.get()) != 0 ? Error::Cause::input : Error::Cause::environment);
+  }
+
+  void send(const std::string& sql, std::span<const Cell> parameters) {
+    const std::string& name = prepare(sql, parameters);
+    values_.clear();
+    for (const Cell& cell : parameters) {
+      if (cell.text.find('\0') != std::string_view::npos)
+        throw input_error("PostgreSQL cannot hold the zero character in {}", quoted_excerpt(cell.text));
+      values_.push_back(cell.kind == Cell::Kind::null ? nullptr : cell.text.data());
+    }
+    if (PQsendQueryPrepared(connection_.get(), name.c_str(), static_cast<int>(values_.size()), values_.data(),
+                            nullptr, nullptr, 0) == 0) {
+      fail(Error::Cause::environment);
+    }
+  }
+
+  /// The name of the prepared statement.
+  const std::string& prepare(const std::string& sql, std::span<const Cell> parameters) {
+    const auto [entry, is_new] = statements_.try_emplace(sql, fmt::format("weir{}", statements_.size()));
+    if (is_new) {
+      std::vector<Oid> types(parameters.size());
+      std::ranges::transform(parameters, types.begin(), type_of);
+      check(Result{PQprepare(connection_.get(), entry->second.c_str(), sql.c_str(),
+                             static_cast<int>(types.size()), types.data())});
+    }
+    return entry->second;
+  }
+
+  void check(const Result& result) const {
+    if (PQresultStatus(result.get()) != PGRES_FATAL_ERROR) return;
+    const char* state = PQresultErrorField(result.get(), PG_DIAG_SQLSTATE);
+    if (state == nullptr) fail(Error::Cause::environment);
+    const char* hint = PQresultErrorField(result.get(), PG_DIAG_MESSAGE_HINT);
+    throw Error{PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY),
+                is_transient(state) ? Error::Cause::environment : Error::Cause::input}
+        .within(name_)
+        .hint(hint != nullptr ? hint : "");
+  }
+
+  [[noreturn]] void fail(Error::Cause cause) const {
+    throw Error{first_line(PQerrorMessage(connection_.get())), cause}.within(name_);
+  }
+
+  std::string name_;
+  Handle<PGconn, PQfinish> connection_;
+  std::unordered_map<std::string, std::string> statements_;
+  std::vector<const char*> values_;
+};
+
+}  // namespace
+
+void PostgresParameters::declare(OptionTable& table) {
+  table.add("currentSchema", schema);
+  table.add("ApplicationName", application);
+  table.add("sslmode", tls_mode);
+  table.add("ssl", verify_tls);
+  table.add("sslrootcert", trusted_certificates);
+  ignore_parameters(table, {"connectTimeout", "defaultRowFetchSize", "loginTimeout", "reWriteBatchedInserts",
+                            "stringtype", "tcpKeepAlive"});
+}
+
+std::unique_ptr<Connection> connect_to_postgres(const Server& server) {
+  return std::make_unique<PostgresConnection>(server);
+}
+
+}  // namespace weir::jdbc

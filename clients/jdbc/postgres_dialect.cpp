@@ -1,0 +1,176 @@
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "clients/jdbc/postgres_connection.hpp"
+#include "clients/value_text.hpp"
+#include "core/ascii.hpp"
+#include "core/hex.hpp"
+#include "core/sql_text.hpp"
+#include "core/time_text.hpp"
+#include "core/wording.hpp"
+
+namespace weir::jdbc {
+namespace {
+
+/// Cuts `text` at each `separator` that is neither in double quotes nor in braces.
+std::vector<std::string_view> split_outside_quotes(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  size_t start = 0;
+  bool quoted = false;
+  int depth = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\\') {
+      ++i;
+    } else if (text[i] == '"') {
+      quoted = !quoted;
+    } else if (!quoted && (text[i] == '{' || text[i] == '}')) {
+      depth += text[i] == '{' ? 1 : -1;
+    } else if (!quoted && depth == 0 && text[i] == separator) {
+      parts.push_back(text.substr(start, i - start));
+      start = i + 1;
+    }
+  }
+  parts.push_back(text.substr(start));
+  return parts;
+}
+
+bool is_enclosed(std::string_view text, char first, char last) {
+  return text.size() >= 2 && text.front() == first && text.back() == last;
+}
+
+std::string_view inside(std::string_view enclosed) { return enclosed.substr(1, enclosed.size() - 2); }
+
+std::string unquoted_element(std::string_view element) {
+  if (!is_enclosed(element, '"', '"')) return std::string{element};
+  std::string text;
+  for (size_t i = 1; i + 1 < element.size(); ++i) text += element[element[i] == '\\' ? ++i : i];
+  return text;
+}
+
+void append_quoted_element(std::string& out, std::string_view text) {
+  out += '"';
+  for (const char c : text) out.append(c == '"' || c == '\\' ? "\\" : "") += c;
+  out += '"';
+}
+
+/// With the zone's offset, which counts only if the server's column holds instants.
+void append_zoned(std::string& out, Timestamp time, const Type& type, const TimeZone& zone) {
+  const bool is_instant = type.is(TypeKind::timestamp_ltz);
+  const Timestamp local = is_instant ? zone.to_local(time) : time;
+  const Millis offset = local.millis - (is_instant ? time : zone.to_instant(time)).millis;
+  append_timestamp(out, local, type.precision());
+  out += offset < 0 ? '-' : '+';
+  append_time(out, std::abs(offset), 0);
+}
+
+bool read_bytes(ColumnBuilder& column, RowIndex row, std::string_view text) {
+  if (!text.starts_with("\\x")) return false;
+  std::string bytes;
+  for (size_t i = 2; i < text.size(); i += 2) {
+    const auto byte = hex::parse(text.substr(i), 2);
+    if (!byte) return false;
+    bytes += static_cast<char>(*byte);
+  }
+  column.set_text(row, bytes);
+  return true;
+}
+
+class PostgresDialect final : public Dialect {
+public:
+  std::string_view name() const override { return "PostgreSQL"; }
+  int default_port() const override { return 5432; }
+  void check_parameters(const Options& parameters) const override {
+    read_options<PostgresParameters>(parameters);
+  }
+  std::unique_ptr<Connection> connect(const Server& server) const override {
+    return connect_to_postgres(server);
+  }
+
+  // Flink does not quote, so the server folds its names to lower case, unless they bring their own quotes.
+  std::string quote_column(std::string_view name) const override {
+    return enclose(is_enclosed(name, '"', '"') ? std::string{inside(name)} : ascii::lower(name), '"');
+  }
+  std::string quote_table(std::string_view name) const override {
+    return joined(split_outside_quotes(name, '.'), ".",
+                  [&](std::string_view part) { return quote_column(part); });
+  }
+  std::string placeholder(size_t index) const override { return fmt::format("${}", index + 1); }
+
+  std::string upsert_clause(std::span<const std::string> key,
+                            std::span<const std::string> others) const override {
+    const auto assignment = [](const std::string& column) {
+      return fmt::format("{0} = EXCLUDED.{0}", column);
+    };
+    return fmt::format("ON CONFLICT ({}) DO {}", joined(key, ", "),
+                       others.empty() ? "NOTHING" : "UPDATE SET " + joined(others, ", ", assignment));
+  }
+
+  bool supports(const Type& type) const override {
+    return type.is(TypeKind::array) ? supports(type.element()) : is_plain(type);
+  }
+
+  void write_value(std::string& out, const Column& column, RowIndex row,
+                   const TimeZone& zone) const override {
+    const Type& type = column.type();
+    if (type.is(TypeKind::array)) return write_array(out, column.child(0), column.at<ListRef>(row), zone);
+    if (type.is_timestamp()) return append_zoned(out, column.at<Timestamp>(row), type, zone);
+    if (!type.is_binary()) return Dialect::write_value(out, column, row, zone);
+    out += "\\x";
+    for (const char byte : column.at<StringRef>(row).view()) out += hex::lower(byte);
+  }
+
+  bool read_value(ColumnBuilder& column, RowIndex row, std::string_view text,
+                  const TimeZone& zone) const override {
+    if (column.type().is(TypeKind::array)) return read_array(column, row, text, zone);
+    if (column.type().is_binary()) return read_bytes(column, row, text);
+    return Dialect::read_value(column, row, text, zone);
+  }
+
+private:
+  void write_array(std::string& out, const Column& elements, ListRef list, const TimeZone& zone) const {
+    std::string text;
+    out += '{';
+    for (RowIndex row = list.first; row < list.end(); ++row) {
+      if (row > list.first) out += ',';
+      if (elements.is_null(row)) {
+        out += "NULL";
+      } else if (elements.type().is(TypeKind::array)) {
+        write_value(out, elements, row, zone);
+      } else {
+        text.clear();
+        write_value(text, elements, row, zone);
+        append_quoted_element(out, text);
+      }
+    }
+    out += '}';
+  }
+
+  bool read_array(ColumnBuilder& column, RowIndex row, std::string_view text, const TimeZone& zone) const {
+    // An array that does not count from 1 starts with its bounds: `[0:1]={a,b}`.
+    if (text.starts_with('[')) text.remove_prefix(text.find('=') + 1);
+    if (!is_enclosed(text, '{', '}')) return false;
+    const auto parts =
+        text == "{}" ? std::vector<std::string_view>{} : split_outside_quotes(inside(text), ',');
+    RowIndex next = column.set_list(row, static_cast<RowIndex>(parts.size())).first;
+    ColumnBuilder& elements = column.child(0);
+    for (const std::string_view part : parts) {
+      if (part == "NULL" && !elements.type().nullable()) return false;
+      if (part == "NULL") {
+        elements.set_null(next++);
+      } else if (!read_value(elements, next++, unquoted_element(part), zone)) {
+        return false;
+      }
+    }
+    return true;
+  }
+};
+
+}  // namespace
+
+const Dialect& postgres_dialect() {
+  static const PostgresDialect dialect;
+  return dialect;
+}
+
+}  // namespace weir::jdbc

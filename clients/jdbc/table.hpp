@@ -1,0 +1,62 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "clients/jdbc/bulk_statement.hpp"
+#include "weir/connector.hpp"
+
+namespace weir::jdbc {
+
+/// What a table needs for both reading and writing.
+struct TableOptions {
+  Server server;
+  std::string table_name;
+  std::optional<std::string> username;
+  std::optional<std::string> password;
+  std::string driver;
+  Duration connect_timeout{60'000};
+
+  void declare(OptionTable& table);
+};
+
+/// A table on a server: the statements for it, and its rows as cells. Columns are named by their position.
+class Table {
+public:
+  /// Throws if the dialect lacks the type of a column.
+  Table(const TableSpec& spec, const TableOptions& options);
+
+  const Dialect& dialect() const { return *server_.dialect; }
+  std::unique_ptr<Connection> connect() const { return dialect().connect(server_); }
+  const std::string& name() const { return name_; }
+  const std::vector<int>& key() const { return key_; }
+  std::vector<int> all_columns() const;
+  const std::string& quoted(int column) const { return quoted_columns_[column]; }
+
+  /// `SELECT number, columns FROM table`.
+  std::string select(std::optional<size_t> number, std::span<const int> columns) const;
+  /// These refer to this table. An insertion overwrites by the primary key, if there is one.
+  BulkStatement insertion() const;
+  BulkStatement deletion() const;
+  BulkStatement search(std::vector<int> by, std::vector<int> columns) const;
+
+  void write_value(Cells& out, const Column& column, RowIndex row) const;
+  Cells write_rows(std::span<const Column> columns, const Selection& rows) const;
+  /// `cells` hold `columns` of so many rows. The table's other columns are NULL.
+  Batch read_rows(std::span<const Cell> cells, std::span<const int> columns, RowIndex rows) const;
+
+private:
+  std::string equalities(std::span<const int> columns, size_t item) const;
+
+  Server server_;
+  std::string name_;
+  Schema columns_;
+  std::vector<int> key_;
+  TimeZone zone_;
+  std::string quoted_name_;
+  std::vector<std::string> quoted_columns_;
+};
+
+}  // namespace weir::jdbc

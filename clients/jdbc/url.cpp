@@ -1,0 +1,79 @@
+#include "clients/jdbc/url.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/hex.hpp"
+#include "core/number_text.hpp"
+
+namespace weir::jdbc {
+namespace {
+
+/// Takes what precedes `separator` off `text`, and the separator too.
+std::string_view take_until(std::string_view& text, std::string_view separator) {
+  const std::string_view head = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(head.size() + separator.size(), text.size()));
+  return head;
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] != '%') {
+      decoded += text[i] == '+' ? ' ' : text[i];
+      continue;
+    }
+    const auto byte = hex::parse(text.substr(i + 1), 2);
+    if (!byte) throw Error{"expected two hexadecimal digits after `%`"};
+    decoded += static_cast<char>(*byte);
+    i += 2;
+  }
+  return decoded;
+}
+
+const Dialect& dialect_of(std::string_view scheme) {
+  if (scheme == "jdbc:mysql" || scheme == "jdbc:mariadb") return mysql_dialect();
+  if (scheme == "jdbc:postgresql") return postgres_dialect();
+  throw Error{"expected `jdbc:mysql://`, `jdbc:mariadb://` or `jdbc:postgresql://`"};
+}
+
+void read_address(std::string_view address, Server& server) {
+  if (address.find_first_of(",@(") != std::string_view::npos)
+    throw Error{"expected one `host:port`"}.hint("the options 'username' and 'password' say who logs in");
+  const bool is_bracketed = address.starts_with('[');
+  if (is_bracketed) address.remove_prefix(1);
+  server.host = take_until(address, is_bracketed ? "]" : ":");
+  if (is_bracketed && address.starts_with(':')) address.remove_prefix(1);
+  if (server.host.empty()) server.host = "localhost";
+  const int64_t port = address.empty() ? server.dialect->default_port() : parse_integer(address).value_or(0);
+  if (port < 1 || port > UINT16_MAX) throw Error{"expected a port from 1 to 65535"};
+  server.port = static_cast<int>(port);
+}
+
+void read_parameters(std::string_view query, Server& server) {
+  while (!query.empty()) {
+    std::string_view value = take_until(query, "&");
+    const std::string name{take_until(value, "=")};
+    if (name == "user") {
+      server.username = percent_decoded(value);
+    } else if (name == "password") {
+      server.password = percent_decoded(value);
+    } else if (!name.empty()) {
+      server.parameters.set({name, percent_decoded(value)});
+    }
+  }
+  server.dialect->check_parameters(server.parameters);
+}
+
+}  // namespace
+
+Server parse_url(std::string_view url) {
+  Server server{.dialect = &dialect_of(take_until(url, "://"))};
+  std::string_view place = take_until(url, "?");
+  read_address(take_until(place, "/"), server);
+  server.database = percent_decoded(place);
+  read_parameters(url, server);
+  return server;
+}
+
+}  // namespace weir::jdbc

@@ -1,0 +1,85 @@
+#include "sinks/jdbc.hpp"
+
+#include "clients/jdbc/table.hpp"
+#include "sinks/keyed_sink.hpp"
+
+namespace weir {
+namespace {
+
+using jdbc::Cell;
+using jdbc::Cells;
+
+struct SinkOptions {
+  jdbc::TableOptions common;
+  KeyedSinkOptions sink;
+  Options for_scans;
+  Options for_lookups;
+
+  void declare(OptionTable& table) {
+    common.declare(table);
+    sink.declare(table);
+    table.add_group("scan.", for_scans);
+    table.add_group("lookup.", for_lookups);
+  }
+};
+
+class JdbcStore final : public KeyedStore {
+public:
+  explicit JdbcStore(std::shared_ptr<const jdbc::Table> table) : table_{std::move(table)} {}
+
+  void apply(const Batch& changes) override {
+    const Selection gone =
+        changes.rows().filter([&](RowIndex row) { return is_retraction(changes.kind(row)); });
+    write(keys_of(changes, gone).bytes(),
+          table_->write_rows(changes.columns(), changes.rows().without(gone)).bytes());
+  }
+
+  /// Two cells: the keys that have no row, and the rows of the others in the server's own words.
+  std::string read_prior(const Batch& changes) override {
+    Cells rows;
+    const Cells keys = keys_of(changes, changes.rows());
+    std::vector<bool> present(changes.rows().bound());
+    for (const RowIndex position : search_.query(*connection_, Cells::list(keys.bytes()), rows))
+      present[changes.rows()[position]] = true;
+    Cells prior;
+    const Selection absent = changes.rows().filter([&](RowIndex row) { return !present[row]; });
+    prior.add({Cell::Kind::bytes, keys_of(changes, absent).bytes()});
+    prior.add({Cell::Kind::bytes, rows.bytes()});
+    return std::string{prior.bytes()};
+  }
+
+  void put_back(std::string_view prior) override {
+    const std::vector<Cell> parts = Cells::list(prior);
+    write(parts.front().text, parts.back().text);
+  }
+
+private:
+  Cells keys_of(const Batch& changes, const Selection& rows) const {
+    return table_->write_rows(changes.columns_at(table_->key()), rows);
+  }
+
+  // Deletes go first, since a row that goes may hold a unique value of one that comes.
+  void write(std::string_view deleted_keys, std::string_view rows) {
+    connection_->execute("START TRANSACTION", {});
+    deletion_.execute(*connection_, Cells::list(deleted_keys));
+    insertion_.execute(*connection_, Cells::list(rows));
+    connection_->execute("COMMIT", {});
+  }
+
+  std::shared_ptr<const jdbc::Table> table_;
+  std::unique_ptr<jdbc::Connection> connection_ = table_->connect();
+  jdbc::BulkStatement insertion_ = table_->insertion();
+  jdbc::BulkStatement deletion_ = table_->deletion();
+  jdbc::BulkStatement search_ = table_->search(table_->key(), table_->all_columns());
+};
+
+}  // namespace
+
+TableSink jdbc_sink(const TableSpec& table) {
+  const auto options = read_options<SinkOptions>(table.options);
+  const auto remote = std::make_shared<const jdbc::Table>(table, options.common);
+  return keyed_sink([remote](const TaskContext&) { return std::make_unique<JdbcStore>(remote); },
+                    table.primary_key, options.sink);
+}
+
+}  // namespace weir

@@ -1,0 +1,53 @@
+#include "sinks/keyed_sink.hpp"
+
+#include "core/reconnecting.hpp"
+#include "sinks/parallelism.hpp"
+
+namespace weir {
+namespace {
+
+class RetryingStore final : public KeyedStore {
+public:
+  RetryingStore(const StoreFactory& connect, int max_retries, const TaskContext& context)
+      : store_{[connect, context] { return connect(context); }, {max_retries, context.notify}} {}
+
+  void apply(const Batch& changes) override {
+    store_.run([&](KeyedStore& store) { store.apply(changes); });
+  }
+  std::string read_prior(const Batch& changes) override {
+    return store_.run([&](KeyedStore& store) { return store.read_prior(changes); });
+  }
+  void put_back(std::string_view prior) override {
+    store_.run([&](KeyedStore& store) { store.put_back(prior); });
+  }
+
+private:
+  Reconnecting<KeyedStore> store_;
+};
+
+}  // namespace
+
+void KeyedSinkOptions::declare(OptionTable& table) {
+  limits.declare(table);
+  table.add("sink.buffer-flush.interval", interval).doc("Has no effect: each pause of the input flushes.");
+  table.add("sink.max-retries", max_retries)
+      .at_least(0)
+      .doc("How often to connect and flush again when the server fails, after 0, 1, 2... seconds.");
+  declare_sink_parallelism(table, parallelism);
+}
+
+TableSink keyed_sink(StoreFactory connect, const std::vector<int>& key, const KeyedSinkOptions& options) {
+  const auto write = [connect = std::move(connect), key, options](const WriteRequest& request) {
+    return Sink{[connect, key, options, changes = request.changes](const TaskContext& context) {
+      return std::make_unique<KeyedWriter>(
+          std::make_unique<RetryingStore>(connect, options.max_retries, context), key, options.limits,
+          changes);
+    }};
+  };
+  return {.accepts = key.empty() ? ChangeSet::inserts() : ChangeSet::upserts(),
+          .parallelism = options.parallelism,
+          .write = write,
+          .implied_key = key};
+}
+
+}  // namespace weir

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sinks/keyed_writer.hpp"
+#include "weir/connector.hpp"
+
+namespace weir {
+
+struct KeyedSinkOptions {
+  FlushLimits limits;
+  Duration interval{1000};
+  int max_retries = 3;
+  std::optional<int> parallelism;
+
+  void declare(OptionTable& table);
+};
+
+using StoreFactory = std::function<std::unique_ptr<KeyedStore>(const TaskContext&)>;
+
+/// Writes through `KeyedWriter`s, and replaces a store whose server or network has failed. Without a `key`
+/// it takes only inserts.
+TableSink keyed_sink(StoreFactory connect, const std::vector<int>& key, const KeyedSinkOptions& options);
+
+}  // namespace weir

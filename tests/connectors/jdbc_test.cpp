@@ -1,0 +1,238 @@
+#include "sinks/jdbc.hpp"
+
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+
+#include "sources/jdbc/jdbc.hpp"
+#include "tests/connectors/database.hpp"
+#include "tests/connectors/servers.hpp"
+#include "tests/support/changelog.hpp"
+
+namespace weir::test {
+namespace {
+
+using Catch::Contains;
+using enum Database::Kind;
+
+std::string table(std::string_view columns, std::string_view options) {
+  return fmt::format("CREATE TABLE t ({}) WITH ({});", columns, options);
+}
+
+/// The view `numbers`, from 1 to `count`.
+std::string numbers(int count) {
+  return fmt::format(
+      "CREATE TABLE numbers (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '10000000', "
+      "'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '{}');",
+      count);
+}
+
+TableSpec pairs_spec(const Database& database) {
+  return {.name = "t",
+          .columns = {{"k", Type::bigint()}, {"v", Type::string()}},
+          .primary_key = {0},
+          .options = {{"url", database.url() + "?user=weir&password=weir"}, {"table-name", "t"}}};
+}
+
+}  // namespace
+
+TEST_CASE("every type is stored as the server's own, and read back", "[jdbc]") {
+  Database database{GENERATE(mariadb, postgres)};
+  const bool pg = database.is_postgres();
+  database.create(
+      "t", fmt::format("b BOOLEAN, t SMALLINT, i INT, l BIGINT, n DECIMAL(38, 3), f {}, d DOUBLE PRECISION, "
+                       "c CHAR(2), s TEXT, y {}, da DATE, ti TIME, ts {}(6)",
+                       pg ? "REAL" : "FLOAT", pg ? "BYTEA" : "BLOB", pg ? "TIMESTAMP" : "DATETIME"));
+  const std::string ddl = table(
+      "b BOOLEAN, t TINYINT, i INT, l BIGINT, n DECIMAL(38, 3), f FLOAT, d DOUBLE, c CHAR(2), s STRING, y "
+      "BYTES, "
+      "da DATE, ti TIME, ts TIMESTAMP(6)",
+      database.options("t"));
+  const std::string values = R"(
+      SELECT TRUE, CAST(-128 AS TINYINT), 7, 9223372036854775807, -12345678901234567890123456789012345.678,
+             CAST(1.2345678 AS FLOAT), 1.0000000000000002E300, 'ab', REPEAT('ø''); \? $1 😀', 500), x'00ff5c27',
+             DATE '1582-10-04', TIME '23:59:58', TIMESTAMP '2024-02-29 13:45:56.123456')";
+  const SqlSettings oslo{{"table.local-time-zone", "Europe/Oslo"}};
+  run_sql(ddl + "INSERT INTO t" + values + "; INSERT INTO t (i) VALUES (8);", oslo);
+
+  CHECK(database.rows(fmt::format(
+            "SELECT i FROM t WHERE b AND t = -128 AND l = 9223372036854775807 AND CHAR_LENGTH(s) = 6000 AND "
+            "y = {} AND "
+            "n = -12345678901234567890123456789012345.678 AND da = '1582-10-04' AND ti = '23:59:58' AND "
+            "ts = '2024-02-29 13:45:56.123456'",
+            pg ? "'\\x00ff5c27'" : "x'00ff5c27'")) == Lines{"7"});
+  CHECK(run_sql(ddl + "SELECT * FROM t;", oslo).table() ==
+        Lines{",,8,,,,,,,,,,", run_sql(values + ";").table().front()});
+
+  const std::string by_every_column =
+      "SELECT b.i FROM (SELECT *, PROCTIME() AS now FROM t) a JOIN t FOR SYSTEM_TIME AS OF a.now b ON a.b = "
+      "b.b AND "
+      "a.t = b.t AND a.l = b.l AND a.n = b.n AND a.f = b.f AND a.d = b.d AND a.c = b.c AND a.s = b.s AND "
+      "a.y = b.y AND a.da = b.da AND a.ti = b.ti AND a.ts = b.ts;";
+  CHECK(run_sql(ddl + by_every_column, oslo).table() == Lines{"7"});
+}
+
+TEST_CASE("MySQL's own types widen as in Flink", "[jdbc]") {
+  Database database{mariadb};
+  database.create(
+      "t", "u INT UNSIGNED, w BIGINT UNSIGNED, b BIT(1), f TINYINT(1), e ENUM('x', 'y'), ts TIMESTAMP(3)",
+      "(4294967295, 18446744073709551615, 1, 2, 'y', '2024-01-02 03:04:05.678')");
+  CHECK(run_sql(table("u BIGINT, w DECIMAL(20, 0), b BOOLEAN, f BOOLEAN, e STRING, ts TIMESTAMP(3)",
+                      database.options("t")) +
+                "SELECT * FROM t;")
+            .table() == Lines{"4294967295,18446744073709551615,TRUE,TRUE,y,2024-01-02 03:04:05.678"});
+  CHECK_THAT(sql_error(table("u INT", database.options("t")) + "SELECT * FROM t;"),
+             Contains("the column `u` is INT, but the server has '4294967295'"));
+  CHECK_THAT(sql_error(table("ts TIMESTAMP_LTZ(3)", database.options("t")) + "SELECT * FROM t;"),
+             Contains("MySQL has no type for the column `ts`"));
+}
+
+TEST_CASE("PostgreSQL has arrays, instants and schemas", "[jdbc]") {
+  Database database{postgres};
+  database.execute("CREATE SCHEMA IF NOT EXISTS other");
+  database.create(R"(other."T")", "words TEXT[], grid INT[][], instant TIMESTAMPTZ, reading TIMESTAMPTZ");
+  const std::string ddl =
+      table("Words ARRAY<STRING>, grid ARRAY<ARRAY<INT>>, instant TIMESTAMP_LTZ(3), reading TIMESTAMP(3)",
+            database.options(R"(Other."T")"));
+  const std::string values = R"(
+      SELECT ARRAY['a,"b\', 'NULL', CAST(NULL AS STRING), '', '{'], ARRAY[ARRAY[1, 2], ARRAY[3, 4]],
+             TO_TIMESTAMP_LTZ(0, 3), TIMESTAMP '2024-07-01 12:00:00.001';)";
+  const SqlSettings oslo{{"table.local-time-zone", "Europe/Oslo"}};
+  run_sql(ddl + "INSERT INTO t" + values, oslo);
+  CHECK(
+      database.rows(
+          R"(SELECT words[1], words[2] IS NULL, words[3] IS NULL, grid[2][1], instant, reading FROM other."T")") ==
+      Lines{R"(a,"b\|f|t|3|1970-01-01 00:00:00+00|2024-07-01 10:00:00.001+00)"});
+  CHECK(run_sql(ddl + "SELECT * FROM t;", oslo).table() == run_sql(values, oslo).table());
+  CHECK(run_sql(table("grid ARRAY<ARRAY<INT>>",
+                      database.options(R"("T")") + ", 'url' = '" + database.url() + "?currentSchema=other'") +
+                "SELECT grid[1][2] FROM t;")
+            .table() == Lines{"2"});
+  CHECK_THAT(sql_error(ddl + "INSERT INTO t (Words) SELECT ARRAY['a' || CHR(0)];"),
+             Contains("zero character"));
+}
+
+TEST_CASE("names are quoted", "[jdbc]") {
+  Database database{GENERATE(mariadb, postgres)};
+  const bool pg = database.is_postgres();
+  database.create(pg ? R"("a b;`""")" : R"(`a b;``"`)", pg ? R"("select" INT PRIMARY KEY, "x`"" ?" INT)"
+                                                           : R"(`select` INT PRIMARY KEY, `x``" ?` INT)");
+  CHECK(
+      run_sql(table(R"(`select` INT PRIMARY KEY NOT ENFORCED, `x``" ?` INT)", database.options(R"(a b;`")")) +
+              "INSERT INTO t VALUES (1, 2); SELECT * FROM t WHERE `select` = 1;")
+          .table() == Lines{"1,2"});
+}
+
+TEST_CASE("a keyed table ends equal to the batch answer", "[jdbc]") {
+  Database database{GENERATE(mariadb, postgres)};
+  database.create("t", "size BIGINT, odd BIGINT, members BIGINT, PRIMARY KEY (size, odd)");
+  run_sql(numbers(3000) +
+              table("size BIGINT, odd BIGINT, members BIGINT, PRIMARY KEY (size, odd) NOT ENFORCED",
+                    database.options("t") + ", 'sink.buffer-flush.max-rows' = '100'") +
+              "INSERT INTO t SELECT size, MOD(size, 2), COUNT(*) FROM (SELECT COUNT(*) AS size FROM numbers "
+              "GROUP BY MOD(n, 7)) GROUP BY size;",
+          {{"weir.batch.max-rows", "50"}, {"parallelism.default", "2"}});
+  CHECK(database.rows("SELECT * FROM t") == Lines{"428|0|3", "429|1|4"});
+}
+
+TEST_CASE("rows are appended, and scanned in ranges", "[jdbc]") {
+  Database database{GENERATE(mariadb, postgres)};
+  database.create("t", "n INT, half DECIMAL(8, 1)");
+  const std::string columns = "n INT, half DECIMAL(8, 1), missing INT";
+  run_sql(numbers(10'000) + table("n INT, half DECIMAL(8, 1)", database.options("t")) +
+          "INSERT INTO t SELECT MOD(n, 10), n * 0.5 FROM numbers;");
+  CHECK(database.rows("SELECT COUNT(*), SUM(n) FROM t") == Lines{"10000|45000"});
+
+  const SqlSettings batch{{"execution.runtime-mode", "batch"}, {"parallelism.default", "2"}};
+  const std::string whole = table(columns, database.options("t"));
+  const std::string ranges =
+      table(columns, database.options("t") +
+                         ", 'scan.partition.column' = 'half', 'scan.partition.num' = '3', "
+                         "'scan.partition.lower-bound' = '1', 'scan.partition.upper-bound' = '100'");
+  CHECK(run_sql(whole + "SELECT COUNT(*) FROM t;", batch).table() == Lines{"10000"});
+  CHECK(run_sql(ranges + "SELECT COUNT(*), MAX(half) FROM t;", batch).table() == Lines{"199,100.0"});
+  CHECK(run_sql(ranges + "SELECT COUNT(*) FROM t WHERE n >= 8 AND 9 > n;", batch).table() == Lines{"20"});
+  CHECK(run_sql(whole + "SELECT n FROM t LIMIT 1;").changes.size() == 1);
+
+  // Only what is read is asked for, and only the rows that pass: TINYINT could not hold the others.
+  CHECK_THAT(sql_error(whole + "SELECT missing FROM t;"), Contains("missing"));
+  database.create("t", "n INT, v INT", "(1, 1), (2, 1000)");
+  CHECK(run_sql(table("n INT, v TINYINT", database.options("t")) + "SELECT v FROM t WHERE n < 2;").table() ==
+        Lines{"1"});
+}
+
+TEST_CASE("a scan resumes only over the rows that it had read", "[jdbc]") {
+  Database database{GENERATE(mariadb, postgres)};
+  database.create("t", "k BIGINT PRIMARY KEY, v TEXT", "(1, 'a'), (2, 'b'), (3, 'c')");
+  const Source source = jdbc_source(pairs_spec(database)).scan({});
+  const auto reader = source.make_reader({.max_rows = 2});
+  Split split = source.make_enumerator({})->discover(SplitEnumerator::Round::first).front();
+  split.position = reader->open(split)->fetch()->position;
+  CHECK(text_of(reader->open(split)->fetch()->decode()) == "+I 3 c");
+  database.execute("DELETE FROM t WHERE k = 1");
+  CHECK_THROWS_WITH(reader->open(split), Contains("cannot resume"));
+}
+
+TEST_CASE("a writer outlives its connection, and can undo what it wrote", "[jdbc]") {
+  Database database{GENERATE(mariadb, postgres)};
+  database.create("t", "k BIGINT PRIMARY KEY, v TEXT",
+                  "(9007199254740992, 'a'), (9007199254740993, 'b'), (2, NULL)");
+  const Lines before = database.rows("SELECT * FROM t");
+  Lines notices;
+  std::string record;
+  const auto writer =
+      jdbc_sink(pairs_spec(database))
+          .write({.changes = ChangeSet::upserts()})
+          .make_writer({.notify = [&](std::string text) { notices.push_back(std::move(text)); }});
+  writer->use_checkpoints({.log_undo = [&](std::string_view logged) { record = logged; }});
+  database.drop_other_connections();
+
+  writer->write(changelog({Type::bigint(), Type::string()}, "-D 9007199254740993 b | +U 2 x | +I 3 y"));
+  writer->prepare();
+  CHECK(database.rows("SELECT * FROM t") == Lines{"2|x", "3|y", "9007199254740992|a"});
+  REQUIRE(notices.size() == 1);
+  CHECK_THAT(notices.front(), Contains("trying again (1 of 3)"));
+  writer->undo(record);
+  CHECK(database.rows("SELECT * FROM t") == before);
+}
+
+TEST_CASE("what a database cannot do is an error that names it", "[jdbc]") {
+  Database database{GENERATE(mariadb, postgres)};
+  database.create("t", "s VARCHAR(2)");
+  const auto error = [&](const std::string& options, const std::string& query = "VALUES ('a'), ('abc')") {
+    return sql_error(table("s STRING", database.options("t") + options) + "INSERT INTO t " + query + ";");
+  };
+  const auto url = [](const std::string& text) { return ", 'url' = '" + text + "'"; };
+  CHECK_THAT(error(""), Contains("too long") && Contains(database.address()));
+  CHECK_THAT(error("", "SELECT MAX(s) FROM t"), Contains("only accepts inserts"));
+  CHECK_THAT(error(", 'table-name' = 'nowhere'"), Contains("nowhere"));
+  CHECK_THAT(error(", 'password' = 'hunter2'"), Contains("password") && !Contains("hunter2"));
+  CHECK_THAT(error(", 'password' = '${env:WEIR_UNSET}'"), Contains("'WEIR_UNSET' is not set"));
+  CHECK_THAT(error(url(database.url() + "?password=hunter2&odd=1")),
+             Contains("'odd'") && !Contains("hunter2"));
+  CHECK_THAT(error(url("jdbc:derby:memory:db")), Contains("expected `jdbc:mysql://`"));
+
+  const ClosedPort port;
+  const std::string scheme = database.is_postgres() ? "jdbc:postgresql://" : "jdbc:mariadb://";
+  CHECK_THAT(error(url(scheme + port.address() + "/weir")), Contains("at " + port.address()));
+  const std::string variable = database.is_postgres() ? "POSTGRES" : "MARIADB";
+  CHECK(error(url(scheme + "${env:WEIR_TEST_" + variable + "}/weir"), "VALUES ('a')").empty());
+}
+
+TEST_CASE("a URL decides about TLS", "[jdbc]") {
+  Database mysql{mariadb};
+  mysql.execute(
+      "CREATE OR REPLACE VIEW tls AS SELECT variable_value <> '' AS used FROM "
+      "information_schema.session_status WHERE variable_name = 'SSL_CIPHER'");
+  const auto script = [](const Database& database, const std::string& parameters) {
+    return table("used BOOLEAN",
+                 database.options("tls") + ", 'url' = '" + database.url() + parameters + "'") +
+           "SELECT * FROM t;";
+  };
+  CHECK(run_sql(script(mysql, "")).table() == Lines{"TRUE"});
+  CHECK(run_sql(script(mysql, "?sslMode=REQUIRED")).table() == Lines{"TRUE"});
+  CHECK(run_sql(script(mysql, "?useSSL=false&serverTimezone=UTC")).table() == Lines{"FALSE"});
+  CHECK_THAT(sql_error(script(mysql, "?sslMode=VERIFY_IDENTITY")), Contains("certificate"));
+  CHECK_THAT(sql_error(script(Database{postgres}, "?sslmode=require")), Contains("does not support SSL"));
+}
+
+}  // namespace weir::test
