@@ -19,6 +19,7 @@ test: configure
 
 lint: configure linters
 	@clang-format-22 --dry-run --Werror $(CPP_FILES)
+	@scripts/unique_types.py $(CPP_FILES)
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy

@@ -33,12 +33,17 @@ private:
   };
   using Decoder = ActorOf<Order>;
 
+  /// A class, because CAF 0.17 dereferences a null pointer to spawn a function without arguments.
+  struct DecoderActor : Decoder::base {
+    explicit DecoderActor(caf::actor_config& config) : Decoder::base{config} {}
+    behavior_type make_behavior() override {
+      return {[](Local<Order>& order) { order.message.run(); }};
+    }
+  };
+
   Decoder take() {
     const std::scoped_lock lock{mutex_};
-    if (idle_.empty()) {
-      return system_.spawn(
-          []() -> Decoder::behavior_type { return {[](Local<Order>& order) { order.message.run(); }}; });
-    }
+    if (idle_.empty()) return system_.spawn<DecoderActor>();
     Decoder decoder = std::move(idle_.back());
     idle_.pop_back();
     return decoder;

@@ -4,7 +4,7 @@
 
 namespace caf {
 class actor_system_config;
-}
+}  // namespace caf
 
 namespace weir::actors {
 

@@ -48,7 +48,7 @@ struct ScalarExtreme {
 struct TextExtreme {
   using State = Blob;
   using Input = ScalarInput<StringRef>;
-  using Output = TextOutput;
+  using Output = StringOutput;
 
   void update(Blob& state, const StringRef& value, Weight /*weight*/) const { offer(state, value.view()); }
   void merge(Blob& state, const Blob& other, Weight /*weight*/) const {

@@ -43,7 +43,7 @@ struct MemberInput {
 
 struct JsonObject : ValueCounts {
   using Input = MemberInput;
-  using Output = TextOutput;
+  using Output = StringOutput;
 
   void report(Blob& state, Output& out) const {
     std::string text = "{";

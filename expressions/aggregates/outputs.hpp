@@ -25,9 +25,9 @@ private:
   T* next_;
 };
 
-class TextOutput {
+class StringOutput {
 public:
-  TextOutput(const Type& type, RowIndex size) : column_{type, size} {}
+  StringOutput(const Type& type, RowIndex size) : column_{type, size} {}
 
   void push(std::string_view text) { column_.set_text(next_++, text); }
   void push_null() { column_.set_null(next_++); }

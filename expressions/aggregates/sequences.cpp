@@ -78,7 +78,7 @@ struct TextInput {
 
 struct JoinedText : ValueList {
   using Input = TextInput;
-  using Output = TextOutput;
+  using Output = StringOutput;
 
   void report(Blob& state, Output& out) const {
     if (state.empty() && !brackets) return out.push_null();

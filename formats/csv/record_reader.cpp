@@ -169,11 +169,11 @@ std::optional<Error> CsvRecordReader::fault_of(std::string_view record, size_t f
 }
 
 Batch CsvRecordReader::finish(const CsvLayout& layout, const DecodeInput& input) {
-  const Conversion conversion{.spelling = {.empty_is_null = true,
-                                           .decimal_comma = layout.decimal_comma,
-                                           .date_order = options_.date_order},
-                              .ignore_errors = options_.ignore_parse_errors,
-                              .overflow_is_null = overflow_is_null_};
+  const ConversionRules conversion{.spelling = {.empty_is_null = true,
+                                                .decimal_comma = layout.decimal_comma,
+                                                .date_order = options_.date_order},
+                                   .ignore_errors = options_.ignore_parse_errors,
+                                   .overflow_is_null = overflow_is_null_};
   return {convert(table_, conversion, input), Selection::all(table_.size())};
 }
 

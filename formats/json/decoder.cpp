@@ -116,8 +116,8 @@ private:
   }
 
   DecodedMessages finish(const DecodeInput& input) {
-    const Conversion conversion{.ignore_errors = decoding_.options.ignore_parse_errors,
-                                .overflow_is_null = decoding_.overflow_is_null};
+    const ConversionRules conversion{.ignore_errors = decoding_.options.ignore_parse_errors,
+                                     .overflow_is_null = decoding_.overflow_is_null};
     std::vector<Column> columns = convert(table_, conversion, input);
     if (decoding_.unwrap) return decoding_.unwrap(table_, std::move(columns), input);
     return {Batch{std::move(columns), Selection::all(table_.size())}, table_.origins()};

@@ -15,7 +15,7 @@ namespace {
 
 class Converter {
 public:
-  Converter(const CellTable& table, const Conversion& conversion, const DecodeInput& input)
+  Converter(const CellTable& table, const ConversionRules& conversion, const DecodeInput& input)
       : table_{table}, conversion_{conversion}, spelling_{conversion.spelling}, input_{input} {}
 
   void fill(ColumnBuilder& out, const CellColumn& column) {
@@ -153,7 +153,7 @@ private:
   }
 
   const CellTable& table_;
-  const Conversion& conversion_;
+  const ConversionRules& conversion_;
   const Spelling& spelling_;
   const DecodeInput& input_;
   std::vector<const CellColumn*> enclosing_lists_;
@@ -175,7 +175,8 @@ void require_text_types(const Schema& columns, std::string_view format) {
   for (const Field& column : columns) require_text_type(column.type, column.name, format);
 }
 
-std::vector<Column> convert(const CellTable& table, const Conversion& conversion, const DecodeInput& input) {
+std::vector<Column> convert(const CellTable& table, const ConversionRules& conversion,
+                            const DecodeInput& input) {
   Converter converter{table, conversion, input};
   std::vector<Column> columns;
   columns.reserve(table.root().children().size());

@@ -8,7 +8,7 @@
 
 namespace weir {
 
-struct Conversion {
+struct ConversionRules {
   Spelling spelling;
   /// An unreadable value is NULL, and no error.
   bool ignore_errors = false;
@@ -20,7 +20,8 @@ struct Conversion {
 void require_text_types(const Schema& columns, std::string_view format);
 
 /// The columns that the cells stand for. Throws on an unreadable value, naming its record and column.
-std::vector<Column> convert(const CellTable& table, const Conversion& conversion, const DecodeInput& input);
+std::vector<Column> convert(const CellTable& table, const ConversionRules& conversion,
+                            const DecodeInput& input);
 
 /// The message for a value that its column cannot hold.
 Error unreadable_value(const CellColumn& column, std::string_view text);

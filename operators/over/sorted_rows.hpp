@@ -23,7 +23,6 @@ public:
   const Batch& batch() const { return batch_; }
   RowRange partition_of(RowIndex row) const { return partitions_[row]; }
   /// The rows that tie with `row`, itself included.
-  RowRange peers_of(RowIndex row) const { return peers_[row]; }
 
   /// The frame of each row. Neither end ever moves back.
   std::vector<RowRange> frames(const Frame& frame) const;

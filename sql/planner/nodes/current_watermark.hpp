@@ -16,6 +16,7 @@ public:
     return {used.slice(0, input()->width())};
   }
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
+  bool retracts_inexactly() const override { return updates(); }
   bool reads_watermark() const override { return true; }
   TimeNeed needs_of_time(TimeNeed) const override { return TimeNeed::exact; }
   Stream lower(Lowering& lowering) const override;
