@@ -23,7 +23,8 @@ CREATE TABLE numbers (n BIGINT) WITH ('connector' = 'datagen', 'rows-per-second'
 """
 # A line comes out for every 10,000 rows that have gone through the state.
 HEARTBEAT = """
-SELECT * FROM (SELECT MOD(n, {keys}) AS k, MAX(n) AS latest, SUM(n), MIN(n) FROM numbers GROUP BY MOD(n, {keys}))
+SELECT * FROM (SELECT MOD(n, {keys}) AS k, MAX(n) AS latest, SUM(n), MIN(n)
+               FROM numbers GROUP BY MOD(n, {keys}))
 WHERE MOD(latest, 10000) = 0;
 """
 
@@ -50,7 +51,9 @@ def throughput(weir: Weir) -> list[bool]:
     workload, queries = Workload(generate(weir, 5_000_000)), read_queries()
     for name in STATEFUL_QUERIES:
         script = workload.script(INTO_BLACKHOLE + queries[name])
-        met.append(report(f"{name}, lost to a checkpoint a second", percent_lost(weir, script, "1 s"), 15, "%"))
+        met.append(
+            report(f"{name}, lost to a checkpoint a second", percent_lost(weir, script, "1 s"), 15, "%")
+        )
         # Most of these end before the first second does, so this says more about them.
         print(f"{'  and to four a second':40} {percent_lost(weir, script, '250 ms'):7.2f} %")
     counts = "SELECT MOD(n, 1000000) AS k, COUNT(*) AS c FROM numbers GROUP BY MOD(n, 1000000)"

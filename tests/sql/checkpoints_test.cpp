@@ -4,6 +4,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "sql/session/restart_strategy.hpp"
 #include "tests/sql/interruption.hpp"
 #include "tests/support/files.hpp"
 
@@ -183,7 +184,8 @@ Connector failing_sink(std::vector<Error::Cause>& failures) {
   struct Writer final : SinkWriter {
     explicit Writer(std::vector<Error::Cause>& left) : failures{&left} {}
     void write(const Batch& batch) override {
-      if (failures->empty() || (rows += batch.size()) < 50) return;
+      rows += batch.size();
+      if (failures->empty() || rows < 50) return;
       const Error::Cause cause = failures->back();
       failures->pop_back();
       throw Error{"the server is gone", cause};
@@ -193,7 +195,7 @@ Connector failing_sink(std::vector<Error::Cause>& failures) {
   };
   const Sink sink{[&failures](const TaskContext&) { return std::make_unique<Writer>(failures); }};
   return {.name = "failing", .sink = [sink](const TableSpec&) {
-            return TableSink{.write = [sink](const WriteRequest&) { return sink; }};
+            return TableSink{.write = [sink](const WriteRequest&) { return Sink{sink}; }};
           }};
 }
 
@@ -235,6 +237,20 @@ TEST_CASE("a job restarts when its environment fails, and loses nothing") {
     failures.assign(1, Error::Cause::input);
     CHECK_THROWS_WITH(run(), "the server is gone");
   }
+}
+
+TEST_CASE("restarts wait as their strategy says") {
+  const auto waits = [](const Options& options, std::initializer_list<Millis> failures) {
+    auto strategy = read_options<session::RestartStrategy>(options);
+    std::vector<Millis> all;
+    for (const Millis time : failures) all.push_back(strategy.after_failure(time).value_or(-1));
+    return all;
+  };
+  CHECK(waits({{"restart-strategy.exponential-delay.max-backoff", "2 s"}}, {1, 2, 3, 4'000'000}) ==
+        std::vector<Millis>{1000, 1500, 2000, 1000});
+  CHECK(waits({{"restart-strategy.type", "failure-rate"}}, {0, 70'000, 80'000}) ==
+        std::vector<Millis>{1000, 1000, -1});
+  CHECK(waits({{"restart-strategy", "none"}}, {0}) == std::vector<Millis>{-1});
 }
 
 TEST_CASE("a checkpoint can be asked for") {

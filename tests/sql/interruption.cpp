@@ -24,7 +24,8 @@ public:
 
   void add_busy(int readers) {
     const std::scoped_lock lock{mutex_};
-    if ((busy_ += readers) == 0 && cut_) session_->stop();
+    busy_ += readers;
+    if (busy_ == 0 && cut_) session_->stop();
   }
 
 private:
