@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 # clang-format puts these, and only these, at the start of a line.
-OPENING = re.compile(r"namespace ?([\w:]*) \{$")
+OPENING = re.compile(r"(?:inline )?namespace ?([\w:]*) \{$")
 CLOSING = "}  // namespace"
 DEFINITION = re.compile(r"(?:class|struct|enum class) (?:\[\[.*?\]\] )?(\w+)(?: final)?(?: :.*)? \{")
 

@@ -9,48 +9,48 @@ namespace {
 
 enum class Direction : uint8_t { read, write };
 
-ConversionRules only_if(bool condition, ConversionRules conversion) {
-  return condition ? conversion : ConversionRules::none;
+Conversion only_if(bool condition, Conversion conversion) {
+  return condition ? conversion : Conversion::none;
 }
 
-ConversionRules of_whole_number(Kind kind, const Type& type, Direction direction) {
-  if (type.is_integer() || type.is(TypeKind::date)) return ConversionRules::integer;
-  if (type.is(TypeKind::time)) return ConversionRules::time;
-  if (type.is_timestamp()) return only_if(kind == Kind::int64, ConversionRules::timestamp);
-  return only_if(type.is_floating() && direction == Direction::read, ConversionRules::real);
+Conversion of_whole_number(Kind kind, const Type& type, Direction direction) {
+  if (type.is_integer() || type.is(TypeKind::date)) return Conversion::integer;
+  if (type.is(TypeKind::time)) return Conversion::time;
+  if (type.is_timestamp()) return only_if(kind == Kind::int64, Conversion::timestamp);
+  return only_if(type.is_floating() && direction == Direction::read, Conversion::real);
 }
 
-ConversionRules of_bytes(const Node& node, const Type& type) {
+Conversion of_bytes(const Node& node, const Type& type) {
   if (type.is(TypeKind::decimal)) {
     return only_if(node.kind != Kind::string && node.scale <= Type::max_decimal_precision,
-                   ConversionRules::decimal);
+                   Conversion::decimal);
   }
-  if (type.is_text()) return only_if(node.scale < 0, ConversionRules::text);
-  return only_if(type.is_binary(), ConversionRules::binary);
+  if (type.is_text()) return only_if(node.scale < 0, Conversion::text);
+  return only_if(type.is_binary(), Conversion::binary);
 }
 
-ConversionRules conversion_of(const Node& node, const Type& type, Direction direction) {
+Conversion conversion_of(const Node& node, const Type& type, Direction direction) {
   const bool reads = direction == Direction::read;
   switch (node.kind) {
-    case Kind::null: return ConversionRules::null;
-    case Kind::boolean: return only_if(type.is(TypeKind::boolean), ConversionRules::boolean);
+    case Kind::null: return Conversion::null;
+    case Kind::boolean: return only_if(type.is(TypeKind::boolean), Conversion::boolean);
     case Kind::int32:
     case Kind::int64: return of_whole_number(node.kind, type, direction);
     case Kind::float32:
-      return only_if(reads ? type.is_floating() : type.is(TypeKind::float32), ConversionRules::real);
+      return only_if(reads ? type.is_floating() : type.is(TypeKind::float32), Conversion::real);
     case Kind::float64:
-      return only_if(reads ? type.is(TypeKind::float64) : type.is_floating(), ConversionRules::real);
+      return only_if(reads ? type.is(TypeKind::float64) : type.is_floating(), Conversion::real);
     case Kind::bytes:
     case Kind::string:
     case Kind::fixed: return of_bytes(node, type);
-    case Kind::enumeration: return only_if(type.is_text(), ConversionRules::symbol);
-    case Kind::record: return only_if(type.is(TypeKind::row), ConversionRules::record);
-    case Kind::array: return only_if(type.is(TypeKind::array), ConversionRules::array);
+    case Kind::enumeration: return only_if(type.is_text(), Conversion::symbol);
+    case Kind::record: return only_if(type.is(TypeKind::row), Conversion::record);
+    case Kind::array: return only_if(type.is(TypeKind::array), Conversion::array);
     case Kind::map:
       return only_if(
           type.fields().size() == 2 && type.storage() == Storage::list && type.fields()[0].type.is_text(),
-          ConversionRules::map);
-    default: return ConversionRules::choice;
+          Conversion::map);
+    default: return Conversion::choice;
   }
 }
 
@@ -65,10 +65,10 @@ public:
   /// Throws if no value of `node` but null could be converted.
   Binding required(const Node& node, const Type& type, const FieldUse& use, const std::string& path) const {
     Binding binding = bind(node, type, use, path);
-    if (binding.conversion == ConversionRules::none) throw binding.mismatch(type);
-    if (binding.conversion != ConversionRules::choice) return binding;
-    const auto unfit = std::ranges::find(binding.parts, ConversionRules::none, &Binding::conversion);
-    const auto holds_values = [](const Binding& branch) { return branch.conversion > ConversionRules::null; };
+    if (binding.conversion == Conversion::none) throw binding.mismatch(type);
+    if (binding.conversion != Conversion::choice) return binding;
+    const auto unfit = std::ranges::find(binding.parts, Conversion::none, &Binding::conversion);
+    const auto holds_values = [](const Binding& branch) { return branch.conversion > Conversion::null; };
     if (unfit != binding.parts.end() && std::ranges::none_of(binding.parts, holds_values)) {
       throw unfit->mismatch(type);
     }
@@ -78,11 +78,11 @@ public:
 private:
   Binding bind(const Node& node, const Type& type, const FieldUse& use, const std::string& path) const {
     Binding binding{&node, conversion_of(node, type, direction_), path};
-    if (binding.conversion == ConversionRules::record) {
+    if (binding.conversion == Conversion::record) {
       bind_fields(binding, type.fields(), use);
-    } else if (binding.conversion == ConversionRules::choice) {
+    } else if (binding.conversion == Conversion::choice) {
       for (const Member& branch : node.members) binding.parts.push_back(bind(*branch.node, type, use, path));
-    } else if (binding.conversion == ConversionRules::array || binding.conversion == ConversionRules::map) {
+    } else if (binding.conversion == Conversion::array || binding.conversion == Conversion::map) {
       binding.parts.push_back(required(*node.members.front().node, type.fields().back().type, {}, path));
     }
     return binding;
@@ -98,7 +98,7 @@ private:
         record.parts.back().field = field;
         is_bound[field] = true;
       } else if (direction_ == Direction::read) {
-        record.parts.push_back({member.node.get(), ConversionRules::skip, path});
+        record.parts.push_back({member.node.get(), Conversion::skip, path});
       } else {
         throw input_error("the Avro schema has the field `{}`, which the table lacks", path);
       }

@@ -9,7 +9,7 @@
 namespace weir::avro {
 
 /// How an Avro value and a SQL value stand for each other.
-enum class ConversionRules : uint8_t {
+enum class Conversion : uint8_t {
   /// They cannot. That is an error only where a value needs it, since this may be one branch of a union.
   none,
   /// The Avro value is not wanted.
@@ -33,7 +33,7 @@ enum class ConversionRules : uint8_t {
 /// A schema matched with a SQL type, record fields by their names. The schema must outlive it.
 struct Binding {
   const Node* node;
-  ConversionRules conversion;
+  Conversion conversion;
   /// What messages call the column.
   std::string path;
   /// One for each of the node's members.

@@ -65,28 +65,27 @@ DatumReader::DatumReader(NodePtr writer, const Schema& columns, const ScanReques
 void DatumReader::read(const Binding& binding, Input& in, ColumnBuilder& out, RowIndex row) const {
   const Node& node = *binding.node;
   switch (binding.conversion) {
-    case ConversionRules::none: throw binding.mismatch(out.type());
-    case ConversionRules::skip: return in.skip(node);
-    case ConversionRules::null:
+    case Conversion::none: throw binding.mismatch(out.type());
+    case Conversion::skip: return in.skip(node);
+    case Conversion::null:
       if (!out.type().nullable()) throw binding.mismatch(out.type());
       return out.set_null(row);
-    case ConversionRules::boolean: return out.set<bool>(row, in.take(1).front() != 0);
-    case ConversionRules::integer: return out.set<int64_t>(row, integer_of(binding, in, out.type()));
-    case ConversionRules::real: return out.set<double>(row, real_of(node.kind, in, out.type()));
-    case ConversionRules::text: return out.set_text(row, checked_text(binding, in.bytes_of(node)));
-    case ConversionRules::binary: return out.set_text(row, in.bytes_of(node));
-    case ConversionRules::symbol: return out.set_text(row, node.symbols[in.index_below(node.symbols.size())]);
-    case ConversionRules::decimal: return read_decimal(binding, in, out, row);
-    case ConversionRules::time: return out.set<int64_t>(row, time_of(binding, in, out.type()));
-    case ConversionRules::timestamp:
+    case Conversion::boolean: return out.set<bool>(row, in.take(1).front() != 0);
+    case Conversion::integer: return out.set<int64_t>(row, integer_of(binding, in, out.type()));
+    case Conversion::real: return out.set<double>(row, real_of(node.kind, in, out.type()));
+    case Conversion::text: return out.set_text(row, checked_text(binding, in.bytes_of(node)));
+    case Conversion::binary: return out.set_text(row, in.bytes_of(node));
+    case Conversion::symbol: return out.set_text(row, node.symbols[in.index_below(node.symbols.size())]);
+    case Conversion::decimal: return read_decimal(binding, in, out, row);
+    case Conversion::time: return out.set<int64_t>(row, time_of(binding, in, out.type()));
+    case Conversion::timestamp:
       return out.set<Timestamp>(row, timestamp_of(in.number(), node.ticks_per_milli, out.type()));
-    case ConversionRules::choice:
-      return read(binding.parts[in.index_below(binding.parts.size())], in, out, row);
-    case ConversionRules::array:
-    case ConversionRules::map: return read_list(binding, in, out, row);
-    case ConversionRules::record:
+    case Conversion::choice: return read(binding.parts[in.index_below(binding.parts.size())], in, out, row);
+    case Conversion::array:
+    case Conversion::map: return read_list(binding, in, out, row);
+    case Conversion::record:
       for (const Binding& part : binding.parts) {
-        read(part, in, part.conversion == ConversionRules::skip ? out : out.child(part.field), row);
+        read(part, in, part.conversion == Conversion::skip ? out : out.child(part.field), row);
       }
       for (const size_t field : binding.absent) out.child(field).set_null(row);
   }
@@ -94,7 +93,7 @@ void DatumReader::read(const Binding& binding, Input& in, ColumnBuilder& out, Ro
 
 // Nothing else adds to these children meanwhile, so the blocks of one list lie next to each other.
 void DatumReader::read_list(const Binding& binding, Input& in, ColumnBuilder& out, RowIndex row) const {
-  const bool is_map = binding.conversion == ConversionRules::map;
+  const bool is_map = binding.conversion == Conversion::map;
   ListRef list = out.set_list(row, 0);
   while (const size_t size = in.block_size()) {
     const ListRef block = out.set_list(row, static_cast<RowIndex>(size));

@@ -92,7 +92,7 @@ void write_fields(RecordOutput& out, const Binding& record, std::span<const Colu
 void write_list(RecordOutput& out, const Binding& binding, const Column& column, ListRef list) {
   if (list.size > 0) add_number(out, list.size);
   for (RowIndex item = list.first; item < list.end(); ++item) {
-    if (binding.conversion == ConversionRules::map) {
+    if (binding.conversion == Conversion::map) {
       if (column.child(0).is_null(item)) {
         throw input_error("column `{}`: an Avro map cannot have a NULL key", binding.path);
       }
@@ -106,7 +106,7 @@ void write_list(RecordOutput& out, const Binding& binding, const Column& column,
 /// Writes which branch of a union takes the value, and returns it.
 const Binding& choose(RecordOutput& out, const Binding& choice, bool is_null) {
   const auto branch = std::ranges::find_if(choice.parts, [&](const Binding& part) {
-    return part.conversion != ConversionRules::none && (part.conversion == ConversionRules::null) == is_null;
+    return part.conversion != Conversion::none && (part.conversion == Conversion::null) == is_null;
   });
   if (branch == choice.parts.end()) throw does_not_fit(choice);
   add_number(out, branch - choice.parts.begin());
@@ -116,25 +116,25 @@ const Binding& choose(RecordOutput& out, const Binding& choice, bool is_null) {
 void write_value(RecordOutput& out, const Binding& declared, const Column& column, RowIndex row) {
   const bool is_null = column.is_null(row);
   const Binding& binding =
-      declared.conversion == ConversionRules::choice ? choose(out, declared, is_null) : declared;
+      declared.conversion == Conversion::choice ? choose(out, declared, is_null) : declared;
   if (is_null) {
-    if (binding.conversion == ConversionRules::null) return;
+    if (binding.conversion == Conversion::null) return;
     throw input_error("column `{}`: its Avro `{}` cannot be NULL", binding.path, name_of(binding.node->kind));
   }
   switch (binding.conversion) {
-    case ConversionRules::boolean: return out.add(column.at<bool>(row) ? '\1' : '\0');
-    case ConversionRules::integer: return write_integer(out, binding, column.at<int64_t>(row));
-    case ConversionRules::real: return write_real(out, binding.node->kind, column.at<double>(row));
-    case ConversionRules::text:
-    case ConversionRules::binary: return write_string(out, binding, column.at<StringRef>(row).view());
-    case ConversionRules::symbol: return write_symbol(out, binding, column.at<StringRef>(row).view());
-    case ConversionRules::decimal:
+    case Conversion::boolean: return out.add(column.at<bool>(row) ? '\1' : '\0');
+    case Conversion::integer: return write_integer(out, binding, column.at<int64_t>(row));
+    case Conversion::real: return write_real(out, binding.node->kind, column.at<double>(row));
+    case Conversion::text:
+    case Conversion::binary: return write_string(out, binding, column.at<StringRef>(row).view());
+    case Conversion::symbol: return write_symbol(out, binding, column.at<StringRef>(row).view());
+    case Conversion::decimal:
       return write_decimal(out, binding, column.at<Int128>(row), column.type().scale());
-    case ConversionRules::time: return write_ticks(out, binding, {column.at<int64_t>(row)});
-    case ConversionRules::timestamp: return write_ticks(out, binding, column.at<Timestamp>(row));
-    case ConversionRules::record: return write_fields(out, binding, column.children(), row);
-    case ConversionRules::array:
-    case ConversionRules::map: return write_list(out, binding, column, column.at<ListRef>(row));
+    case Conversion::time: return write_ticks(out, binding, {column.at<int64_t>(row)});
+    case Conversion::timestamp: return write_ticks(out, binding, column.at<Timestamp>(row));
+    case Conversion::record: return write_fields(out, binding, column.children(), row);
+    case Conversion::array:
+    case Conversion::map: return write_list(out, binding, column, column.at<ListRef>(row));
     default: throw does_not_fit(binding);
   }
 }
@@ -143,7 +143,7 @@ void write_value(RecordOutput& out, const Binding& declared, const Column& colum
 
 DatumWriter::DatumWriter(NodePtr schema, const Schema& columns)
     : schema_{std::move(schema)}, binding_{bind_for_writing(*schema_, columns)} {
-  if (binding_.conversion != ConversionRules::record) throw binding_.mismatch(Type::row(columns));
+  if (binding_.conversion != Conversion::record) throw binding_.mismatch(Type::row(columns));
 }
 
 void DatumWriter::write(const Batch& batch, std::string_view prefix, EncodedRows& rows) const {
