@@ -46,6 +46,6 @@ def serve(folder: Path) -> Iterator[int]:
     prepare(server, "--single", "-F", "--log_checkpoints=off", "-D", data, "postgres", script=set_up)
 
     listening = ["-h", HOST, "-p", str(port), "-k", ""]
-    command = [*as_owner, server, "-F", "-D", data, *listening]
+    command: list[str | Path] = [*as_owner, server, "-F", "-D", data, *listening]
     with running(command, folder, ready="ready to accept connections", stop=signal.SIGQUIT):
         yield port
