@@ -72,6 +72,12 @@ TEST_CASE("a filter goes below a join, unless it can fail", "[plan]") {
   CHECK_THAT(plan_of(join + "10 / b.n > 1"), Contains("on=[(kind = kind), ((10 / n) > 1)]"));
 }
 
+TEST_CASE("an outer join is inner if no branch of a filter lets a padded row pass", "[plan]") {
+  const std::string join = "SELECT a.id FROM events a LEFT JOIN events b ON a.id = b.id WHERE ";
+  CHECK_THAT(plan_of(join + "b.kind IN (1, 2) OR (b.kind > 5 AND a.kind = 0)"), Contains("kind=[inner]"));
+  CHECK_THAT(plan_of(join + "b.kind IN (1, 2) OR a.kind = 0"), Contains("kind=[left]"));
+}
+
 TEST_CASE("a random value is drawn once, however often it is used", "[plan]") {
   CHECK(run_sql("SELECT r = r, r - r FROM (SELECT RAND() AS r) WHERE r <= r").changes ==
         Lines{"+I,TRUE,0.0"});
