@@ -36,6 +36,8 @@ private:
   /// A class, because CAF 0.17 dereferences a null pointer to spawn a function without arguments.
   struct DecoderActor : Decoder::base {
     explicit DecoderActor(caf::actor_config& config) : Decoder::base{config} {}
+
+  protected:
     behavior_type make_behavior() override {
       return {[](Local<Order>& order) { order.message.run(); }};
     }

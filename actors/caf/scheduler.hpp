@@ -2,9 +2,7 @@
 
 #include <cstddef>
 
-namespace caf {
-class actor_system_config;
-}  // namespace caf
+#include <caf/fwd.hpp>
 
 namespace weir::actors {
 
