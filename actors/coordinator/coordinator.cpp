@@ -43,7 +43,9 @@ void Coordinator::receive(Passed passed) {
   if (checkpointer_) checkpointer_->add(std::move(passed));
 }
 
+// An end that comes too late to be committed must not make the job count as finished.
 void Coordinator::receive(Ended ended) {
+  if (phase_ == Phase::shutting_down) return;
   unended_.erase(ended.task);
   const bool has_passed = before_barrier_.erase(ended.task) == 0 && phase_ == Phase::aligning;
   ending_.erase(ended.task);

@@ -28,6 +28,7 @@ public:
   /// Any thread may call it.
   void finish(const Step& step);
   /// For a script that has reached its end: if every job has finished, the next run starts anew.
+  /// Throws rather than remove the checkpoint of a job that has been taken out of the script.
   void finish_script() const;
 
 private:

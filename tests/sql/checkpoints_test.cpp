@@ -77,6 +77,49 @@ TEST_CASE("statements that had finished are not redone") {
   CHECK(shop.rows_of("second") == Lines{"7"});
 }
 
+TEST_CASE("the checkpoint of a statement that is taken out of the script is kept") {
+  const Shop shop;
+  const std::string seed = "INSERT INTO `second` VALUES (7);";
+  shop.start(seed + copy);
+  CHECK_THROWS_WITH(shop.run(seed), Contains("no longer in the script"));
+  shop.run(seed + copy);
+  CHECK(shop.rows_of("first") == one_to_six);
+}
+
+Connector sink_connector(std::string name, const Sink& sink) {
+  return {.name = std::move(name), .sink = [sink](const TableSpec&) {
+            return TableSink{.write = [sink](const WriteRequest&) { return Sink{sink}; }};
+          }};
+}
+
+/// Stops the session while it prepares the rows that it has got.
+Connector stopping_sink(Session& session) {
+  struct Writer final : SinkWriter {
+    explicit Writer(Session& running) : session{&running} {}
+    void write(const Batch& /*batch*/) override { has_rows = true; }
+    std::string prepare() override {
+      if (has_rows) session->stop();
+      return {};
+    }
+    Session* session;
+    bool has_rows = false;
+  };
+  return sink_connector("stopping",
+                        {[&session](const TaskContext&) { return std::make_unique<Writer>(session); }});
+}
+
+TEST_CASE("a batch job that is stopped between its last row and its commit has not finished") {
+  const Shop shop;
+  const auto run = [&] {
+    return run_sql(
+        "SET 'execution.runtime-mode' = 'batch';"
+        "CREATE TABLE t (n INT) WITH ('connector' = 'stopping'); INSERT INTO t VALUES (1)",
+        shop.settings(), {}, [](Session& session) { session.add_connector(stopping_sink(session)); });
+  };
+  run();
+  CHECK(run().was_told("resuming"));
+}
+
 TEST_CASE("a batch job and an overwrite commit nothing midway, and start over") {
   const Shop shop;
   const std::string script = GENERATE("SET 'execution.runtime-mode' = 'batch';" + copy,
@@ -193,10 +236,8 @@ Connector failing_sink(std::vector<Error::Cause>& failures) {
     std::vector<Error::Cause>* failures;
     size_t rows = 0;
   };
-  const Sink sink{[&failures](const TaskContext&) { return std::make_unique<Writer>(failures); }};
-  return {.name = "failing", .sink = [sink](const TableSpec&) {
-            return TableSink{.write = [sink](const WriteRequest&) { return Sink{sink}; }};
-          }};
+  return sink_connector("failing",
+                        {[&failures](const TaskContext&) { return std::make_unique<Writer>(failures); }});
 }
 
 TEST_CASE("a job restarts when its environment fails, and loses nothing") {
