@@ -116,7 +116,7 @@ std::string Description::to_string() const {
 Hash Description::hash() const {
   Hash hash = hash_bytes(title_);
   for (const Item& item : items_) {
-    hash = hash_combine(hash, hash_bytes(item.text));
+    hash = hash_combine(hash_combine(hash, hash_bytes(item.label)), hash_bytes(item.text));
     for (const ExprPtr& expr : item.exprs) hash = hash_combine(hash, expr->hash());
   }
   return hash;

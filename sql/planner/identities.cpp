@@ -64,11 +64,14 @@ Identities::Lineage Identities::trace(const Node& node, const ColumnUse& used) c
 Identities::Lineage Identities::trace_scan(const Scan& scan) {
   Lineage lineage{{hash_bytes(scan.origin().words), hash_bytes(scan.table_identity())}};
   for (const bool trait : {scan.batch_mode(), scan.updates()}) mix(lineage.rows.definition, trait ? 1 : 0);
-  for (const OutputColumn& column : scan.columns()) {
-    Hash& hash = lineage.columns.emplace_back(lineage.rows.definition);
+  std::vector<Hash> stored;
+  for (const OutputColumn& column : scan.connector_columns()) {
+    Hash& hash = stored.emplace_back(lineage.rows.definition);
     mix(hash, hash_bytes(column.name));
     mix(hash, hash_of(column.type));
   }
+  Inliner inliner{stored};
+  for (const ExprPtr& output : scan.outputs()) lineage.columns.push_back(inliner.hash(*output));
   return lineage;
 }
 

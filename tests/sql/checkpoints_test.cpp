@@ -184,6 +184,34 @@ TEST_CASE("an edit that changes what state means is refused, and nothing is touc
   CHECK(shop.stored_files() == before);
 }
 
+TEST_CASE("state of the same layout is refused by another function or order") {
+  const auto [query, before, after] = GENERATE(table<std::string, std::string, std::string>({
+      {"SELECT city, {}(n) FROM sales GROUP BY city", "MIN", "MAX"},
+      {"SELECT city, {}(n) FROM sales GROUP BY city", "FIRST_VALUE", "LAST_VALUE"},
+      {"SELECT * FROM (SELECT n, ROW_NUMBER() OVER (ORDER BY n {}) AS r FROM sales) WHERE r <= 2", "ASC",
+       "DESC"},
+  }));
+  const Shop shop;
+  shop.start(fmt::format(fmt::runtime(query), before));
+  CHECK_THROWS_WITH(shop.run(fmt::format(fmt::runtime(query), after)), Contains("no stored state fits"));
+}
+
+TEST_CASE("a computed event time is known by its expression") {
+  const Shop shop;
+  const auto windows = [&](std::string_view seconds, int delay) {
+    return fmt::format(
+        "CREATE TABLE timed (city STRING, n INT, price INT, ts AS TO_TIMESTAMP_LTZ({}, 0),"
+        "  WATERMARK FOR ts AS ts - INTERVAL '{}' SECOND)"
+        "  WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '{}');"
+        "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE timed, DESCRIPTOR(ts), INTERVAL '1' HOUR))"
+        "  GROUP BY window_start, window_end",
+        seconds, delay, shop.path("sales.csv"));
+  };
+  shop.start(windows("n", 1));
+  CHECK_THROWS_WITH(shop.run(windows("price", 1)), Contains("no stored state fits"));
+  CHECK(shop.run(windows("n", 2)).changes == Lines{"+I,6"});
+}
+
 TEST_CASE("a field that was not stored cannot be read after an edit") {
   const Shop shop;
   write_file(shop.path("people.json"), R"({"id":1,"p":{"x":1,"y":2}})");

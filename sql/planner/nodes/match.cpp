@@ -57,9 +57,7 @@ std::vector<ExprPtr> spelt_out(const Formula& formula, const MatchSpec& match, c
     } else if (const auto* summary = std::get_if<Summary>(&term)) {
       const AggregateCall& aggregate = summary->call;
       std::string name =
-          fmt::format("{}{}{} OF {}", aggregate.name, aggregate.distinct ? " DISTINCT" : "",
-                      aggregate.keep_nulls ? " RESPECT NULLS" : "", name_of(summary->variable, match));
-      for (const double parameter : aggregate.parameters) name += fmt::format(" {}", parameter);
+          fmt::format("{} OF {}", aggregate.function_text(), name_of(summary->variable, match));
       terms.push_back(call(std::move(name), aggregate.type, summary->arguments));
     } else {
       terms.push_back(call("MATCH_ROWTIME", std::get<pattern::MatchTime>(term).type, {}));

@@ -40,6 +40,7 @@ public:
 
   const std::string& table_identity() const { return table_->identity; }
   const std::shared_ptr<const Table>& table() const { return table_; }
+  Columns connector_columns() const;
   /// Its columns, over the connector's.
   const std::vector<ExprPtr>& outputs() const { return outputs_; }
   /// The column that is the event time.
@@ -54,8 +55,6 @@ public:
   Stream lower(Lowering& lowering) const override;
 
 private:
-  Columns connector_columns() const;
-
   std::shared_ptr<const Table> table_;
   /// These are over the connector's columns.
   std::vector<ExprPtr> outputs_;
