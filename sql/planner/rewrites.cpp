@@ -6,8 +6,8 @@
 
 #include "sql/planner/filter_pusher.hpp"
 #include "sql/planner/nodes/calc.hpp"
-#include "sql/planner/nodes/normalize.hpp"
 #include "sql/planner/nodes/scan.hpp"
+#include "sql/planner/retractions.hpp"
 
 namespace weir::plan {
 namespace {
@@ -16,24 +16,31 @@ using Roots = std::vector<PlanPtr>;
 /// The nodes that more than one other reads. Nothing may be moved into them.
 using Shared = std::unordered_set<PlanPtr>;
 
+/// Replaces each node by what `step` makes of it and of the replacements of its inputs.
+Roots replace_nodes(Roots roots, const std::function<PlanPtr(const PlanPtr&, std::vector<PlanPtr>)>& step) {
+  std::unordered_map<PlanPtr, PlanPtr> replacements;
+  for (const PlanPtr& node : bottom_up(roots)) {
+    std::vector<PlanPtr> inputs = node->inputs();
+    for (PlanPtr& input : inputs) input = replacements.at(input);
+    replacements.emplace(node, step(node, std::move(inputs)));
+  }
+  for (PlanPtr& root : roots) root = replacements.at(root);
+  return roots;
+}
+
 /// Replaces each node by what `step` makes of it, once its inputs have been replaced.
 Roots transform(Roots roots, const std::function<PlanPtr(const PlanPtr&, const Shared&)>& step) {
-  const std::vector<PlanPtr> order = bottom_up(roots);
   std::unordered_map<PlanPtr, int> readers;
-  for (const PlanPtr& node : order) {
+  for (const PlanPtr& node : bottom_up(roots)) {
     for (const PlanPtr& input : node->inputs()) ++readers[input];
   }
 
   Shared shared;
-  std::unordered_map<PlanPtr, PlanPtr> replacements;
-  for (const PlanPtr& node : order) {
-    std::vector<PlanPtr> inputs = node->inputs();
-    for (PlanPtr& input : inputs) input = replacements.at(input);
-    const PlanPtr& replacement = replacements[node] = step(node->with_inputs(inputs), shared);
+  return replace_nodes(std::move(roots), [&](const PlanPtr& node, const std::vector<PlanPtr>& inputs) {
+    PlanPtr replacement = step(node->with_inputs(inputs), shared);
     if (readers[node] > 1) shared.insert(replacement);
-  }
-  for (PlanPtr& root : roots) root = replacements.at(root);
-  return roots;
+    return replacement;
+  });
 }
 
 Roots share_equal_nodes(Roots roots) {
@@ -85,7 +92,8 @@ Rewritten narrowed(const Rewritten& input, const ColumnUse& wanted) {
   return {exact ? input.node : pick(input.node, columns), ColumnMap::keeping(wanted)};
 }
 
-Roots prune_columns(Roots roots) {
+/// What becomes of each node when the columns that nothing reads are left out.
+std::unordered_map<PlanPtr, Rewritten> pruned_nodes(const Roots& roots) {
   const std::vector<PlanPtr> order = bottom_up(roots);
   const auto uses = uses_of(order, roots);
   std::unordered_map<PlanPtr, Rewritten> pruned;
@@ -96,18 +104,27 @@ Roots prune_columns(Roots roots) {
     for (size_t i = 0; i < reads.size(); ++i) inputs.push_back(narrowed(pruned.at(node->input(i)), reads[i]));
     pruned.emplace(node, node->rebuilt(inputs, uses.at(node)));
   }
+  return pruned;
+}
+
+Roots prune_columns(Roots roots) {
+  const auto pruned = pruned_nodes(roots);
   for (PlanPtr& root : roots) root = pruned.at(root).node;
   return roots;
 }
 
-/// Where a key tells which row an inexact retraction means, puts that row in its place.
+/// Where a key tells which row an inexact retraction means, puts that row in its place. This must come before
+/// pruning, which would drop a key that the query does not read, but heeds only columns that pruning leaves.
 Roots repair_retractions(Roots roots) {
-  return transform(std::move(roots), [](const PlanPtr& node, const Shared&) {
-    if (!node->looks_up_retractions()) return node;
-    std::vector<PlanPtr> inputs = node->inputs();
-    for (PlanPtr& input : inputs) {
-      if (input->retracts_inexactly() && !input->unique_keys().empty())
-        input = std::make_shared<Normalize>(input, input->unique_keys().front(), node->origin());
+  if (std::ranges::none_of(bottom_up(roots), &Node::retracts_inexactly)) return roots;
+  roots = transform(std::move(roots), [](const PlanPtr& node, const Shared&) {
+    return node->retracts_inexactly() ? with_key_in_reach(node) : node;
+  });
+  const auto pruned = pruned_nodes(roots);
+  return replace_nodes(std::move(roots), [&](const PlanPtr& node, std::vector<PlanPtr> inputs) {
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      if (node->looks_up_retractions() && pruned.at(node->input(i)).node->retracts_inexactly())
+        inputs[i] = retracting_by_key(inputs[i], node->origin());
     }
     return node->with_inputs(inputs);
   });
@@ -131,7 +148,7 @@ std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order
 std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots) {
   // Sharing comes first, so that what is read twice is pruned once, for both readers.
   for (const auto rewrite : {share_equal_nodes, push_filters, fuse_calcs, drop_unread_watermarks,
-                             prune_columns, fuse_calcs, repair_retractions, share_equal_nodes}) {
+                             repair_retractions, prune_columns, fuse_calcs, share_equal_nodes}) {
     roots = rewrite(std::move(roots));
   }
   return roots;
