@@ -1,9 +1,12 @@
 #include "sql/planner/filter_pusher.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <unordered_set>
 
+#include "core/decimal.hpp"
+#include "expressions/folding.hpp"
 #include "sql/planner/nodes/calc.hpp"
 
 namespace weir::plan {
@@ -20,6 +23,33 @@ struct RankBound {
   /// Whether the condition says no more than this.
   bool is_whole = true;
 };
+
+/// The ranks on either side of a number, which are the same if it is whole. 0 stands for all below the first.
+struct Neighbours {
+  int64_t floor;
+  int64_t ceiling;
+};
+
+std::optional<Neighbours> as_neighbours(const Expr& expr) {
+  const Column* value = constant_value(expr);
+  if (value == nullptr || value->is_null(0) || !expr.type().is_exact_numeric()) return std::nullopt;
+  const bool is_decimal = expr.type().is(TypeKind::decimal);
+  const Int128 units = is_decimal ? value->at<Int128>(0) : value->at<int64_t>(0);
+  const Int128 one = is_decimal ? decimal::powers_of_ten[expr.type().scale()] : 1;
+  const auto rank = [](Int128 whole) {
+    return static_cast<int64_t>(std::clamp<Int128>(whole, 0, unbounded - 1));
+  };
+  return Neighbours{rank(units / one), rank((units / one) + (units % one > 0 ? 1 : 0))};
+}
+
+/// The column that `expr` is, apart from casts that change no rank.
+std::optional<int> as_rank_column(const ExprPtr& expr) {
+  constexpr int digits_of_rank = std::numeric_limits<int64_t>::digits10 + 1;
+  const Type& type = expr->type();
+  const bool is_wide_decimal = expr->is_call("CAST") && type.is(TypeKind::decimal) &&
+                               type.precision() - type.scale() >= digits_of_rank;
+  return as_column(*unwidened(is_wide_decimal ? expr->arguments().front() : expr));
+}
 
 std::optional<RankBound> as_constant_bound(const Expr& condition);
 
@@ -41,15 +71,16 @@ std::optional<RankBound> as_constant_bound(const Expr& condition) {
   if (condition.is_call("OR")) return as_choice_of_bounds(condition);
   const auto comparison = as_comparison(condition);
   if (!comparison) return std::nullopt;
-  const bool is_upper = as_integer(*comparison->right).has_value();
-  const auto column = as_column(*unwidened(is_upper ? comparison->left : comparison->right));
-  const auto constant = as_integer(*(is_upper ? comparison->right : comparison->left));
+  const bool is_upper = constant_value(*comparison->right) != nullptr;
+  const auto column = as_rank_column(is_upper ? comparison->left : comparison->right);
+  const auto constant = as_neighbours(*(is_upper ? comparison->right : comparison->left));
   if (!column || !constant) return std::nullopt;
 
-  const int64_t value = std::clamp<int64_t>(*constant, 0, unbounded - 1);
-  const int64_t gap = comparison->kind == Comparison::Kind::less ? 1 : 0;
-  if (comparison->kind == Comparison::Kind::equal) return RankBound{*column, {value, value}};
-  return RankBound{*column, is_upper ? RankRange{1, value - gap} : RankRange{value + gap, unbounded}};
+  const auto [floor, ceiling] = *constant;
+  if (comparison->kind == Comparison::Kind::equal) return RankBound{*column, {ceiling, floor}};
+  const bool is_strict = comparison->kind == Comparison::Kind::less;
+  if (is_upper) return RankBound{*column, {1, is_strict ? ceiling - 1 : floor}};
+  return RankBound{*column, {is_strict ? floor + 1 : ceiling, unbounded}};
 }
 
 std::optional<RankBound> as_quota(const Expr& condition) {
