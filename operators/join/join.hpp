@@ -12,6 +12,9 @@ namespace weir {
 
 enum class JoinKind : uint8_t { inner, left, right, full, semi, anti };
 
+/// Whether the output has the right columns as well as the left.
+constexpr bool emits_pairs(JoinKind kind) { return kind != JoinKind::semi && kind != JoinKind::anti; }
+
 struct JoinInput {
   std::vector<Type> types;
   /// The columns that must equal those of the other input, which have the same types. The input is

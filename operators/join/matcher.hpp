@@ -19,8 +19,6 @@ constexpr bool counts_matches(JoinKind kind, Port port) {
   return (kind == JoinKind::right) == (port == Port::right);
 }
 
-constexpr bool emits_pairs(JoinKind kind) { return kind != JoinKind::semi && kind != JoinKind::anti; }
-
 /// Whether a row of this input that has no match is in the output.
 constexpr bool keeps_unmatched(JoinKind kind, Port port) {
   return kind != JoinKind::semi && counts_matches(kind, port);

@@ -36,7 +36,7 @@ void Join::choose_strategy() {
   if (left().updates() || right().updates()) return;
   if (const auto window = find_window(key_, left(), right())) {
     strategy_ = *window;
-  } else if (has_right_columns(spec_.kind)) {
+  } else if (emits_pairs(spec_.kind)) {
     Conditions rest = spec_.conditions;
     const auto interval = take_interval(rest, both_columns(), left().width());
     if (!interval) return;
@@ -46,7 +46,7 @@ void Join::choose_strategy() {
 }
 
 Columns Join::output_columns() const {
-  Columns columns = has_right_columns(spec_.kind) ? both_columns() : left().columns();
+  Columns columns = emits_pairs(spec_.kind) ? both_columns() : left().columns();
   for (int index = 0; std::cmp_less(index, columns.size()); ++index) {
     OutputColumn& column = columns[index];
     const Side side = index < left().width() ? Side::left : Side::right;
@@ -76,7 +76,7 @@ std::vector<UniqueKey> Join::output_keys() const {
     return side.updates() ? keys_kept_in_order(side.unique_keys(), routed.columns()) : side.unique_keys();
   };
   std::vector<UniqueKey> left_keys = keys_of(left(), &KeyPart::left);
-  if (!has_right_columns(spec_.kind) || spec_.temporal) return left_keys;
+  if (!emits_pairs(spec_.kind) || spec_.temporal) return left_keys;
   if (spec_.kind == JoinKind::full) return {};
   const ColumnMap shifted{column_range(left().width(), right().width())};
   const std::vector<UniqueKey> right_keys = surviving_keys(keys_of(right(), &KeyPart::right), shifted);
@@ -128,7 +128,7 @@ Rewritten Join::rebuilt(std::span<const Rewritten> inputs, const ColumnUse&) con
   if (auto& times = spec.temporal)
     times = {inputs[0].map(times->left_time), inputs[1].map(times->right_time), inputs[1].map(times->key)};
   return {join(inputs[0].node, inputs[1].node, std::move(spec), origin()),
-          has_right_columns(spec_.kind) ? both : inputs[0].map};
+          emits_pairs(spec_.kind) ? both : inputs[0].map};
 }
 
 bool Join::needs_update_before(size_t input, bool) const { return !spec_.temporal || input == 0; }

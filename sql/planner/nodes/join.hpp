@@ -63,7 +63,5 @@ PlanPtr join(PlanPtr left, PlanPtr right, Join::Spec spec, Origin origin);
 
 /// Whether a join of this kind may give NULLs in place of a row of `side`.
 bool pads(JoinKind kind, Side side);
-/// Whether its output has the right columns.
-inline bool has_right_columns(JoinKind kind) { return kind != JoinKind::semi && kind != JoinKind::anti; }
 
 }  // namespace weir::plan

@@ -15,7 +15,7 @@ JoinKind simplified(JoinKind kind, const Conditions& above, int left_width) {
              return rejects_nulls(condition, side, left_width);
            });
   };
-  if (!has_right_columns(kind)) return kind;
+  if (!emits_pairs(kind)) return kind;
   if (still_pads(Side::left)) return still_pads(Side::right) ? JoinKind::full : JoinKind::right;
   return still_pads(Side::right) ? JoinKind::left : JoinKind::inner;
 }
