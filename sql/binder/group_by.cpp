@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "core/errors.hpp"
 #include "sql/binder/aggregation.hpp"
@@ -83,12 +84,23 @@ private:
   plan::ExprList keys_;
 };
 
+/// Sets with the same keys are equal, however they order or repeat them.
+Sets without_repeats(Sets sets) {
+  std::set<std::set<int>> seen;
+  Sets kept;
+  for (Set& set : sets) {
+    if (seen.emplace(set.begin(), set.end()).second) kept.push_back(std::move(set));
+  }
+  return kept;
+}
+
 }  // namespace
 
 GroupBy bind_group_by(const syntax::Select& select, const Scope& scope, const Context& context) {
   const std::vector<syntax::ExpressionPtr>& items = select.group_by;
   SetLister lister{{context, scope, {.name = "GROUP BY", .select_list = select.items}}};
   Sets sets = lister.product(items);
+  if (select.distinct_groupings) sets = without_repeats(std::move(sets));
   return {lister.keys(), std::move(sets),
           items.empty() ? Span{} : items.front()->span.through(items.back()->span)};
 }

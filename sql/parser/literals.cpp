@@ -156,6 +156,16 @@ std::optional<Literal> accept_prefixed_text(Tokens& tokens) {
   return std::nullopt;
 }
 
+/// JDBC's `{d '2024-12-31'}` and its kin.
+std::optional<Literal> accept_escaped_time(Tokens& tokens) {
+  const auto kind = tokens.choose<TypeKind>(
+      {{"{ D", TypeKind::date}, {"{ T", TypeKind::time}, {"{ TS", TypeKind::timestamp}});
+  if (!kind) return std::nullopt;
+  const std::string text = parse_text(tokens);
+  tokens.expect("}");
+  return time_literal(*kind, text);
+}
+
 std::optional<Literal> accept_constant(Tokens& tokens) {
   if (tokens.at(Token::Kind::text)) return text_literal(parse_text(tokens));
   if (tokens.at(Token::Kind::number, tokens.at_any({"+", "-"}) ? 1 : 0)) {
@@ -164,7 +174,7 @@ std::optional<Literal> accept_constant(Tokens& tokens) {
   }
   if (const auto truth = tokens.accept_any({"TRUE", "FALSE"}))
     return Literal{Type::boolean(), std::string{*truth}};
-  return accept_prefixed_text(tokens);
+  return tokens.at("{") ? accept_escaped_time(tokens) : accept_prefixed_text(tokens);
 }
 
 }  // namespace

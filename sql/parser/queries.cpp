@@ -51,6 +51,7 @@ syntax::Select parse_select(Tokens& tokens) {
   if (tokens.accept("WHERE")) select.where = parse_expression(tokens);
   if (tokens.accept("GROUP")) {
     tokens.expect("BY");
+    select.distinct_groupings = tokens.accept_any({"DISTINCT", "ALL"}) == "DISTINCT";
     select.group_by = parse_list(tokens, parse_grouping);
   }
   if (tokens.accept("HAVING")) select.having = parse_expression(tokens);
@@ -156,9 +157,7 @@ syntax::CommonTable parse_common_table(Tokens& tokens) {
   return table;
 }
 
-bool has_clauses(const Query& query) {
-  return !query.with.empty() || !query.order_by.empty() || query.limit || query.offset;
-}
+bool orders_or_limits(const Query& query) { return !query.order_by.empty() || query.limit || query.offset; }
 
 }  // namespace
 
@@ -193,8 +192,12 @@ QueryPtr parse_query(Tokens& tokens) {
   Query inner = parse_unions(tokens);
   query.order_by = accept_order_by(tokens);
   accept_limits(tokens, query);
-  if (!has_clauses(query)) return share(std::move(inner));
-  if (has_clauses(inner)) {
+  if (query.with.empty() && !orders_or_limits(query)) return share(std::move(inner));
+  if (!orders_or_limits(query)) {
+    // WITH does not make a subquery of what follows it, which would lose its order.
+    inner.with.insert(inner.with.begin(), query.with.begin(), query.with.end());
+    query = std::move(inner);
+  } else if (!inner.with.empty() || orders_or_limits(inner)) {
     query.body = share(std::move(inner));
   } else {
     query.body = std::move(inner.body);

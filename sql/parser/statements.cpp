@@ -101,7 +101,9 @@ StatementNode parse_show(Tokens& tokens) {
                                                {"VIEWS", Subject::views},
                                                {"COLUMNS", Subject::columns},
                                                {"FUNCTIONS", Subject::functions},
-                                               {"USER FUNCTIONS", Subject::user_functions}});
+                                               {"USER FUNCTIONS", Subject::user_functions},
+                                               {"MODULES", Subject::modules},
+                                               {"FULL MODULES", Subject::full_modules}});
   if (!subject) throw tokens.expected("TABLES, VIEWS, COLUMNS, DATABASES, CATALOGS, FUNCTIONS or CREATE");
   Show show{*subject};
   if (tokens.accept_any({"FROM", "IN"})) show.container = parse_name(tokens);
@@ -118,8 +120,6 @@ void refuse_unsupported_statements(Tokens& tokens) {
                                             "LOAD MODULE",
                                             "UNLOAD MODULE",
                                             "USE MODULES",
-                                            "SHOW MODULES",
-                                            "SHOW FULL MODULES",
                                             "SHOW JOBS",
                                             "STOP JOB",
                                             "SHOW MODELS",

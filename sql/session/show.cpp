@@ -68,6 +68,10 @@ Listing show_all(const State& state, const syntax::Show& statement) {
     case Subject::views: return Listing::of_names("view name", relation_names(state, statement));
     case Subject::columns: return describe(state, *statement.container);
     case Subject::functions: return Listing::of_names("function name", binder::function_names());
+    case Subject::modules: return Listing::of_names("module name", {"core"});
+    case Subject::full_modules:
+      return {{.columns = {{"module name", Type::string()}, {"used", Type::boolean()}}},
+              {Listing::Row{std::string{"core"}, true}}};
     default: return Listing::of_names("function name", {});
   }
 }

@@ -159,6 +159,8 @@ struct Select {
   ExpressionPtr where;
   /// Items may be calls of GROUPING SETS, ROLLUP and CUBE. `(a, b)` and `()` are calls of ROW.
   std::vector<ExpressionPtr> group_by;
+  /// GROUP BY DISTINCT: equal grouping sets count once.
+  bool distinct_groupings = false;
   ExpressionPtr having;
   std::vector<NamedWindow> windows;
   ExpressionPtr qualify;

@@ -179,7 +179,9 @@ struct Show {
     views,
     columns,
     functions,
-    user_functions
+    user_functions,
+    modules,
+    full_modules
   };
 
   /// [NOT] LIKE or ILIKE
