@@ -7,9 +7,7 @@ include(cmake/Layers.cmake)
 
 # From the bottom up: a layer may use only those before it.
 foreach(layer core state expressions operators formats clients sources sinks checkpoints actors sql cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
+  add_subdirectory(${layer})
 endforeach()
 
 if(WEIR_BUILD_TESTS)

@@ -115,7 +115,11 @@ void ColumnBuilder::keep_alive(BufferPtr text) {
 }
 
 void ColumnBuilder::keep_alive(const Column& strings) {
-  for (const BufferPtr& text : strings.data_->text) keep_alive(text);
+  // Copying lists calls this for each of them, with the same column.
+  const std::vector<BufferPtr>& wanted = strings.data_->text;
+  const auto known = static_cast<std::ptrdiff_t>(std::min(wanted.size(), text_.size()));
+  if (std::equal(wanted.begin(), wanted.end(), text_.end() - known, text_.end())) return;
+  text_.insert(text_.end(), wanted.begin(), wanted.end());
 }
 
 char* ColumnBuilder::null_flags() {

@@ -71,7 +71,9 @@ private:
   }
 
   Batch take(const Batch& input) {
-    const Batch repeated = input.gather(rows_);
+    std::vector<Column> kept{input.columns().begin(), input.columns().end()};
+    if (!spec_.repeats_collection) kept[spec_.column] = Column::null(kept[spec_.column].type());
+    const Batch repeated = input.with_columns(std::move(kept)).gather(rows_);
     std::vector<Column> columns{repeated.columns().begin(), repeated.columns().end()};
     for (const Column& column : element_columns(input.column(spec_.column)))
       columns.push_back(column.gather(elements_));

@@ -16,6 +16,8 @@ struct UnnestSpec {
   bool outer = false;
   /// If `outer`, what an element must satisfy to count, over the columns of the output. May be null.
   ExprPtr condition;
+  /// If not, the output has NULL in its place. Repeating it for each element takes quadratic time.
+  bool repeats_collection = true;
 };
 
 /// Has no state, and keeps the kinds of change and the time attributes.

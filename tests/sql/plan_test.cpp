@@ -42,6 +42,12 @@ TEST_CASE("a scan reads only the columns and fields that are used", "[plan]") {
              Contains("read=[kind, bid.price]"));
 }
 
+TEST_CASE("UNNEST repeats its collection only for those who read it", "[plan]") {
+  const std::string from = " FROM (SELECT SPLIT(note, ',') AS parts FROM events), UNNEST(parts) AS t (part)";
+  CHECK_THAT(plan_of("SELECT part" + from), Contains("without=[collection]"));
+  CHECK_THAT(plan_of("SELECT part, parts" + from), !Contains("without"));
+}
+
 TEST_CASE("a table that is named three times is read once, for all of them", "[plan]") {
   const std::string plan = plan_of(
       "SELECT a.note FROM events a JOIN events b ON a.id = b.id WHERE b.id IN (SELECT kind FROM events)");

@@ -29,10 +29,12 @@ Unnest::Unnest(PlanPtr input, UnnestSpec spec, Origin origin)
 }
 
 Description Unnest::describe() const {
-  return Description{spec_.outer ? "OuterUnnest" : "Unnest", columns()}
-      .add("of", std::span{&spec_.column, 1})
+  Description description{spec_.outer ? "OuterUnnest" : "Unnest", columns()};
+  description.add("of", std::span{&spec_.column, 1})
       .add("on", spec_.condition ? std::vector{spec_.condition} : std::vector<ExprPtr>{})
       .add("with", spec_.with_ordinality ? "ordinality" : "");
+  if (!spec_.repeats_collection) description.add("without", "collection");
+  return description;
 }
 
 std::vector<ColumnUse> Unnest::reads(const ColumnUse& used) const {
@@ -42,10 +44,13 @@ std::vector<ColumnUse> Unnest::reads(const ColumnUse& used) const {
   return {read.slice(0, input()->width())};
 }
 
-Rewritten Unnest::rebuilt(std::span<const Rewritten> inputs, const ColumnUse&) const {
+Rewritten Unnest::rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const {
   const auto& [source, map] = inputs.front();
   const ColumnMap moved = map.followed_by(ColumnMap::identity(width() - input()->width()), source->width());
   UnnestSpec spec = spec_;
+  ColumnUse read = used;
+  if (spec.condition) read.add(spec.condition);
+  spec.repeats_collection = spec.repeats_collection && read.of(spec.column).used;
   spec.column = map(spec.column);
   if (spec.condition) spec.condition = moved(spec.condition);
   return {std::make_shared<Unnest>(source, std::move(spec), origin()), moved};
