@@ -1,6 +1,7 @@
 #include "checkpoints/frames.hpp"
 
 #include <array>
+#include <optional>
 
 #include "core/bytes.hpp"
 #include "core/hash.hpp"
@@ -13,6 +14,16 @@ struct FrameHeader {
   Hash checksum;
 };
 
+/// Nothing unless the whole frame lies in the file.
+std::optional<FrameHeader> read_header(const InputFile& file, uint64_t offset) {
+  const uint64_t start = offset + sizeof(FrameHeader);
+  if (start > file.status().size) return std::nullopt;
+  std::array<char, sizeof(FrameHeader)> bytes{};
+  file.read(offset, bytes);
+  const auto header = load<FrameHeader>(bytes.data());
+  return header.size <= file.status().size - start ? std::optional{header} : std::nullopt;
+}
+
 }  // namespace
 
 uint64_t append_frame(OutputFile& file, std::string_view payload) {
@@ -22,17 +33,21 @@ uint64_t append_frame(OutputFile& file, std::string_view payload) {
 }
 
 bool read_frame(const InputFile& file, uint64_t& offset, std::string& payload) {
-  const uint64_t start = offset + sizeof(FrameHeader);
-  if (start > file.status().size) return false;
-  std::array<char, sizeof(FrameHeader)> bytes{};
-  file.read(offset, bytes);
-  const auto header = load<FrameHeader>(bytes.data());
-  if (header.size > file.status().size - start) return false;
-  payload.resize(header.size);
-  file.read(start, payload);
-  if (hash_bytes(payload) != header.checksum) return false;
-  offset = start + header.size;
+  const std::optional<FrameHeader> header = read_header(file, offset);
+  if (!header) return false;
+  payload.resize(header->size);
+  file.read(offset + sizeof(FrameHeader), payload);
+  if (hash_bytes(payload) != header->checksum) return false;
+  offset += sizeof(FrameHeader) + header->size;
   return true;
+}
+
+bool precedes_sound_frame(const InputFile& file, uint64_t offset) {
+  const std::optional<FrameHeader> header = read_header(file, offset);
+  if (!header) return false;
+  std::string payload;
+  offset += sizeof(FrameHeader) + header->size;
+  return read_frame(file, offset, payload);
 }
 
 }  // namespace weir::checkpoints

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "checkpoints/frames.hpp"
+#include "core/errors.hpp"
 
 namespace weir::checkpoints {
 
@@ -31,6 +32,11 @@ void replay_undo_logs(const CheckpointFolder& folder, std::string_view job, std:
     const auto file = folder.files().open(folder.path_of(name));
     std::vector<uint64_t> starts{0};
     for (uint64_t offset = 0; read_frame(*file, offset, record);) starts.push_back(offset);
+    if (precedes_sound_frame(*file, starts.back())) {
+      throw input_error("`{}` is damaged, so a sink cannot be put back to its checkpoint",
+                        folder.path_of(name))
+          .hint("empty the sink's table, and run with --fresh");
+    }
     for (starts.pop_back(); !starts.empty() && read_frame(*file, starts.back(), record); starts.pop_back())
       undo(record);
   }

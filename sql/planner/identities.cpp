@@ -1,5 +1,7 @@
 #include "sql/planner/identities.hpp"
 
+#include <algorithm>
+
 #include "sql/planner/nodes/calc.hpp"
 #include "sql/planner/nodes/join.hpp"
 #include "sql/planner/nodes/scan.hpp"
@@ -13,7 +15,16 @@ namespace {
 /// Unlike `hash_combine`, it tells its arguments apart.
 void mix(Hash& hash, Hash more) { hash = hash_combine(hash_combine(hash, 0), more); }
 
-Hash hash_of(const Type& type) { return hash_bytes(type.with_nullable(true).to_string()); }
+bool holds_instants(const Type& type) {
+  return type.is(TypeKind::timestamp_ltz) || std::ranges::any_of(type.fields(), holds_instants, &Field::type);
+}
+
+/// Whatever is computed from an instant may depend on the session's zone.
+Hash hash_of(const Type& type, Hash zone) {
+  Hash hash = hash_bytes(type.with_nullable(true).to_string());
+  if (holds_instants(type)) mix(hash, zone);
+  return hash;
+}
 
 /// The fields of a ROW that nothing reads may be stored as NULL.
 Hash hash_of(const FieldUse& use) {
@@ -25,12 +36,14 @@ Hash hash_of(const FieldUse& use) {
 /// Hashes expressions as if those that computed their columns stood in the columns' place.
 class Inliner {
 public:
-  explicit Inliner(std::span<const Hash> columns) : columns_{columns} {}
+  Inliner(std::span<const Hash> columns, Hash zone) : columns_{columns}, zone_{zone} {}
 
   Hash hash(const Expr& expr) {
     if (const auto* column = expr.as<Expr::ColumnRef>()) return columns_[column->index];
     if (const auto found = known_.find(&expr); found != known_.end()) return found->second;
-    Hash result = hash_of(expr.type());
+    Hash result = hash_of(expr.type(), zone_);
+    // These take instants as numbers.
+    if (expr.is_call("UNIX_TIMESTAMP") || expr.is_call("FROM_UNIXTIME")) mix(result, zone_);
     if (expr.as<Expr::Literal>() != nullptr) mix(result, expr.hash());
     if (const auto* field = expr.as<Expr::FieldRef>()) mix(result, field->index);
     if (const auto* call = expr.as<Expr::Call>()) mix(result, hash_bytes(call->name));
@@ -40,12 +53,15 @@ public:
 
 private:
   std::span<const Hash> columns_;
+  Hash zone_;
   std::unordered_map<const Expr*, Hash> known_;
 };
 
 }  // namespace
 
-Identities::Identities(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>& roots) {
+Identities::Identities(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>& roots,
+                       const TimeZone& zone)
+    : zone_{hash_bytes(zone.name())} {
   const auto uses = uses_of(order, roots);
   for (const PlanPtr& node : order) lineages_.emplace(node, trace(*node, uses.at(node)));
 }
@@ -61,23 +77,23 @@ Identities::Lineage Identities::trace(const Node& node, const ColumnUse& used) c
   return {sink};
 }
 
-Identities::Lineage Identities::trace_scan(const Scan& scan) {
+Identities::Lineage Identities::trace_scan(const Scan& scan) const {
   Lineage lineage{{hash_bytes(scan.origin().words), hash_bytes(scan.table_identity())}};
   for (const bool trait : {scan.batch_mode(), scan.updates()}) mix(lineage.rows.definition, trait ? 1 : 0);
   std::vector<Hash> stored;
   for (const OutputColumn& column : scan.connector_columns()) {
     Hash& hash = stored.emplace_back(lineage.rows.definition);
     mix(hash, hash_bytes(column.name));
-    mix(hash, hash_of(column.type));
+    mix(hash, hash_of(column.type, zone_));
   }
-  Inliner inliner{stored};
+  Inliner inliner{stored, zone_};
   for (const ExprPtr& output : scan.outputs()) lineage.columns.push_back(inliner.hash(*output));
   return lineage;
 }
 
 Identities::Lineage Identities::trace_calc(const Calc& calc) const {
   const Lineage& input = lineages_.at(calc.input());
-  Inliner inliner{input.columns};
+  Inliner inliner{input.columns, zone_};
   Lineage lineage{input.rows};
   for (const ExprPtr& condition : calc.conditions())
     mix(calc.updates() ? lineage.rows.definition : lineage.rows.filters, inliner.hash(*condition));

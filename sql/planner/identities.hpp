@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sql/planner/node.hpp"
+#include "weir/time_zone.hpp"
 #include "weir/topology.hpp"
 
 namespace weir::plan {
@@ -19,7 +20,7 @@ class Scan;
 class Identities {
 public:
   /// `order` is `bottom_up(roots)`.
-  Identities(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>& roots);
+  Identities(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>& roots, const TimeZone& zone);
 
   Identity of(const PlanPtr& node) const { return lineages_.at(node).rows; }
 
@@ -30,11 +31,12 @@ private:
   };
 
   Lineage trace(const Node& node, const ColumnUse& used) const;
-  static Lineage trace_scan(const Scan& scan);
+  Lineage trace_scan(const Scan& scan) const;
   Lineage trace_calc(const Calc& calc) const;
   Lineage trace_union(const Node& node) const;
   Lineage trace_step(const Node& node, const ColumnUse& used) const;
 
+  Hash zone_;
   std::unordered_map<PlanPtr, Lineage> lineages_;
 };
 

@@ -90,7 +90,7 @@ Topology to_topology(std::vector<PlanPtr> sinks, const ExprContext& context,
   const Demands demands = demands_on(order, sinks);
 
   Lowering::Job job{{}, &context, time_to_live};
-  const Identities identities{order, sinks};
+  const Identities identities{order, sinks, context.settings.zone};
   std::unordered_map<PlanPtr, Stream> streams;
   for (const PlanPtr& node : order) {
     std::vector<Stream> inputs;

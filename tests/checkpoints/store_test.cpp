@@ -82,5 +82,17 @@ TEST_CASE_METHOD(Stored, "undo logs are replayed newest first, back to a checkpo
   CHECK(replayed == "3a2b2a");
 }
 
+TEST_CASE_METHOD(Stored, "damage before the end of an undo log is refused") {
+  UndoLog log{folder, "job", "tag", 0};
+  log.append("first");
+  log.append("second");
+  const std::string path = place / "job.0.tag-0.undo";
+  std::string content = read_file(path);
+  content[content.find("first")] = 'F';
+  write_file(path, content);
+  CHECK_THROWS_WITH(replay_undo_logs(*folder, "job", "tag", 0, [](std::string_view) {}),
+                    Catch::Contains("is damaged"));
+}
+
 }  // namespace
 }  // namespace weir::checkpoints

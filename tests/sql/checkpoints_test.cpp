@@ -196,6 +196,22 @@ TEST_CASE("state of the same layout is refused by another function or order") {
   CHECK_THROWS_WITH(shop.run(fmt::format(fmt::runtime(query), after)), Contains("no stored state fits"));
 }
 
+TEST_CASE("another time zone is refused only by state that depends on it") {
+  const auto in_zone = [](std::string_view zone, std::string_view key) {
+    return fmt::format("SET 'table.local-time-zone' = '{}'; SELECT SUM(n) FROM sales GROUP BY {}", zone, key);
+  };
+  const Shop shop;
+  SECTION("refused") {
+    const std::string key = GENERATE("HOUR(TO_TIMESTAMP_LTZ(n, 0))", "FROM_UNIXTIME(n)");
+    shop.start(in_zone("UTC", key));
+    CHECK_THROWS_WITH(shop.run(in_zone("Asia/Tokyo", key)), Contains("no stored state fits"));
+  }
+  SECTION("resumed") {
+    shop.start(in_zone("UTC", "city"));
+    CHECK(shop.run(in_zone("Asia/Tokyo", "city")).was_told("resuming"));
+  }
+}
+
 TEST_CASE("a computed event time is known by its expression") {
   const Shop shop;
   const auto windows = [&](std::string_view seconds, int delay) {
