@@ -47,19 +47,19 @@ def percent_lost(weir: Weir, script: str, interval: str, runs: int = 3) -> float
 
 
 def throughput(weir: Weir) -> list[bool]:
-    met = []
     workload, queries = Workload(generate(weir, 5_000_000)), read_queries()
     for name in STATEFUL_QUERIES:
         script = workload.script(INTO_BLACKHOLE + queries[name])
-        met.append(
-            report(f"{name}, lost to a checkpoint a second", percent_lost(weir, script, "1 s"), 15, "%")
-        )
-        # Most of these end before the first second does, so this says more about them.
-        print(f"{'  and to four a second':40} {percent_lost(weir, script, '250 ms'):7.2f} %")
-    counts = "SELECT MOD(n, 1000000) AS k, COUNT(*) AS c FROM numbers GROUP BY MOD(n, 1000000)"
+        # These end within a second, so only a shorter interval shows anything.
+        print(f"{name + ', lost to four a second':40} {percent_lost(weir, script, '250 ms'):7.2f} %")
+    print(f"{'10M counts, lost to one a second':40} {lost_counting(weir, KEYS_IN_A_GIGABYTE):7.2f} %")
+    return [report("1M counts, lost to a checkpoint a second", lost_counting(weir, 10**6), 15, "%")]
+
+
+def lost_counting(weir: Weir, keys: int) -> float:
+    counts = f"SELECT MOD(n, {keys}) AS k, COUNT(*) AS c FROM numbers GROUP BY MOD(n, {keys})"
     script = sets({"parallelism.default": "2"}) + NUMBERS.format(last=10**8) + INTO_BLACKHOLE + counts
-    met.append(report("1M counts, lost to a checkpoint a second", percent_lost(weir, script, "1 s"), 15, "%"))
-    return met
+    return percent_lost(weir, script, "1 s")
 
 
 def await_output(process: subprocess.Popen[bytes]) -> float:
@@ -94,8 +94,8 @@ def large_state(weir: Weir) -> list[bool]:
         with weir.start(script) as process:
             # The first output may be the header alone.
             restart = await_output(process) + await_output(process)
-    print(f"{'longest pause while the state grows':40} {growing:7.2f} ms")
     return [
+        report("longest pause while the state grows", growing, 200, "ms"),
         report(f"longest pause, {size:.2f} GB of state", full, 200, "ms"),
         report(f"restart, {size:.2f} GB of state", restart, 3, "s"),
     ]

@@ -5,3 +5,4 @@ find_package(Snappy REQUIRED)
 find_package(ZLIB REQUIRED)
 
 weir_layer(formats weir_core simdjson::simdjson hwy::hwy CURL::libcurl Snappy::snappy ZLIB::ZLIB)
+weir_hot_layer(formats)
