@@ -21,12 +21,6 @@ Selection Selection::range(RowIndex first, RowIndex size) {
   return selection;
 }
 
-RowIndex Selection::count_before(RowIndex row) const {
-  if (is_range()) return std::clamp(row, first_, first_ + size_) - first_;
-  const RowIndex* first = rows_ + first_;
-  return static_cast<RowIndex>(std::lower_bound(first, first + size_, row) - first);
-}
-
 std::vector<RowIndex> Selection::to_vector() const {
   std::vector<RowIndex> rows(size_);
   std::ranges::copy(*this, rows.begin());

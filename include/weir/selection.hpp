@@ -47,8 +47,6 @@ public:
   }
   /// One past the last row: the size of a column with room for all of them.
   RowIndex bound() const { return empty() ? 0 : (*this)[size_ - 1] + 1; }
-  /// How many of the rows lie before `row`.
-  RowIndex count_before(RowIndex row) const;
 
   Iterator begin() const { return {rows_, first_}; }
   Iterator end() const { return {rows_, first_ + size_}; }
