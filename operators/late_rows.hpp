@@ -1,5 +1,6 @@
 #pragma once
 
+#include "operators/window/window_clock.hpp"
 #include "weir/batch.hpp"
 #include "weir/task.hpp"
 
@@ -18,6 +19,13 @@ Batch without_late_rows(const Batch& batch, Millis watermark, const TaskContext&
 /// Gives a timestamp column's value in a row, as a deadline.
 inline auto millis_in(const Column& times) {
   return [view = times.view<Timestamp>()](RowIndex row) { return view[row].millis; };
+}
+
+/// Gives the time at which a row's window closes, as a deadline. It refers to `clock`.
+inline auto closing_time_in(const Column& window_ends, const WindowClock& clock) {
+  return [&clock, window_end = millis_in(window_ends)](RowIndex row) {
+    return clock.closing_time(window_end(row));
+  };
 }
 
 }  // namespace weir

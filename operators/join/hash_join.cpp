@@ -87,9 +87,7 @@ private:
   std::function<Millis(RowIndex)> closing_times(Port port, const Batch& batch) const {
     if (!window_) return [](RowIndex) { return end_of_time; };
     const Column& window_ends = batch.column(matcher_.spec().input(port).key[window_->end_key_part]);
-    return [&clock = window_->clock, window_end = millis_in(window_ends)](RowIndex row) {
-      return clock.closing_time(window_end(row));
-    };
+    return closing_time_in(window_ends, window_->clock);
   }
 
   void find_keys(Port port, const Batch& batch) {

@@ -101,9 +101,7 @@ private:
   }
 
   auto closing_times(const Batch& batch) const {
-    return [this, window_end = millis_in(batch.column(window()->window_end_column))](RowIndex row) {
-      return window()->clock.closing_time(window_end(row));
-    };
+    return closing_time_in(batch.column(window()->window_end_column), window()->clock);
   }
 
   void find_partitions(const Batch& batch) {
