@@ -9,6 +9,9 @@ function(weir_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(weir_${name} STATIC ${sources})
   target_link_libraries(weir_${name} PUBLIC weir_options ${ARGN})
+  # The layers end up in shared objects too, where their calls to each other should still be inlined.
+  set_target_properties(weir_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(weir_${name} PRIVATE -fno-semantic-interposition)
 endfunction()
 
 # For the layers whose small functions run for every row, where inlining them is worth the longer build.
