@@ -10,8 +10,8 @@ from pathlib import Path
 from process import HOST, free_ports, running
 
 SET_UP = """\
-CREATE DATABASE weir CHARACTER SET utf8mb4;
-CREATE USER weir IDENTIFIED BY 'weir';
+CREATE DATABASE IF NOT EXISTS weir CHARACTER SET utf8mb4;
+CREATE USER IF NOT EXISTS weir IDENTIFIED BY 'weir';
 GRANT ALL ON weir.* TO weir;
 """
 
@@ -25,7 +25,7 @@ def serve(folder: Path) -> Iterator[int]:
         f"--user={getpass.getuser()}",
         "--skip-name-resolve",
         "--innodb-log-file-size=8M",
-        "--innodb-flush-log-at-trx-commit=0",
+        "--innodb-flush-log-at-trx-commit=2",
     ]
     subprocess.run(["mariadb-install-db", *common, "--skip-test-db"], stdout=subprocess.DEVNULL, check=True)
 

@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import ClassVar
 
 HOST = "127.0.0.1"
 START_SECONDS = 120
@@ -23,24 +24,54 @@ def free_ports(count: int) -> list[int]:
         return [stack.enter_context(socket.create_server((HOST, 0))).getsockname()[1] for _ in range(count)]
 
 
+class Process:
+    """A server's process, which can be stopped and then started again on what it left in its folder."""
+
+    # Those within a `running` block.
+    live: ClassVar[list["Process"]] = []
+
+    def __init__(self, command: Sequence[str | Path], folder: Path, ready: str, stop: signal.Signals) -> None:
+        self.folder = folder
+        self._command = command
+        self._ready = ready
+        self._stop = stop
+        self._child: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        """Returns once the server has logged that it is ready."""
+        if self._child:
+            return
+        log = self.folder / "log"
+        # The kernel ends the server if this thread is killed before it can.
+        supervised = ["setpriv", "--pdeathsig", "KILL", *self._command]
+        with log.open("w") as out:
+            self._child = subprocess.Popen(supervised, cwd=self.folder, stdout=out, stderr=out)
+        deadline = time.monotonic() + START_SECONDS
+        while self._ready not in (logged := log.read_text(errors="replace")):
+            if self._child.poll() is not None or time.monotonic() > deadline:
+                raise StartError(f"{self._command[0]} did not start:\n{logged[-4000:]}")
+            time.sleep(0.05)
+
+    def stop(self) -> None:
+        if self._child:
+            self._child.send_signal(self._stop)
+            self._child.wait()
+        self._child = None
+
+
 @contextmanager
 def running(
     command: Sequence[str | Path], folder: Path, ready: str, stop: signal.Signals = signal.SIGKILL
 ) -> Iterator[None]:
     """Runs a server in `folder`; the block starts once the server has logged `ready`."""
-    log = folder / "log"
-    # The kernel ends the server if this process is killed before it can.
-    supervised = ["setpriv", "--pdeathsig", "KILL", *command]
-    with log.open("w") as out, subprocess.Popen(supervised, cwd=folder, stdout=out, stderr=out) as server:
-        try:
-            deadline = time.monotonic() + START_SECONDS
-            while ready not in (logged := log.read_text(errors="replace")):
-                if server.poll() is not None or time.monotonic() > deadline:
-                    raise StartError(f"{command[0]} did not start:\n{logged[-4000:]}")
-                time.sleep(0.05)
-            yield
-        finally:
-            server.send_signal(stop)
+    process = Process(command, folder, ready, stop)
+    Process.live.append(process)
+    try:
+        process.start()
+        yield
+    finally:
+        process.stop()
+        Process.live.remove(process)
 
 
 def class_path(pom: Path) -> str:

@@ -1,4 +1,4 @@
-"""Debian's Redis, keeping nothing on disk."""
+"""Debian's Redis, which keeps what it has confirmed when it is killed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,6 @@ from process import HOST, free_ports, running
 @contextmanager
 def serve(folder: Path) -> Iterator[int]:
     [port] = free_ports(1)
-    command = ["redis-server", "--bind", HOST, "--port", str(port), "--save", ""]
+    command = ["redis-server", "--bind", HOST, "--port", str(port), "--save", "", "--appendonly", "yes"]
     with running(command, folder, ready="Ready to accept connections"):
         yield port

@@ -18,6 +18,9 @@ def properties(folder: Path, port: int, controller_port: int) -> dict[str, objec
         "controller.listener.names": "CONTROLLER",
         "listeners": f"PLAINTEXT://{HOST}:{port},CONTROLLER://{HOST}:{controller_port}",
         "log.dirs": folder / "data",
+        # A broker that was killed cannot come back before its session has ended.
+        "broker.session.timeout.ms": 4000,
+        "broker.heartbeat.interval.ms": 500,
         "num.partitions": 4,
         # Tests send records with old timestamps.
         "log.retention.ms": -1,
