@@ -69,10 +69,20 @@ Batch Batch::with_marks(std::vector<WatermarkMark> marks) const {
   return batch;
 }
 
+Batch Batch::with_origins(RowOrigins origins) const {
+  Batch batch = *this;
+  batch.origins_ = std::make_shared<const RowOrigins>(std::move(origins));
+  return batch;
+}
+
 Batch Batch::rearranged(std::vector<Column> columns, std::span<const RowIndex> rows) const {
   std::vector<ChangeKind> kinds(insert_only() ? 0 : rows.size());
   for (size_t i = 0; i < kinds.size(); ++i) kinds[i] = kind(rows[i]);
-  const Batch batch{std::move(columns), Selection::all(static_cast<RowIndex>(rows.size())), std::move(kinds)};
+  Batch batch{std::move(columns), Selection::all(static_cast<RowIndex>(rows.size())), std::move(kinds)};
+  if (origins_ != nullptr) {
+    batch = batch.with_origins([origins = origins_, was = std::vector(rows.begin(), rows.end())](
+                                   RowIndex row) { return (*origins)(was[row]); });
+  }
   return batch.with_marks(move_marks(marks(), rows));
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "weir/change.hpp"
@@ -19,6 +21,17 @@ struct WatermarkMark {
   RowIndex row;
   Millis watermark;
 };
+
+/// The record that a row was read from.
+struct RowOrigin {
+  /// As messages name it: a file and a line, or a topic, a partition and an offset.
+  std::string place;
+  /// Its bytes, as they were read.
+  std::string text;
+};
+
+/// Finds the record of a row. Thread-safe. Called only for rows that are dropped, so it may be slow.
+using RowOrigins = std::function<RowOrigin(RowIndex)>;
 
 /// A stretch of a changelog, as columns. Immutable; copies and selections share the data.
 class Batch {
@@ -41,19 +54,22 @@ public:
 
   /// A mark's row need not be selected.
   std::span<const WatermarkMark> marks() const { return marks_ ? *marks_ : std::span<const WatermarkMark>{}; }
+  /// Null unless the job keeps dead letters and the rows are still those that a source read.
+  const RowOrigins* origins() const { return origins_.get(); }
 
   /// `rows` must be a subset of `rows()`.
   Batch select(Selection rows) const;
   /// At most `size` rows, starting with the one at `position` of the selection.
   Batch slice(RowIndex position, RowIndex size) const { return select(rows_.slice(position, size)); }
-  /// Other columns for the same rows, with their kinds and marks.
+  /// Other columns for the same rows, with their kinds, marks and origins.
   Batch with_columns(std::vector<Column> columns) const;
   Batch with_kinds(std::vector<ChangeKind> kinds) const;
   Batch with_marks(std::vector<WatermarkMark> marks) const;
+  Batch with_origins(RowOrigins origins) const;
 
-  /// A dense batch of `rows`, which may repeat. It keeps the marks if they never descend.
+  /// A dense batch of `rows`, which may repeat. It keeps the origins, and the marks if they never descend.
   Batch gather(std::span<const RowIndex> rows) const;
-  /// A dense copy that keeps nothing alive but its own values.
+  /// A dense copy that keeps nothing alive but its own values and their origins.
   Batch compact() const;
   /// The memory that this batch keeps alive.
   size_t retained_bytes() const;
@@ -65,9 +81,11 @@ private:
   Selection rows_;
   std::shared_ptr<const std::vector<ChangeKind>> kinds_;
   std::shared_ptr<const std::vector<WatermarkMark>> marks_;
+  std::shared_ptr<const RowOrigins> origins_;
 };
 
-/// One dense batch with the rows of all of `batches`, of which there must be some. It has no marks.
+/// One dense batch with the rows of all of `batches`, of which there must be some. It has no marks
+/// and no origins.
 Batch concatenate(std::span<const Batch> batches);
 
 /// Tells the watermark that each row of a batch met on arrival.

@@ -12,6 +12,8 @@
 
 namespace weir {
 
+struct BulkFormat;
+
 /// Bytes to decode, and how to account for bad records among them.
 struct DecodeInput {
   /// Holds the bytes. Long strings of the result point into it.
@@ -21,6 +23,11 @@ struct DecodeInput {
   std::function<std::string(size_t)> place_of;
   /// `TaskContext::count_dropped`.
   std::function<void(DropReason, uint64_t rows)> count_dropped;
+  /// Set if the job keeps dead letters. Takes a bad record, named as for `place_of`, in place of an error or
+  /// a count. The caller leaves out any rows that the record still gives.
+  std::function<void(size_t, const Error&)> set_aside;
+  /// If set, the decoder of a stretch may put here, for each row, the offset of its record.
+  std::vector<RowIndex>* origins = nullptr;
 };
 
 /// Nothing stands for a null payload, which is not the same as an empty one.
@@ -44,6 +51,10 @@ public:
   virtual bool cuts_at_any_line() const = 0;
   /// The size of some whole records at the start of `bytes`, which may end inside one; 0 asks for more bytes.
   virtual size_t whole_records(std::string_view bytes) const = 0;
+  /// The record at the start of `stretch`, without its line break. Called only for dead letters.
+  virtual std::string_view first_record(std::string_view stretch) const {
+    return stretch.substr(0, stretch.find_first_of("\r\n"));
+  }
   /// A dense batch. `stretch` is whole records, of which the file's last may lack its line break.
   virtual Batch decode(std::string_view stretch, const DecodeInput& input) const = 0;
 };
@@ -105,6 +116,8 @@ struct Format {
   std::function<EncodingFormat(const Schema& columns, const Options&)> encoding;
   /// The options, as a Markdown table.
   std::string reference;
+  /// Set if files are not records one after another, but have a structure: see `bulk_format.hpp`.
+  std::shared_ptr<const BulkFormat> bulk;
 };
 
 class FormatRegistry {
@@ -119,10 +132,10 @@ public:
   /// These throw if there is no such format, or if it refuses the columns or the options.
   DecodingFormat decoding(const FormatChoice& choice, const Schema& columns) const;
   EncodingFormat encoding(const FormatChoice& choice, const Schema& columns) const;
-
-private:
+  /// Throws if there is no such format.
   const Format& find(const FormatChoice& choice) const;
 
+private:
   std::vector<Format> formats_;
 };
 

@@ -10,6 +10,7 @@
 namespace weir {
 
 class StateStore;
+struct DeadLetter;
 
 enum class DropReason : uint8_t { late, unreadable, null_in_not_null_column };
 
@@ -26,6 +27,8 @@ struct TaskContext {
 
   /// Counts rows that were left out, for the job's report.
   std::function<void(DropReason, uint64_t rows)> count_dropped;
+  /// Keeps a row that was left out, besides its being counted. Unset unless the job keeps dead letters.
+  std::function<void(const DeadLetter&)> keep_dropped;
   /// Tells the user something that is not an error.
   std::function<void(std::string)> notify;
   /// Asks for a call of `Task::on_timer`, after which a source reader is asked for data again.
