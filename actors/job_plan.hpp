@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "actors/meters.hpp"
 #include "actors/post.hpp"
 #include "weir/runtime.hpp"
 
@@ -35,13 +36,14 @@ std::vector<TaskPlan> plan_tasks(const Topology& topology);
 /// `readers`, and the tasks that get no input but theirs.
 std::set<TaskId> with_dependents(const std::vector<TaskPlan>& tasks, std::set<TaskId> readers);
 
-/// What all the actors of a job know. It never changes.
+/// What all the actors of a job know. Only the readings of its meter change.
 struct JobPlan {
   Topology topology;
   std::vector<TaskPlan> tasks;
   JobOptions options;
   std::shared_ptr<const Clock> clock;
   int threads = 1;
+  std::shared_ptr<JobMeter> meter = std::make_shared<JobMeter>(topology, options.checkpoints.has_value());
 
   const Node& node_of(TaskId task) const { return topology.nodes()[tasks[task].node]; }
   template <class Kind>

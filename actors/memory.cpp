@@ -63,12 +63,13 @@ bool MemoryWatch::finds_too_much(Millis now) {
   return resident_bytes() > limit_;
 }
 
-Error memory_error(uint64_t limit, const Topology& topology, std::span<const size_t> state_bytes) {
-  const auto largest = std::ranges::max_element(state_bytes);
+Error memory_error(uint64_t limit, const JobMetrics& metrics) {
+  const auto state_of = [](const NodeMetrics& node) { return node.total().state_bytes; };
+  const NodeMetrics& largest = *std::ranges::max_element(metrics.nodes, {}, state_of);
   std::string message = fmt::format("the job needs more memory than its limit of {} MB", megabytes(limit));
-  if (*largest > 0) {
-    message += fmt::format("; the largest state is that of {}, with {} MB",
-                           topology.nodes()[largest - state_bytes.begin()].name, megabytes(*largest));
+  if (state_of(largest) > 0) {
+    message += fmt::format("; the largest state is that of {}, with {} MB", largest.name,
+                           megabytes(state_of(largest)));
   }
   return Error{message}.hint(
       "let old state expire with 'table.exec.state.ttl', or raise 'weir.memory.limit'");

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
 #include "weir/error.hpp"
-#include "weir/topology.hpp"
+#include "weir/metrics.hpp"
 
 namespace weir::actors {
 
@@ -23,7 +22,7 @@ private:
   Millis next_look_ = start_of_time;
 };
 
-/// Names the node with the most state. `state_bytes` has that of each.
-Error memory_error(uint64_t limit, const Topology& topology, std::span<const size_t> state_bytes);
+/// Names the node with the most state.
+Error memory_error(uint64_t limit, const JobMetrics& metrics);
 
 }  // namespace weir::actors

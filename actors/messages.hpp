@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -11,7 +10,7 @@
 #include "checkpoints/checkpoint_file.hpp"
 #include "weir/batch.hpp"
 #include "weir/error.hpp"
-#include "weir/source.hpp"
+#include "weir/metrics.hpp"
 
 /// Everything that the actors of a job say to each other.
 namespace weir::actors {
@@ -75,9 +74,7 @@ struct Tick {};
 /// From `TaskContext::wake`.
 struct Wake {};
 /// Overtakes other messages.
-struct Shutdown {
-  bool measures_state = false;
-};
+struct Shutdown {};
 struct Splits {
   std::vector<Split> splits;
   bool more_may_follow = false;
@@ -142,13 +139,10 @@ struct SplitTimes {
   /// The split that is furthest behind, if it has long been silent.
   std::optional<Laggard> laggard;
 };
-inline constexpr size_t drop_reason_count = static_cast<size_t>(DropReason::null_in_not_null_column) + 1;
 /// The task has been destroyed.
 struct Gone {
   TaskId task;
-  std::array<uint64_t, drop_reason_count> dropped;
-  /// If `Shutdown` asked for it.
-  size_t state_bytes = 0;
+  TaskMetrics metrics;
 };
 using Report = std::variant<Start, Tick, Stop, CheckpointNow, Saved, Passed, Ended, Committed,
                             OverMemoryLimit, Failed, Notice, SplitTimes, Gone>;

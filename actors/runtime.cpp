@@ -41,8 +41,9 @@ std::shared_ptr<const CheckpointFolder> open_checkpoint_folder(std::string_view 
 
 class Job::Handle {
 public:
-  Handle(std::shared_ptr<actors::Post> post, std::shared_future<actors::JobOutcome> outcome)
-      : post_{std::move(post)}, outcome_{std::move(outcome)} {}
+  Handle(std::shared_ptr<actors::Post> post, std::shared_future<actors::JobOutcome> outcome,
+         std::shared_ptr<const actors::JobMeter> meter)
+      : post_{std::move(post)}, outcome_{std::move(outcome)}, meter_{std::move(meter)} {}
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
   Handle(Handle&&) = delete;
@@ -55,10 +56,12 @@ public:
   void stop() const { post_->report(actors::Stop{}); }
   void checkpoint() const { post_->report(actors::CheckpointNow{}); }
   const actors::JobOutcome& wait() const { return outcome_.get(); }
+  JobMetrics metrics() const { return meter_->read(); }
 
 private:
   std::shared_ptr<actors::Post> post_;
   std::shared_future<actors::JobOutcome> outcome_;
+  std::shared_ptr<const actors::JobMeter> meter_;
 };
 
 Job::Job(std::unique_ptr<Handle> handle) : handle_{std::move(handle)} {}
@@ -75,6 +78,8 @@ JobReport Job::wait() const {
   if (const auto* error = std::get_if<Error>(&outcome)) throw Error{*error};
   return std::get<JobReport>(outcome);
 }
+
+JobMetrics Job::metrics() const { return handle_->metrics(); }
 
 class Runtime::Actors {
 public:
@@ -107,7 +112,7 @@ Job Runtime::spawn(Topology topology, JobOptions options) {
       job, [promise](actors::JobOutcome outcome) { promise->set_value(std::move(outcome)); });
   tick_on_jumps(*job, post);
   post->report(actors::Start{});
-  return Job{std::make_unique<Job::Handle>(std::move(post), promise->get_future())};
+  return Job{std::make_unique<Job::Handle>(std::move(post), promise->get_future(), job->meter)};
 }
 
 const std::shared_ptr<const Clock>& Runtime::clock() const { return actors_->clock; }

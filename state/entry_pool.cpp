@@ -98,14 +98,17 @@ void EntryPool::close_gaps() {
 }
 
 size_t EntryPool::memory_bytes() const {
-  size_t bytes = id_bound_ * stride_;
-  for (uint32_t id = 0; id < id_bound_; ++id) {
+  constexpr uint32_t sample_size = 2048;
+  // Odd, so that entries which alternate in kind are all seen.
+  const uint32_t step = (id_bound_ / sample_size) | 1U;
+  size_t bytes = 0;
+  for (uint64_t id = 0; id < id_bound_; id += step) {
     const Entry entry = at(id);
     if (is_erased(entry)) continue;
     if (entry.header_->key_size > Entry::inline_key_size) bytes += entry.header_->key_size;
     for (const Slot<Blob> blob : layout_.blobs_) bytes += entry[blob].capacity();
   }
-  return bytes;
+  return (bytes * step) + (id_bound_ * stride_);
 }
 
 void EntryPool::append_record(std::string& records, Entry entry) const {

@@ -4,6 +4,20 @@
 #include "actors/memory.hpp"
 
 namespace weir::actors {
+namespace {
+
+std::vector<JobReport::Dropped> dropped_rows(const JobMetrics& metrics) {
+  std::vector<JobReport::Dropped> dropped;
+  for (const NodeMetrics& node : metrics.nodes) {
+    const auto rows = node.total().rows_dropped;
+    for (size_t reason = 0; reason < rows.size(); ++reason) {
+      if (rows[reason] > 0) dropped.push_back({node.name, static_cast<DropReason>(reason), rows[reason]});
+    }
+  }
+  return dropped;
+}
+
+}  // namespace
 
 Coordinator::Coordinator(std::shared_ptr<const JobPlan> job, std::shared_ptr<Post> post,
                          std::function<void(JobOutcome)> on_outcome)
@@ -35,6 +49,7 @@ void Coordinator::receive(const Start& /*start*/) {
 void Coordinator::receive(const Saved& saved) {
   if (phase_ == Phase::shutting_down) return;
   checkpointer_->add(saved);
+  saved_bytes_ += saved.block.records.size();
   post_->instruct(saved.task, Written{});
 }
 
@@ -60,7 +75,7 @@ void Coordinator::receive(Ended ended) {
 // The error waits until each task has told how much state it has.
 void Coordinator::receive(OverMemoryLimit /*alarm*/) {
   if (phase_ == Phase::shutting_down) return;
-  state_bytes_.emplace(job_->topology.nodes().size());
+  is_over_memory_limit_ = true;
   shut_down();
 }
 
@@ -72,13 +87,9 @@ void Coordinator::receive(SplitTimes times) {
   if (std::optional<std::string> text = stalls_.hear(std::move(times))) receive(Notice{std::move(*text)});
 }
 
-void Coordinator::receive(const Gone& gone) {
+void Coordinator::receive(Gone gone) {
   --tasks_alive_;
-  if (state_bytes_) (*state_bytes_)[job_->tasks[gone.task].node] += gone.state_bytes;
-  for (size_t reason = 0; reason < gone.dropped.size(); ++reason) {
-    if (gone.dropped[reason] == 0) continue;
-    dropped_[{job_->tasks[gone.task].node, static_cast<DropReason>(reason)}] += gone.dropped[reason];
-  }
+  job_->meter->task(gone.task).replace(std::move(gone.metrics));
 }
 
 // The end of all input is a barrier too, which every task has passed already.
@@ -149,7 +160,8 @@ void Coordinator::send_barrier_if_due() {
 void Coordinator::send_barrier() {
   phase_ = Phase::aligning;
   barrier_ = {barrier_.id + 1, stop_requested_ || unended_.empty()};
-  next_barrier_ = job_->clock->now() + job_->options.barrier_interval;
+  barrier_sent_at_ = job_->clock->now();
+  next_barrier_ = barrier_sent_at_ + job_->options.barrier_interval;
   before_barrier_ = unended_;
   if (barrier_.stops) {
     for (auto& [first_reader, dealer] : dealers_) dealer.stop_looking();
@@ -167,6 +179,7 @@ void Coordinator::commit() {
         if (job_->tasks[first_reader].node == node) dealer.on_checkpoint(stored);
       }
     });
+    job_->meter->count_checkpoint(barrier_sent_at_, job_->clock->now(), std::exchange(saved_bytes_, 0));
   }
   phase_ = Phase::committing;
   for (TaskId task = 0; task < job_->tasks.size(); ++task) {
@@ -179,20 +192,17 @@ void Coordinator::commit() {
 
 void Coordinator::shut_down() {
   phase_ = Phase::shutting_down;
-  for (TaskId task = 0; task < job_->tasks.size(); ++task)
-    post_->instruct(task, Shutdown{state_bytes_.has_value()});
+  for (TaskId task = 0; task < job_->tasks.size(); ++task) post_->instruct(task, Shutdown{});
   dealers_.clear();
 }
 
 void Coordinator::finish() {
   phase_ = Phase::done;
   checkpointer_.reset();
-  if (state_bytes_ && !error_)
-    error_ = memory_error(*job_->options.memory_limit, job_->topology, *state_bytes_);
-  JobReport report{.stopped = !unended_.empty()};
-  for (const auto& [where, rows] : dropped_) {
-    report.dropped.push_back({job_->topology.nodes()[where.first].name, where.second, rows});
-  }
+  job_->meter->finish();
+  const JobMetrics metrics = job_->meter->read();
+  if (is_over_memory_limit_ && !error_) error_ = memory_error(*job_->options.memory_limit, metrics);
+  JobReport report{.stopped = !unended_.empty(), .dropped = dropped_rows(metrics)};
   on_outcome_(error_ ? JobOutcome{std::move(*error_)} : JobOutcome{std::move(report)});
 }
 

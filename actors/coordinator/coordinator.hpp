@@ -37,7 +37,7 @@ public:
   void receive(Failed failed) { fail(std::move(failed.error)); }
   void receive(const Notice& notice) const;
   void receive(SplitTimes times);
-  void receive(const Gone& gone);
+  void receive(Gone gone);
 
   void work() override;
   std::optional<Millis> deadline() const override;
@@ -76,13 +76,14 @@ private:
   size_t commits_awaited_ = 0;
   size_t tasks_alive_ = job_->tasks.size();
   Barrier barrier_{0};
+  Millis barrier_sent_at_ = start_of_time;
+  /// Of the checkpoint under way.
+  uint64_t saved_bytes_ = 0;
   Millis next_barrier_ = end_of_time;
   bool stop_requested_ = false;
 
   std::optional<Error> error_;
-  /// By node. Set once the memory limit has been passed.
-  std::optional<std::vector<size_t>> state_bytes_;
-  std::map<std::pair<NodeId, DropReason>, uint64_t> dropped_;
+  bool is_over_memory_limit_ = false;
 };
 
 }  // namespace weir::actors

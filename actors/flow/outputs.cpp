@@ -30,8 +30,8 @@ bool is_sparse(const Batch& batch) { return size_t{batch.size()} * 16 < batch.ro
 
 }  // namespace
 
-Outputs::Outputs(std::vector<OutputEdge> edges, RowIndex max_rows, Post& post)
-    : edges_{std::move(edges)}, max_rows_{max_rows} {
+Outputs::Outputs(std::vector<OutputEdge> edges, RowIndex max_rows, Post& post, TaskMeter& meter)
+    : edges_{std::move(edges)}, max_rows_{max_rows}, meter_{meter} {
   for (const OutputEdge& edge : edges_) {
     for (const Link receiver : edge.receivers) channels_.emplace_back(receiver, post);
   }
@@ -40,6 +40,7 @@ Outputs::Outputs(std::vector<OutputEdge> edges, RowIndex max_rows, Post& post)
 void Outputs::emit(const Batch& batch) {
   if (batch.empty()) return;
   assert(is_well_formed(batch));
+  meter_.update([&](TaskMetrics& metrics) { metrics.rows_out += batch.size(); });
   std::span<OutputChannel> rest = channels_;
   for (const OutputEdge& edge : edges_) {
     const std::span<OutputChannel> channels = rest.first(edge.receivers.size());
@@ -50,11 +51,13 @@ void Outputs::emit(const Batch& batch) {
       send(batch, channels);
     }
   }
+  meter_.set_backpressured(backed_up());
 }
 
 void Outputs::announce(Progress progress) {
   if (progress.watermark > announced_.watermark || (announced_.idle && !progress.idle)) {
     announced_ = {std::max(progress.watermark, announced_.watermark), false};
+    meter_.update([&](TaskMetrics& metrics) { metrics.watermark = announced_.watermark; });
     broadcast(Watermark{announced_.watermark});
   }
   if (progress.idle && !std::exchange(announced_.idle, true)) broadcast(Idle{});
@@ -62,6 +65,16 @@ void Outputs::announce(Progress progress) {
 
 void Outputs::broadcast(const Element& element) {
   for (OutputChannel& channel : channels_) channel.push(element);
+}
+
+void Outputs::receive(OnChannel<Credit> credit) {
+  channels_[credit.slot].grant(credit.content);
+  meter_.set_backpressured(backed_up());
+}
+
+void Outputs::receive(OnChannel<Unwanted> unwanted) {
+  channels_[unwanted.slot].close();
+  meter_.set_backpressured(backed_up());
 }
 
 bool Outputs::backed_up() const { return std::ranges::any_of(channels_, &OutputChannel::backed_up); }

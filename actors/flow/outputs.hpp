@@ -13,7 +13,7 @@ namespace weir::actors {
 /// All the channels out of a task: it routes rows to them, and repeats everything else on each.
 class Outputs {
 public:
-  Outputs(std::vector<OutputEdge> edges, RowIndex max_rows, Post& post);
+  Outputs(std::vector<OutputEdge> edges, RowIndex max_rows, Post& post, TaskMeter& meter);
 
   /// Takes a batch of any size, with or without credit. Wait while `backed_up` to keep memory bounded.
   void emit(const Batch& batch);
@@ -22,8 +22,8 @@ public:
   /// For anything but `Changes`.
   void broadcast(const Element& element);
 
-  void receive(OnChannel<Credit> credit) { channels_[credit.slot].grant(credit.content); }
-  void receive(OnChannel<Unwanted> unwanted) { channels_[unwanted.slot].close(); }
+  void receive(OnChannel<Credit> credit);
+  void receive(OnChannel<Unwanted> unwanted);
 
   bool backed_up() const;
   /// Whether any receiver still reads.
@@ -35,6 +35,7 @@ private:
 
   std::vector<OutputEdge> edges_;
   RowIndex max_rows_;
+  TaskMeter& meter_;
   std::vector<OutputChannel> channels_;
   Progress announced_;
   std::vector<Hash> hashes_;

@@ -3,6 +3,17 @@
 #include "state/state_store.hpp"
 
 namespace weir::actors {
+namespace {
+
+constexpr Millis survey_interval = 250;
+
+void measure(const StateStore& state, TaskMetrics& metrics) {
+  metrics.state_entries = state.entry_count();
+  metrics.state_bytes = state.memory_bytes();
+  metrics.peak_state_bytes = std::max(metrics.peak_state_bytes, metrics.state_bytes);
+}
+
+}  // namespace
 
 TaskContext make_context(const JobPlan& job, TaskId task, const std::shared_ptr<Post>& post) {
   const std::weak_ptr<Post> weak = post;
@@ -30,20 +41,43 @@ Host::Host(std::shared_ptr<const JobPlan> job, TaskId id, std::shared_ptr<Post> 
       state_{std::make_unique<StateStore>()},
       context_{make_context(*job_, id_, post_)} {
   context_.state = state_.get();
-  context_.count_dropped = [dropped = dropped_](DropReason reason, uint64_t rows) {
-    (*dropped)[static_cast<size_t>(reason)] += rows;
+  context_.count_dropped = [meter = job_->meter, id](DropReason reason, uint64_t rows) {
+    meter->task(id).update(
+        [&](TaskMetrics& metrics) { metrics.rows_dropped[static_cast<size_t>(reason)] += rows; });
   };
 }
 
 Host::~Host() {
-  Gone gone{id_, {}, state_bytes_};
-  std::ranges::copy(*dropped_, gone.dropped.begin());
-  post_->report(gone);
+  TaskMetrics metrics = meter().read();
+  measure(*state_, metrics);
+  post_->report(Gone{id_, std::move(metrics)});
 }
 
-void Host::receive(Shutdown shutdown) {
-  if (shutdown.measures_state) state_bytes_ = state_->memory_bytes();
-  done_ = true;
+void Host::work() {
+  meter().set_busy(true);
+  advance();
+  meter().set_busy(false);
+  if (!next_survey_) {
+    next_survey_ = now() + survey_interval;
+  } else if (*next_survey_ <= now()) {
+    take_survey();
+  }
+}
+
+std::optional<Millis> Host::deadline() const { return earlier(next_step(), next_survey_); }
+
+void Host::take_survey() {
+  next_survey_.reset();
+  meter().update([this](TaskMetrics& metrics) {
+    measure(*state_, metrics);
+    survey(metrics);
+  });
+}
+
+void Host::report_end(Standing standing) {
+  take_survey();
+  meter().update([](TaskMetrics& metrics) { metrics.ended = true; });
+  post_->report(Ended{id_, std::move(standing)});
 }
 
 void Host::fail(Error error) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 
 #include "actors/job_plan.hpp"
@@ -24,12 +23,20 @@ public:
 
   virtual void receive(Tick /*tick*/) {}
   void receive(Wake /*wake*/) { woken_ = true; }
-  void receive(Shutdown shutdown);
+  void receive(Shutdown /*shutdown*/) { done_ = true; }
 
+  void work() final;
+  std::optional<Millis> deadline() const final;
   void fail(Error error) final;
   bool done() const final { return done_; }
 
 protected:
+  /// `work` and `deadline`, less the metering.
+  virtual void advance() = 0;
+  virtual std::optional<Millis> next_step() const = 0;
+  /// Adds what takes too long to read at every turn.
+  virtual void survey(TaskMetrics& /*metrics*/) const {}
+
   const JobPlan& job() const { return *job_; }
   TaskId id() const { return id_; }
   const TaskPlan& plan() const { return job_->tasks[id_]; }
@@ -37,24 +44,24 @@ protected:
   Post& post() const { return *post_; }
   const TaskContext& context() const { return context_; }
   StateStore& state() const { return *state_; }
+  TaskMeter& meter() const { return job_->meter->task(id_); }
   Millis now() const { return job_->clock->now(); }
 
+  void take_survey();
   /// Whether to call the task's `on_timer` now. A wake-up counts once.
   bool take_timer(const Task& task);
   /// `standing` is from when the task had dealt with all that precedes the barrier, and nothing after it.
   void report_barrier(Standing standing) { post_->report(Passed{id_, std::move(standing)}); }
-  void report_end(Standing standing = {}) { post_->report(Ended{id_, std::move(standing)}); }
+  void report_end(Standing standing = {});
 
 private:
-  using DropCounts = std::array<std::atomic<uint64_t>, drop_reason_count>;
-
   std::shared_ptr<const JobPlan> job_;
   TaskId id_;
   std::shared_ptr<Post> post_;
   std::unique_ptr<StateStore> state_;
-  std::shared_ptr<DropCounts> dropped_ = std::make_shared<DropCounts>();
   TaskContext context_;
-  size_t state_bytes_ = 0;
+  /// Set by the first turn after a survey, so that an idle task sleeps.
+  std::optional<Millis> next_survey_;
   bool woken_ = false;
   bool done_ = false;
 };

@@ -27,7 +27,7 @@ void OperatorHost::resume(const checkpoints::NodeRecord& record, const checkpoin
 
 // No input and no credit arrives during a call, which bounds it. Timers and expiry get one turn, before any
 // rows, so that none starves another.
-void OperatorHost::work() {
+void OperatorHost::advance() {
   if (running_ && !outputs_.wanted()) abandon();
   if (drain() && take_timer(*operator_)) response_ = operator_->on_timer(now());
   if (drain() && expiry_ && expiry_->deadline() <= now()) response_ = expire_state();
@@ -41,7 +41,7 @@ void OperatorHost::work() {
   if (memory_.finds_too_much(now())) post().report(OverMemoryLimit{});
 }
 
-std::optional<Millis> OperatorHost::deadline() const {
+std::optional<Millis> OperatorHost::next_step() const {
   if (!running_ || outputs_.backed_up()) return std::nullopt;
   return earlier(operator_->next_timer(), expiry_ ? std::optional{expiry_->deadline()} : std::nullopt);
 }
@@ -75,6 +75,7 @@ bool OperatorHost::drain() {
 }
 
 Output OperatorHost::handle(Inputs::Rows rows) {
+  meter().update([&](TaskMetrics& metrics) { metrics.rows_in += rows.batch.size(); });
   return operator_->on_changes(rows.port, std::move(rows.batch));
 }
 
@@ -96,6 +97,7 @@ Output OperatorHost::handle(Barrier barrier) {
 }
 
 Output OperatorHost::handle(End /*end*/) {
+  take_survey();
   if (watermark_ < end_of_time) co_yield operator_->on_watermark(end_of_time);
   co_yield operator_->on_flush();
   co_yield operator_->on_end();

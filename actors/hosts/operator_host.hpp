@@ -28,10 +28,10 @@ public:
     }
   }
 
-  void work() override;
-  std::optional<Millis> deadline() const override;
-
 private:
+  void advance() override;
+  std::optional<Millis> next_step() const override;
+
   void resume(const checkpoints::NodeRecord& record, const checkpoints::Checkpoint& checkpoint);
   void save_state();
   bool drain();
@@ -44,7 +44,7 @@ private:
   void end();
 
   Inputs inputs_{plan().inputs, post()};
-  Outputs outputs_{plan().outputs, job().options.max_rows, post()};
+  Outputs outputs_{plan().outputs, job().options.max_rows, post(), meter()};
   std::unique_ptr<Operator> operator_;
   /// The rest of the response to the latest event. It may refer to the operator.
   Output response_;

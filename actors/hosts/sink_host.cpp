@@ -16,18 +16,20 @@ void SinkHost::receive(const Start& start) {
 void SinkHost::receive(Tick /*tick*/) {
   const PauseProbe probe = std::exchange(probe_, PauseProbe::none);
   if (!running_) return;
+  meter().set_busy(true);
   if (probe == PauseProbe::sent) writer_->on_pause();
   if (probe == PauseProbe::overtaken) probe_for_pause();
 }
 
 void SinkHost::receive(Commit commit) {
+  meter().set_busy(true);
   for (; !uncommitted_.empty() && uncommitted_.front().barrier <= commit.barrier; uncommitted_.pop_front()) {
     writer_->commit(uncommitted_.front().description);
   }
   post().report(Committed{});
 }
 
-void SinkHost::work() {
+void SinkHost::advance() {
   if (running_ && take_timer(*writer_)) writer_->on_timer(now());
   while (running_) {
     const std::optional<Inputs::Event> event = inputs_.next();
@@ -36,9 +38,10 @@ void SinkHost::work() {
   }
 }
 
-std::optional<Millis> SinkHost::deadline() const { return running_ ? writer_->next_timer() : std::nullopt; }
+std::optional<Millis> SinkHost::next_step() const { return running_ ? writer_->next_timer() : std::nullopt; }
 
 void SinkHost::handle(const Inputs::Rows& rows) {
+  meter().update([&](TaskMetrics& metrics) { metrics.rows_in += rows.batch.size(); });
   writer_->write(rows.batch);
   probe_for_pause();
 }
@@ -46,6 +49,7 @@ void SinkHost::handle(const Inputs::Rows& rows) {
 void SinkHost::handle(Progress progress) {
   if (progress.watermark <= watermark_) return;
   watermark_ = progress.watermark;
+  meter().update([&](TaskMetrics& metrics) { metrics.watermark = watermark_; });
   writer_->on_watermark(watermark_);
 }
 

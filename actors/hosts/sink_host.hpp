@@ -25,10 +25,10 @@ public:
     inputs_.push(message.slot, std::move(message.content));
   }
 
-  void work() override;
-  std::optional<Millis> deadline() const override;
-
 private:
+  void advance() override;
+  std::optional<Millis> next_step() const override;
+
   struct Prepared {
     BarrierId barrier;
     std::string description;

@@ -8,6 +8,14 @@ namespace {
 /// Enough to keep every thread busy while one chunk waits for its turn, within a bound on memory.
 size_t chunks_ahead(int threads) { return std::min(2 * threads, 24); }
 
+std::variant<Batch, Error> try_decoding(const std::function<Batch()>& decode) {
+  try {
+    return decode ? decode() : Batch{};
+  } catch (...) {
+    return current_error();
+  }
+}
+
 }  // namespace
 
 void SourceHost::receive(const Start& /*start*/) {
@@ -34,7 +42,7 @@ void SourceHost::receive(Barrier barrier) {
   if (barrier.stops) stop_reading();
 }
 
-void SourceHost::work() {
+void SourceHost::advance() {
   if (!splits_) return;
   if (take_timer(*reader_)) reader_->on_timer(now());
   pass_on_decoded();
@@ -49,11 +57,15 @@ void SourceHost::work() {
   report_split_times();
 }
 
-std::optional<Millis> SourceHost::deadline() const {
+std::optional<Millis> SourceHost::next_step() const {
   if (!splits_ || !starved_) return std::nullopt;
   const auto& watermarks = splits_->watermarks();
   if (!watermarks) return reader_->next_timer();
   return earlier(reader_->next_timer(), earlier(watermarks->deadline(), next_time_report_));
+}
+
+void SourceHost::survey(TaskMetrics& metrics) const {
+  if (splits_) splits_->survey(metrics);
 }
 
 void SourceHost::pass_on_decoded() {
@@ -83,12 +95,12 @@ void SourceHost::decode(SplitSet::Fetched fetched) {
   std::function<Batch()> decode = std::exchange(fetched.chunk.decode, nullptr);
   const uint64_t ticket = decoding_.reserve(std::move(fetched));
   // An error waits for its turn like rows do, so that the first bad record is the one reported.
-  post().decode_aside(id(), [ticket, decode = std::move(decode)]() -> Decoded {
-    try {
-      return {ticket, decode ? decode() : Batch{}};
-    } catch (...) {
-      return {ticket, current_error()};
-    }
+  post().decode_aside(id(), [ticket, decode = std::move(decode), meter = job().meter, task = id()] {
+    Stopwatch stopwatch;
+    stopwatch.set_running(true);
+    Decoded decoded{ticket, try_decoding(decode)};
+    meter->task(task).update([&](TaskMetrics& metrics) { metrics.busy_seconds += stopwatch.seconds(); });
+    return decoded;
   });
 }
 

@@ -29,10 +29,11 @@ public:
     outputs_.receive(feedback);
   }
 
-  void work() override;
-  std::optional<Millis> deadline() const override;
-
 private:
+  void advance() override;
+  std::optional<Millis> next_step() const override;
+  void survey(TaskMetrics& metrics) const override;
+
   void pass_on_decoded();
   void fetch_ahead();
   void decode(SplitSet::Fetched fetched);
@@ -40,7 +41,7 @@ private:
   void report_split_times();
   void stop_reading();
 
-  Outputs outputs_{plan().outputs, job().options.max_rows, post()};
+  Outputs outputs_{plan().outputs, job().options.max_rows, post(), meter()};
   /// Both are set from the start until nothing more is to be read.
   std::unique_ptr<SourceReader> reader_;
   std::optional<SplitSet> splits_;

@@ -19,6 +19,7 @@ SplitSet::SplitSet(const SourceNode& node, std::string name, bool leads, SourceR
 
 void SplitSet::add(Splits splits) {
   more_may_follow_ = splits.more_may_follow;
+  found_ += splits.splits.size();
   std::vector<std::pair<SplitWatermarks::Lane, Millis>> resumed;
   for (Split& split : splits.splits) {
     const auto lane =
@@ -75,6 +76,17 @@ Standing SplitSet::take_standing() {
                                watermarks_ ? watermarks_->asked_by(entry.lane) : start_of_time});
   }
   return standing;
+}
+
+void SplitSet::survey(TaskMetrics& metrics) const {
+  metrics.splits_found = found_;
+  metrics.splits_finished = found_ - entries_.size();
+  if (!watermarks_) return;
+  std::vector<SplitMetrics>& splits = metrics.slowest_splits;
+  splits.clear();
+  for (const auto entry : open_) splits.push_back(watermarks_->metrics_of(entry->lane, entry->split.name));
+  std::ranges::stable_sort(splits, {}, &SplitMetrics::watermark);
+  splits.resize(std::min(splits.size(), TaskMetrics::most_splits));
 }
 
 std::optional<SplitSet::Fetched> SplitSet::fetch_from(Handle entry, Millis now) {

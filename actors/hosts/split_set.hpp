@@ -43,6 +43,8 @@ public:
   /// Where each split stands after the rows that have been passed on. A finished one is told once.
   Standing take_standing();
 
+  void survey(TaskMetrics& metrics) const;
+
   bool exhausted() const { return entries_.empty() && !more_may_follow_; }
   /// Unset without event time.
   const std::optional<SplitWatermarks>& watermarks() const { return watermarks_; }
@@ -65,6 +67,7 @@ private:
   std::deque<Handle> unopened_;
   std::vector<Handle> open_;
   std::optional<SplitWatermarks::Lane> placeholder_;
+  uint64_t found_ = 0;
   uint64_t turns_ = 0;
   bool more_may_follow_ = true;
   /// Whether a split has ever had nothing to give, as a partition does and a file does not.

@@ -39,6 +39,9 @@ public:
   Progress progress() const { return merger_.merged(); }
   Millis watermark_of(Lane lane) const { return merger_.watermark_of(lane); }
   Millis asked_by(Lane lane) const { return tracks_[lane].asked; }
+  SplitMetrics metrics_of(Lane lane, std::string name) const {
+    return {std::move(name), watermark_of(lane), tracks_[lane].silent_since, tracks_[lane].idle};
+  }
   /// When `note_silence` will next make a difference.
   std::optional<Millis> deadline() const;
 

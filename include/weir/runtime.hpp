@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "weir/metrics.hpp"
 #include "weir/topology.hpp"
 
 namespace weir {
@@ -70,6 +71,8 @@ public:
   void checkpoint() const;
   /// Blocks until the job has ended. Throws the error that failed it.
   JobReport wait() const;
+  /// Any thread may call it, also after the end.
+  JobMetrics metrics() const;
 
 private:
   std::unique_ptr<Handle> handle_;

@@ -47,6 +47,7 @@ struct RecordingPost final : Post {
 
   std::map<TaskId, std::vector<Element>> down;
   std::map<TaskId, std::vector<Feedback>> up;
+  TaskMeter meter;
 };
 
 struct TwoInputs {
@@ -67,14 +68,14 @@ TEST_CASE("outputs cut batches but never an update") {
   const Batch batch =
       batch_of({1, 2, 3, 4, 5}).with_kinds({insert, update_before, update_after, insert, remove});
   RecordingPost post;
-  Outputs{{to_first}, 2, post}.emit(batch);
+  Outputs{{to_first}, 2, post, post.meter}.emit(batch);
   CHECK(show_all(post.down[0]) == Lines{"1 2 3", "4 5"});
 }
 
 TEST_CASE("a shuffle selects each row for the partition that owns its key") {
   RecordingPost post;
   const Batch batch = batch_of(count_from(0, 300));
-  Outputs{{{std::vector{0}, {{0, 0}, {1, 0}, {2, 0}}}}, 4096, post}.emit(batch);
+  Outputs{{{std::vector{0}, {{0, 0}, {1, 0}, {2, 0}}}}, 4096, post, post.meter}.emit(batch);
 
   size_t rows = 0;
   for (const int partition : {0, 1, 2}) {
@@ -91,14 +92,14 @@ TEST_CASE("a shuffle selects each row for the partition that owns its key") {
 TEST_CASE("a sparse batch is compacted and keeps its marks") {
   RecordingPost post;
   const Batch batch = batch_of(count_from(0, 4000)).with_marks({{100, 7}});
-  Outputs{{to_first}, 4096, post}.emit(batch.select(Selection{{5, 3999}}));
+  Outputs{{to_first}, 4096, post, post.meter}.emit(batch.select(Selection{{5, 3999}}));
   CHECK(show_all(post.down[0]) == Lines{"5 [7] 3999"});
   CHECK(post.changes(0, 0).batch.retained_bytes() < 1000);
 }
 
 TEST_CASE("batches wait for credit, and control messages only for the batches before them") {
   RecordingPost post;
-  Outputs outputs{{to_first}, 4096, post};
+  Outputs outputs{{to_first}, 4096, post, post.meter};
   const Batch heavy = batch_of(count_from(0, OutputChannel::window_bytes / sizeof(int64_t))).slice(0, 1);
   outputs.emit(heavy);
   outputs.emit(heavy);
@@ -122,7 +123,7 @@ TEST_CASE("batches wait for credit, and control messages only for the batches be
 
 TEST_CASE("outputs announce only what is news") {
   RecordingPost post;
-  Outputs outputs{{to_first}, 4096, post};
+  Outputs outputs{{to_first}, 4096, post, post.meter};
   for (const Progress progress : {Progress{}, {5}, {5}, {4}, {5, true}, {5, true}, {5}, {7, true}}) {
     outputs.announce(progress);
   }

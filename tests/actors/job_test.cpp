@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <future>
+#include <thread>
 
 #include <catch2/catch.hpp>
 
@@ -244,6 +246,42 @@ TEST_CASE_METHOD(Rig, "a silent split holds the watermark back") {
     CHECK(journal.count("step is waiting") == 1);
     CHECK(journal.count("watermark 5") == 0);
   }
+}
+
+TEST_CASE_METHOD(Rig, "metrics show which task holds the others up") {
+  const auto rows = static_cast<RowIndex>(actors::OutputChannel::window_bytes / sizeof(int64_t));
+  const Batch heavy = batch_of(count_from(0, rows)).slice(0, 3);
+  for (int i = 0; i < 50; ++i) feed.push("a", heavy);
+  feed.end("a");
+  std::promise<void> release;
+  add_sink(add<Relay>({{add_source()}}), [released = release.get_future().share()] { released.wait(); });
+  const Job job = spawn();
+  const auto of = [&](NodeId node) { return job.metrics().nodes.at(node).total(); };
+  while (std::min({of(0).backpressured_seconds, of(1).backpressured_seconds, of(2).busy_seconds}) < 0.02)
+    std::this_thread::yield();
+  CHECK(of(2).rows_in == 3);
+  release.set_value();
+  job.wait();
+  CHECK(of(0).splits_finished == 1);
+  CHECK(of(1).rows_in == 150);
+  CHECK(of(1).rows_out == 150);
+  CHECK(of(2).ended);
+  CHECK(of(2).backpressured_seconds == 0);
+}
+
+TEST_CASE_METHOD(Rig, "metrics list the splits from the slowest on") {
+  feed.push("ahead", timed_batch_of({50}));
+  feed.push("behind", timed_batch_of({10}));
+  add_sink(add_source(GENERATE(1, 2), EventTime{.time_column = 1, .watermark_column = 2, .exact = true}));
+  const Job job = spawn();
+  REQUIRE(journal.sees("watermark 10"));
+  std::vector<SplitMetrics> splits;
+  while (splits.size() < 2 || splits[0].watermark != 10 || splits[1].watermark != 50) {
+    clock->advance(1000);
+    splits = job.metrics().nodes.front().total().slowest_splits;
+  }
+  CHECK(splits[0].name == "behind");
+  CHECK(job.metrics().nodes.back().total().watermark == 10);
 }
 
 TEST_CASE_METHOD(Rig, "a late row keeps its mark when its batch is cut, and beside readers with no split") {
