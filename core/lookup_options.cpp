@@ -1,7 +1,10 @@
 #include "core/errors.hpp"
+#include "core/reconnecting.hpp"
 #include "weir/lookup.hpp"
 
 namespace weir {
+
+LookupOptions::LookupOptions() : max_retries_{RetryPolicy::outlasting_a_restart} {}
 
 void LookupOptions::declare(OptionTable& table) {
   table.add("lookup.cache", partial_, {{"NONE", false}, {"PARTIAL", true}})

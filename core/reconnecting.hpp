@@ -10,6 +10,9 @@
 namespace weir {
 
 struct RetryPolicy {
+  /// So many retries wait for a minute in all.
+  static constexpr int outlasting_a_restart = 15;
+
   int max_retries = 0;
   /// `TaskContext::notify`.
   std::function<void(std::string)> notify;

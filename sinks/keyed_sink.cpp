@@ -1,6 +1,5 @@
 #include "sinks/keyed_sink.hpp"
 
-#include "core/reconnecting.hpp"
 #include "sinks/parallelism.hpp"
 
 namespace weir {
@@ -32,7 +31,7 @@ void KeyedSinkOptions::declare(OptionTable& table) {
   table.add("sink.buffer-flush.interval", interval).doc("Has no effect: each pause of the input flushes.");
   table.add("sink.max-retries", max_retries)
       .at_least(0)
-      .doc("How often to connect and flush again when the server fails, after 0, 1, 2... seconds.");
+      .doc("How often to connect and flush again when the server fails, after 0, 1... up to 5 seconds.");
   declare_sink_parallelism(table, parallelism);
 }
 

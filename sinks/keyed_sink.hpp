@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/reconnecting.hpp"
 #include "sinks/keyed_writer.hpp"
 #include "weir/connector.hpp"
 
@@ -13,7 +14,7 @@ namespace weir {
 struct KeyedSinkOptions {
   FlushLimits limits;
   Duration interval{1000};
-  int max_retries = 3;
+  int max_retries = RetryPolicy::outlasting_a_restart;
   std::optional<int> parallelism;
 
   void declare(OptionTable& table);

@@ -1,5 +1,9 @@
 #include "actors/caf/actor_system.hpp"
 
+#include <csignal>
+
+#include <caf/thread_hook.hpp>
+
 #include "actors/caf/decoder_pool.hpp"
 #include "actors/caf/role_actor.hpp"
 #include "actors/hosts/operator_host.hpp"
@@ -109,8 +113,24 @@ private:
   std::vector<Address> tasks_;
 };
 
+/// Client libraries write to sockets whose other end may have gone. On these threads that is an error, and
+/// no signal, whatever the program does about SIGPIPE.
+struct WithoutSigpipe final : caf::thread_hook {
+  void init(caf::actor_system& /*system*/) override {}
+  void thread_started() override {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  }
+  void thread_terminates() override {}
+};
+
 struct Config : caf::actor_system_config {
-  explicit Config(int threads) { configure_scheduler(*this, threads); }
+  explicit Config(int threads) {
+    configure_scheduler(*this, threads);
+    add_thread_hook<WithoutSigpipe>();
+  }
 };
 
 }  // namespace

@@ -46,6 +46,8 @@ struct LookupCachePolicy {
 /// Flink's `lookup.` options.
 class LookupOptions {
 public:
+  LookupOptions();
+
   void declare(OptionTable& table);
 
   /// Unset if nothing is cached. Throws if the options contradict each other.
@@ -57,7 +59,7 @@ private:
   LookupCachePolicy policy_;
   int64_t legacy_max_rows_ = -1;
   Duration legacy_time_to_live_{10'000};
-  int max_retries_ = 3;
+  int max_retries_;
 };
 
 struct TableLookup {

@@ -16,6 +16,10 @@ struct SinkCheckpoints {
   std::string tag;
   /// Stores a record for `SinkWriter::undo`, and returns once it would survive a power cut.
   std::function<void(std::string_view)> log_undo;
+  /// Stores bytes beside the next checkpoint, for a `prepare` that cannot hold them all. Returns their name.
+  std::function<std::string(std::string_view bytes)> spill;
+  /// For the `commit` of that checkpoint, on any writer.
+  std::function<std::string(std::string_view name)> read_spilled;
 };
 
 /// One partition of a sink.

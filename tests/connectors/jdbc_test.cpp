@@ -190,7 +190,7 @@ TEST_CASE("a writer outlives its connection, and can undo what it wrote", "[jdbc
   writer->prepare();
   CHECK(database.rows("SELECT * FROM t") == Lines{"2|x", "3|y", "9007199254740992|a"});
   REQUIRE(notices.size() == 1);
-  CHECK_THAT(notices.front(), Contains("trying again (1 of 3)"));
+  CHECK_THAT(notices.front(), Contains("trying again (1 of 15)"));
   writer->undo(record);
   CHECK(database.rows("SELECT * FROM t") == before);
 }
