@@ -1,10 +1,13 @@
 find_package(CLI11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weir_cli ${sources})
 target_link_libraries(weir_cli PRIVATE weir_sql CLI11::CLI11)
 set_target_properties(weir_cli PROPERTIES OUTPUT_NAME weir RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
+
+add_custom_command(TARGET weir_cli POST_BUILD COMMAND weir_cli completion > ${PROJECT_BINARY_DIR}/weir.bash
+                   BYPRODUCTS ${PROJECT_BINARY_DIR}/weir.bash)
 
 # The sanitizers bring an allocator of their own.
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

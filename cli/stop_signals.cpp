@@ -16,15 +16,24 @@ constexpr int killed_status = 128;
 /// Taking the echo for impatience would lose what the sinks have yet to commit.
 constexpr std::chrono::milliseconds longest_echo{500};
 
-}  // namespace
-
-StopSignals::StopSignals(std::function<void()> stop) {
+sigset_t stop_signals() {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGINT);
   sigaddset(&signals, SIGTERM);
+  return signals;
+}
+
+}  // namespace
+
+void block_stop_signals() {
+  const sigset_t signals = stop_signals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  waiter_ = std::jthread{[signals, stop = std::move(stop)](const std::stop_token& finished) {
+}
+
+StopSignals::StopSignals(std::function<void()> stop) {
+  block_stop_signals();
+  waiter_ = std::jthread{[signals = stop_signals(), stop = std::move(stop)](const std::stop_token& finished) {
     int number = 0;
     const auto next_signal = [&] { return sigwait(&signals, &number) == 0 && !finished.stop_requested(); };
     if (!next_signal()) return;

@@ -5,9 +5,12 @@
 
 namespace weir::cli {
 
+/// Holds SIGINT and SIGTERM back for `StopSignals`. It must be called before any other thread starts, as
+/// threads inherit the signals that they block.
+void block_stop_signals();
+
 /// While it lives, the first SIGINT or SIGTERM calls `stop` on a thread of its own, and a second one kills
-/// the process. It must be made before any other thread starts, as threads inherit the signals that they
-/// block.
+/// the process.
 class StopSignals {
 public:
   explicit StopSignals(std::function<void()> stop);

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace weir::cli {
+
+std::unique_ptr<Command> make_run_command();
+std::unique_ptr<Command> make_check_command();
+std::unique_ptr<Command> make_completion_command();
+
+/// In the order that `--help` lists them.
+Commands all_commands();
+
+}  // namespace weir::cli

@@ -1,0 +1,38 @@
+#include "cli/session_options.hpp"
+
+namespace weir::cli {
+namespace {
+
+std::pair<std::string, std::string> split_setting(const std::string& setting) {
+  const size_t equals = setting.find('=');
+  if (equals == std::string::npos) throw Error{"expected key=value"};
+  return {setting.substr(0, equals), setting.substr(equals + 1)};
+}
+
+}  // namespace
+
+void SessionOptions::declare(Usage& usage) {
+  usage.parameters.push_back(
+      {.names = "-D",
+       .value_name = "KEY=VALUE",
+       .help = "A setting, as SET would give it",
+       .take = [this](const std::string& text) { settings_.push_back(split_setting(text)); },
+       .repeats = true});
+  if (purpose_ == Purpose::running) declare_for_running(usage);
+}
+
+void SessionOptions::declare_for_running(Usage& usage) {
+  usage.parameters.push_back({.names = "--fresh",
+                              .help = "Discard the checkpoints of an earlier run, and start over",
+                              .take = [this](const std::string&) { fresh_ = true; }});
+}
+
+OpenSession SessionOptions::open(SessionListener& listener) const {
+  OpenSession opened{std::make_unique<Session>()};
+  Session& session = *opened.session;
+  for (const auto& [key, value] : settings_) session.configure(key, value, listener);
+  if (fresh_) session.discard_checkpoints();
+  return opened;
+}
+
+}  // namespace weir::cli
