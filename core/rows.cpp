@@ -1,0 +1,31 @@
+#include "weir/rows.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+
+namespace weir::detail {
+
+void throw_out_of_range(Int128 value, std::string_view type) {
+  throw input_error("{} is out of range for {}", value, type);
+}
+
+// A batch tends to be as long as the one before it.
+void BatchWriter::grow() { rows_.resize(std::max({last_size_, 2 * size_, RowIndex{1}})); }
+
+void BatchWriter::note(ChangeKind kind) {
+  kinds_.resize(size_, ChangeKind::insert);
+  kinds_.push_back(kind);
+}
+
+Batch BatchWriter::take() {
+  last_size_ = std::exchange(size_, 0);
+  rows_.resize(last_size_);
+  if (!kinds_.empty()) kinds_.resize(last_size_, ChangeKind::insert);
+  const Column rows = std::exchange(rows_, ColumnBuilder{rows_.type()}).finish();
+  return {{rows.children().begin(), rows.children().end()},
+          Selection::all(last_size_),
+          std::exchange(kinds_, {})};
+}
+
+}  // namespace weir::detail
