@@ -80,7 +80,7 @@ void parse(std::string& payload, Content& content) {
 
 }  // namespace
 
-CheckpointWriter::CheckpointWriter(std::unique_ptr<OutputFile> file)
+CheckpointWriter::CheckpointWriter(std::unique_ptr<Draft> file)
     : file_{std::move(file)}, size_{append_frame(*file_, version_text())} {}
 
 template <class Content>
@@ -97,9 +97,9 @@ uint64_t CheckpointWriter::add(const StateBlock& block) {
   return offset;
 }
 
-void CheckpointWriter::finish(const Manifest& manifest) {
+std::string CheckpointWriter::finish(const Manifest& manifest) {
   append(manifest_mark, manifest);
-  file_->sync();
+  return file_->seal();
 }
 
 std::shared_ptr<const Checkpoint> Checkpoint::open(std::unique_ptr<InputFile> file) {

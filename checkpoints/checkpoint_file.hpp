@@ -15,18 +15,18 @@ inline constexpr uint32_t format_version = 1;
 
 class CheckpointWriter {
 public:
-  explicit CheckpointWriter(std::unique_ptr<OutputFile> file);
+  explicit CheckpointWriter(std::unique_ptr<Draft> file);
 
   /// Returns the block's offset.
   uint64_t add(const StateBlock& block);
-  /// Returns once the file's contents would survive a power cut.
-  void finish(const Manifest& manifest);
+  /// Seals the draft, and returns its receipt.
+  std::string finish(const Manifest& manifest);
 
 private:
   template <class Content>
   void append(char kind, const Content& content);
 
-  std::unique_ptr<OutputFile> file_;
+  std::unique_ptr<Draft> file_;
   uint64_t size_ = 0;
   std::string payload_;
 };

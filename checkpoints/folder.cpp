@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <tuple>
 
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
@@ -42,9 +43,11 @@ CheckpointFolder::CheckpointFolder(Location location) : location_{std::move(loca
   files().make_folder(location_.path);
   lock_ = files().try_lock(location_.path + "/weir.lock");
   if (!lock_) {
-    throw input_error("another run is using the checkpoint folder `{}`", location_.path)
+    throw input_error("another run is using the checkpoint folder `{}`", location_.address())
         .hint("stop it, or give each script a folder of its own");
   }
+  // Before anything is read, so that an earlier owner that is not quite gone can publish nothing more.
+  files().discard_drafts(location_.path, ".checkpoint");
   if (files().status(clearing_mark())) clear();
 }
 
@@ -61,8 +64,15 @@ std::vector<Name> CheckpointFolder::list() const {
 std::vector<Name> CheckpointFolder::list(std::string_view job, Kind kind) const {
   std::vector<Name> names = list();
   std::erase_if(names, [&](const Name& name) { return name.job != job || name.kind != kind; });
-  std::ranges::sort(names, std::greater{}, &Name::number);
+  std::ranges::sort(names, std::greater{},
+                    [](const Name& name) { return std::tie(name.number, name.writer); });
   return names;
+}
+
+void CheckpointFolder::write(const Name& name, std::string_view bytes) const {
+  confirm_lock();
+  files().write(path_of(name), bytes);
+  sync();
 }
 
 std::unique_ptr<OutputFile> CheckpointFolder::create(const Name& name) const {
@@ -72,7 +82,8 @@ std::unique_ptr<OutputFile> CheckpointFolder::create(const Name& name) const {
 }
 
 void CheckpointFolder::clear() const {
-  files().open_to_append(clearing_mark());
+  confirm_lock();
+  files().write(clearing_mark(), "");
   sync();
   for (const Name& name : list()) files().remove(path_of(name));
   sync();

@@ -15,7 +15,7 @@ namespace weir {
 class CheckpointFolder {
 public:
   enum class Kind : uint8_t {
-    /// A checkpoint that is still being written.
+    /// What an earlier release left of a checkpoint that it was writing.
     partial,
     checkpoint,
     /// Empty. Says that sinks may have committed the checkpoint of its number.
@@ -39,17 +39,24 @@ public:
 
   const FileSystem& files() const { return *location_.files; }
   std::string path_of(const Name& name) const;
-  /// The highest number first.
+  /// As users write it.
+  std::string address_of(const Name& name) const { return files().address_of(path_of(name)); }
+  std::vector<Name> list() const;
+  /// The highest number first, and then the last writer.
   std::vector<Name> list(std::string_view job, Kind kind) const;
 
+  /// Throws if another run may have taken the folder over.
+  void confirm_lock() const { lock_->confirm(); }
+
   /// These return once the change would survive a power cut.
+  void write(const Name& name, std::string_view bytes) const;
+  /// Of a folder that is not remote.
   std::unique_ptr<OutputFile> create(const Name& name) const;
   void sync() const { files().sync_folder(location_.path); }
   /// Removes the files of all jobs, or none: the next owner completes what a crash cuts short.
   void clear() const;
 
 private:
-  std::vector<Name> list() const;
   std::string clearing_mark() const { return location_.path + "/weir.clearing"; }
 
   Location location_;

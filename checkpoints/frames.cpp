@@ -26,10 +26,8 @@ std::optional<FrameHeader> read_header(const InputFile& file, uint64_t offset) {
 
 }  // namespace
 
-uint64_t append_frame(OutputFile& file, std::string_view payload) {
-  file.append(bytes_of(FrameHeader{payload.size(), hash_bytes(payload)}));
-  file.append(payload);
-  return sizeof(FrameHeader) + payload.size();
+std::string frame_header(std::string_view payload) {
+  return std::string{bytes_of(FrameHeader{payload.size(), hash_bytes(payload)})};
 }
 
 bool read_frame(const InputFile& file, uint64_t& offset, std::string& payload) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clients/files/spool.hpp"
 #include "core/errors.hpp"
 
 namespace weir::checkpoints {
@@ -19,25 +20,27 @@ std::shared_ptr<const Checkpoint> JobStore::latest(
   const uint64_t committed = commits.empty() ? 0 : commits.front().number;
   for (const auto& name : stored) {
     if (name.number < committed) break;
-    const std::string path = folder_->path_of(name);
-    auto checkpoint = Checkpoint::open(folder_->files().open(path));
+    // Operators restore from it on threads that must not wait for a server.
+    auto checkpoint = Checkpoint::open(open_local_copy(folder_->files(), folder_->path_of(name)));
     if (checkpoint && checkpoint->manifest().number == name.number) return checkpoint;
-    notify(fmt::format("the checkpoint `{}` is damaged", path));
+    notify(fmt::format("the checkpoint `{}` is damaged", folder_->address_of(name)));
   }
   if (committed > 0) {
     throw input_error(
         "the checkpoint `{}` is damaged or missing, and an older one would repeat committed output",
-        path_of(committed, Kind::checkpoint))
+        folder_->address_of({job_, committed}))
         .hint("put a sound copy of it back, or clear the output and start over with --fresh");
   }
   if (stored.empty()) return nullptr;
   throw input_error("the checkpoint `{}` is damaged, and there is no sound one before it",
-                    folder_->path_of(stored.front()))
+                    folder_->address_of(stored.front()))
       .hint("put a sound copy of it back, or start over with --fresh");
 }
 
 // Newest first, so that the undo logs which a crash leaves here still lead back to the checkpoint.
-void JobStore::rewind(uint64_t number) const {
+void JobStore::rewind(uint64_t number) {
+  folder_->confirm_lock();
+  next_number_ = number + 1;
   for (const Kind kind : {Kind::partial, Kind::checkpoint, Kind::undo}) {
     for (const auto& name : folder_->list(job_, kind)) {
       if (kind == Kind::checkpoint && name.number <= number) break;
@@ -49,14 +52,18 @@ void JobStore::rewind(uint64_t number) const {
 }
 
 CheckpointWriter& JobStore::writer() {
-  if (!writer_) writer_.emplace(folder_->files().open_to_append(path_of(0, Kind::partial)));
+  if (!writer_) writer_.emplace(folder_->files().start_draft(path_of(next_number_, Kind::checkpoint)));
   return *writer_;
 }
 
 void JobStore::publish(const Manifest& manifest) {
-  writer().finish(manifest);
+  const std::string receipt = writer().finish(manifest);
   writer_.reset();
-  folder_->files().rename(path_of(0, Kind::partial), path_of(manifest.number, Kind::checkpoint));
+  folder_->confirm_lock();
+  if (!folder_->files().publish(path_of(next_number_++, Kind::checkpoint), receipt)) {
+    throw environment_error("the checkpoint `{}` was removed while it was being written",
+                            folder_->address_of({job_, manifest.number}));
+  }
   folder_->sync();
   remove_before(manifest.number - 1);
 }
@@ -64,7 +71,7 @@ void JobStore::publish(const Manifest& manifest) {
 void JobStore::allow_commit(const Manifest& manifest) const {
   if (std::ranges::all_of(manifest.nodes, [](const NodeRecord& node) { return node.prepared.empty(); }))
     return;
-  folder_->create({job_, manifest.number, Kind::committed});
+  folder_->write({job_, manifest.number, Kind::committed}, "");
   remove_before(manifest.number);
 }
 
@@ -74,14 +81,16 @@ std::optional<uint64_t> JobStore::finished() const {
 }
 
 void JobStore::mark_finished(uint64_t number) const {
-  folder_->create({job_, number, Kind::finished});
+  folder_->write({job_, number, Kind::finished}, "");
   remove_before(UINT64_MAX);
 }
 
 void JobStore::remove_before(uint64_t number) const {
+  const auto names = folder_->list();
   for (const Kind kind : {Kind::checkpoint, Kind::undo, Kind::committed}) {
-    for (const auto& name : folder_->list(job_, kind)) {
-      if (name.number < number) folder_->files().remove(folder_->path_of(name));
+    for (const auto& name : names) {
+      if (name.job == job_ && name.kind == kind && name.number < number)
+        folder_->files().remove(folder_->path_of(name));
     }
   }
 }

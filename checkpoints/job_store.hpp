@@ -19,11 +19,12 @@ public:
   /// repeat output that a later one committed. Changes no file.
   std::shared_ptr<const Checkpoint> latest(const std::function<void(const std::string&)>& notify) const;
   /// Removes what was written after the checkpoint `number`. Undo logs must have been replayed.
-  void rewind(uint64_t number) const;
+  void rewind(uint64_t number);
 
   /// Adds a block to the next checkpoint, and returns its offset.
   uint64_t add(const StateBlock& block) { return writer().add(block); }
-  /// Completes the next checkpoint, and removes those that can no longer be needed.
+  /// Completes the next checkpoint, whose number follows the last, and removes those that can no longer be
+  /// needed.
   void publish(const Manifest& manifest);
   /// To be called before sinks commit what a published manifest has prepared. Rules older ones out.
   void allow_commit(const Manifest& manifest) const;
@@ -42,6 +43,7 @@ private:
 
   std::shared_ptr<const CheckpointFolder> folder_;
   std::string job_;
+  uint64_t next_number_ = 1;
   std::optional<CheckpointWriter> writer_;
 };
 

@@ -18,9 +18,18 @@ void UndoLog::start(uint64_t number) {
 }
 
 void UndoLog::append(std::string_view record) {
+  if (folder_->files().is_remote()) return write_apart(record);
   if (!file_) file_ = folder_->create(name_);
   append_frame(*file_, record);
   file_->sync();
+}
+
+void UndoLog::write_apart(std::string_view record) {
+  CheckpointFolder::Name name = name_;
+  name.writer += fmt::format("-{:012}", files_written_++);
+  std::string frame;
+  append_frame(frame, record);
+  folder_->write(name, frame);
 }
 
 // A log may end in half a frame, whose write was never acted on.
@@ -34,7 +43,7 @@ void replay_undo_logs(const CheckpointFolder& folder, std::string_view job, std:
     for (uint64_t offset = 0; read_frame(*file, offset, record);) starts.push_back(offset);
     if (precedes_sound_frame(*file, starts.back())) {
       throw input_error("`{}` is damaged, so a sink cannot be put back to its checkpoint",
-                        folder.path_of(name))
+                        folder.address_of(name))
           .hint("empty the sink's table, and run with --fresh");
     }
     for (starts.pop_back(); !starts.empty() && read_frame(*file, starts.back(), record); starts.pop_back())

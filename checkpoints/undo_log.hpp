@@ -22,9 +22,13 @@ public:
   void append(std::string_view record);
 
 private:
+  /// Remote files cannot grow, so each record gets one of its own.
+  void write_apart(std::string_view record);
+
   std::shared_ptr<const CheckpointFolder> folder_;
   CheckpointFolder::Name name_;
   std::unique_ptr<OutputFile> file_;
+  uint64_t files_written_ = 0;
 };
 
 /// Gives `undo` what all partitions of a sink have logged since the checkpoint `number`, newest first.

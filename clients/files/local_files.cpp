@@ -9,18 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "clients/files/descriptor.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 
 namespace weir {
 namespace {
-
-Error failure(std::string_view action, std::string_view path, int code = errno) {
-  const bool is_lasting = code == ENOENT || code == EACCES || code == ENOTDIR || code == EISDIR ||
-                          code == EEXIST || code == ELOOP || code == ENAMETOOLONG;
-  return Error{fmt::format("cannot {} `{}`: {}", action, path, std::generic_category().message(code)),
-               is_lasting ? Error::Cause::input : Error::Cause::environment};
-}
 
 FileStatus status_of(std::string path, const struct stat& facts) {
   return {.path = std::move(path),
@@ -29,50 +23,18 @@ FileStatus status_of(std::string path, const struct stat& facts) {
           .modified = (facts.st_mtim.tv_sec * millis_per_second) + (facts.st_mtim.tv_nsec / nanos_per_milli)};
 }
 
-class Descriptor {
-public:
-  Descriptor(std::string path, int flags)
-      : path_{std::move(path)}, number_{::open(path_.c_str(), flags | O_CLOEXEC, 0666)} {
-    if (number_ < 0) throw failure("open", path_);
-  }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  Descriptor(Descriptor&&) = delete;
-  Descriptor& operator=(Descriptor&&) = delete;
-  ~Descriptor() { ::close(number_); }
-
-  const std::string& path() const { return path_; }
-  int number() const { return number_; }
-  void sync() const {
-    if (::fsync(number_) != 0) throw failure("sync", path_);
-  }
-
-private:
-  std::string path_;
-  int number_;
-};
-
 class LocalInput final : public InputFile {
 public:
   // Without O_NONBLOCK, opening a pipe would wait for its writer.
   explicit LocalInput(const std::string& path) : file_{path, O_RDONLY | O_NONBLOCK} {
     struct stat facts{};
-    if (::fstat(file_.number(), &facts) != 0) throw failure("read", path);
+    if (::fstat(file_.number(), &facts) != 0) throw file_failure("read", path);
     if (!S_ISREG(facts.st_mode)) throw input_error("cannot read `{}`: it is not a regular file", path);
     status_ = status_of(path, facts);
   }
 
   const FileStatus& status() const override { return status_; }
-
-  void read(uint64_t offset, std::span<char> bytes) const override {
-    for (size_t done = 0; done < bytes.size();) {
-      const ssize_t size =
-          ::pread(file_.number(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
-      if (size == 0) throw input_error("`{}` was cut short while it was being read", file_.path());
-      if (size < 0 && errno != EINTR) throw failure("read", file_.path());
-      if (size > 0) done += size;
-    }
-  }
+  void read(uint64_t offset, std::span<char> bytes) const override { file_.read(offset, bytes); }
 
 private:
   Descriptor file_;
@@ -83,26 +45,64 @@ class LocalOutput final : public OutputFile {
 public:
   explicit LocalOutput(const std::string& path) : file_{path, O_WRONLY | O_CREAT | O_APPEND} {}
 
-  void append(std::string_view bytes) override {
-    unsent_ += bytes.size();
-    while (!bytes.empty()) {
-      const ssize_t size = ::write(file_.number(), bytes.data(), bytes.size());
-      if (size < 0 && errno != EINTR) throw failure("write", file_.path());
-      if (size > 0) bytes.remove_prefix(size);
-    }
-    if (unsent_ < writeback_size) return;
-    // The disk starts now, so that `sync` has little to wait for. It is `sync` that reports any failure.
-    ::sync_file_range(file_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);
-    unsent_ = 0;
+  void append(std::string_view bytes) override { file_.write(bytes); }
+  void sync() override { file_.sync(); }
+
+private:
+  Descriptor file_;
+};
+
+void sync_names(const std::string& folder) { Descriptor{folder, O_RDONLY | O_DIRECTORY}.sync(); }
+
+void fill(const Descriptor& file, std::string_view bytes) {
+  if (bytes.empty()) return;
+  file.write(bytes);
+  file.sync();
+}
+
+class LocalDraft final : public Draft {
+public:
+  /// Unless it `stays_open`, the file is opened for each call.
+  LocalDraft(std::string path, std::shared_ptr<const void> stays_open)
+      : path_{std::move(path)}, stays_open_{std::move(stays_open)} {
+    file_.emplace(path_, O_WRONLY | O_CREAT | O_TRUNC);
+    rest();
+  }
+  ~LocalDraft() override {
+    if (!is_sealed_) ::unlink(path_.c_str());
   }
 
-  void sync() override { file_.sync(); }
+  void append(std::string_view bytes) override {
+    file().write(bytes);
+    if (unsent_ += bytes.size(); unsent_ >= writeback_size) {
+      // The disk starts now, so that `seal` has little to wait for. It is `seal` that reports any failure.
+      ::sync_file_range(file().number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+      unsent_ = 0;
+    }
+    rest();
+  }
+
+  std::string seal() override {
+    file().sync();
+    file_.reset();
+    sync_names(folder_of(path_));
+    is_sealed_ = true;
+    return {};
+  }
 
 private:
   static constexpr size_t writeback_size = size_t{8} << 20U;
 
-  Descriptor file_;
+  const Descriptor& file() { return file_ ? *file_ : file_.emplace(path_, O_WRONLY | O_APPEND); }
+  void rest() {
+    if (!stays_open_) file_.reset();
+  }
+
+  std::string path_;
+  std::shared_ptr<const void> stays_open_;
+  std::optional<Descriptor> file_;
   size_t unsent_ = 0;
+  bool is_sealed_ = false;
 };
 
 class LocalLock final : public FileLock {
@@ -111,7 +111,7 @@ public:
 
   bool take() const {
     if (::flock(file_.number(), LOCK_EX | LOCK_NB) == 0) return true;
-    if (errno != EWOULDBLOCK) throw failure("lock", file_.path());
+    if (errno != EWOULDBLOCK) throw file_failure("lock", file_.path());
     return false;
   }
 
@@ -121,11 +121,14 @@ private:
 
 class LocalFiles final : public FileSystem {
 public:
+  bool is_remote() const override { return false; }
+  std::string address_of(std::string_view path) const override { return std::string{path}; }
+
   std::optional<FileStatus> status(const std::string& path) const override {
     struct stat facts{};
     if (::stat(path.c_str(), &facts) == 0) return status_of(path, facts);
     if (errno == ENOENT) return std::nullopt;
-    throw failure("look at", path);
+    throw file_failure("look at", path);
   }
 
   std::vector<FileStatus> list(const std::string& folder) const override {
@@ -135,7 +138,7 @@ public:
          entry.increment(error)) {
       if (std::optional<FileStatus> found = status(entry->path())) entries.push_back(std::move(*found));
     }
-    if (error) throw failure("list", folder, error.value());
+    if (error) throw file_failure("list", folder, error.value());
     return entries;
   }
 
@@ -153,26 +156,51 @@ public:
     if (existing) throw input_error("cannot write into `{}`: it is a file, not a folder", path);
     const std::string parent = std::filesystem::path{path}.parent_path();
     make_folder(parent);
-    if (::mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) throw failure("make the folder", path);
+    if (::mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) throw file_failure("make the folder", path);
     sync_folder(parent);
   }
 
-  void rename(const std::string& from, const std::string& to) const override {
-    if (::rename(from.c_str(), to.c_str()) != 0) throw failure("rename", from);
+  void write(const std::string& path, std::string_view bytes) const override {
+    fill(Descriptor{path, O_WRONLY | O_CREAT | O_TRUNC}, bytes);
+  }
+
+  bool write_new(const std::string& path, std::string_view bytes) const override {
+    if (::mknod(path.c_str(), S_IFREG | 0666U, 0) != 0) {
+      if (errno == EEXIST) return false;
+      throw file_failure("make", path);
+    }
+    write(path, bytes);
+    return true;
   }
 
   void remove(const std::string& path) const override {
-    if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw failure("remove", path);
+    if (::unlink(path.c_str()) != 0 && errno != ENOENT) throw file_failure("remove", path);
   }
 
-  void sync_folder(const std::string& path) const override {
-    Descriptor{path, O_RDONLY | O_DIRECTORY}.sync();
+  void sync_folder(const std::string& path) const override { sync_names(path); }
+
+  std::unique_ptr<Draft> start_draft(const std::string& path) const override {
+    make_folder(folder_of(path));
+    const bool stays_open = open_drafts_.use_count() <= most_open_drafts;
+    return std::make_unique<LocalDraft>(draft_path_of(path), stays_open ? open_drafts_ : nullptr);
+  }
+
+  bool publish(const std::string& path, std::string_view /*receipt*/) const override {
+    if (::rename(draft_path_of(path).c_str(), path.c_str()) == 0) return true;
+    if (errno != ENOENT) throw file_failure("publish", path);
+    return status(path).has_value();
   }
 
   std::unique_ptr<FileLock> try_lock(const std::string& path) const override {
     auto lock = std::make_unique<LocalLock>(path);
     return lock->take() ? std::move(lock) : nullptr;
   }
+
+private:
+  static constexpr long most_open_drafts = 32;
+
+  /// Each draft that keeps its descriptor holds a copy, which counts them.
+  std::shared_ptr<const void> open_drafts_ = std::make_shared<char>();
 };
 
 }  // namespace

@@ -6,8 +6,31 @@
 
 namespace weir {
 
-void FileTableOptions::declare(OptionTable& table) {
-  table.add_custom("path", "", [this](std::string_view address) { location = locate(address); })
+void PartitionCommitOptions::declare(OptionTable& table) {
+  table.add("sink.partition-commit.policy.kind", policies)
+      .doc("`success-file` marks each partition that is complete.");
+  table.add("sink.partition-commit.success-file.name", success_file).doc("The name of that mark.");
+  table
+      .add("sink.partition-commit.trigger", by_partition_time,
+           {{"process-time", false}, {"partition-time", true}})
+      .doc("Whether the clock or the watermark says that a partition is complete.");
+  table.add("sink.partition-commit.delay", delay).doc("How long after its first row, or after its time.");
+  table
+      .add_custom("sink.partition-commit.watermark-time-zone", "UTC",
+                  [this](std::string_view name) { watermark_zone = TimeZone::named(name); })
+      .doc("The zone of partitions' times, if the watermark is a TIMESTAMP_LTZ.");
+  table.add("partition.time-extractor.timestamp-pattern", time_pattern)
+      .doc("Spells a partition's time, such as `$day $hour:00:00`. Unset: its first column.");
+  table.add("partition.time-extractor.timestamp-formatter", time_format)
+      .doc("A Java pattern to read that by. Unset: a date, or a date and a time.");
+  table.add("partition.time-extractor.kind", has_custom_extractor, {{"default", false}, {"custom", true}})
+      .doc("A table with `custom` can only be read.");
+}
+
+void FileTableOptions::declare(OptionTable& table, const Options& settings) {
+  table
+      .add_custom("path", "",
+                  [this, settings](std::string_view address) { location = locate(address, settings); })
       .required()
       .doc("The file or folder to read, or the folder to write into.");
   table.add_format("format", format).required().doc("How the files are written.");
@@ -21,16 +44,29 @@ void FileTableOptions::declare(OptionTable& table) {
   table.add("sink.rolling-policy.rollover-interval", roll_interval)
       .at_least(1)
       .doc("Start a new file after this long. One is also started at each checkpoint.");
+  table.add("sink.rolling-policy.inactivity-interval", roll_inactivity)
+      .at_least(1)
+      .doc("Start a new file after this long without a row.");
   table.add("sink.parallelism", parallelism).at_least(1).doc("How many writers to run. Unset: as the query.");
-  table.add_group("sink.partition-commit.", partition_commit)
-      .doc("Not supported: a table with a `policy.kind` can only be read.");
-  table.add_group("partition.time-extractor.", time_extractor).doc("Has no effect.");
+  table.add("auto-compaction", auto_compaction)
+      .doc("Run one writer, so that each checkpoint adds as few files as it can.");
+  table.add("compaction.file-size", compaction_size).at_least(1).doc("Their size. Unset: as for rolling.");
+  partition_commit.declare(table);
 
-  for (const char* key : {"sink.rolling-policy.inactivity-interval", "sink.rolling-policy.check-interval",
-                          "sink.shuffle-by-partition.enable", "auto-compaction", "compaction.file-size",
-                          "source.report-statistics"}) {
+  for (const char* key :
+       {"sink.rolling-policy.check-interval", "sink.shuffle-by-partition.enable", "compaction.parallelism",
+        "source.report-statistics", "partition.time-extractor.class", "sink.partition-commit.policy.class",
+        "sink.partition-commit.policy.class.parameters"}) {
     table.add_custom(key, "", [](std::string_view) {}).doc("Has no effect.");
   }
+}
+
+FileTableOptions read_file_options(const TableSpec& table) {
+  FileTableOptions options;
+  OptionTable declared;
+  options.declare(declared, table.settings);
+  declared.read(table.options);
+  return options;
 }
 
 FileColumns::FileColumns(const TableSpec& table) : partition_at{table.partition_key} {

@@ -9,6 +9,21 @@
 
 namespace weir {
 
+/// When a sink marks a partition as complete.
+struct PartitionCommitOptions {
+  /// Empty: it marks none.
+  std::string policies;
+  std::string success_file = "_SUCCESS";
+  bool by_partition_time = false;
+  Duration delay;
+  TimeZone watermark_zone;
+  bool has_custom_extractor = false;
+  std::optional<std::string> time_pattern;
+  std::optional<std::string> time_format;
+
+  void declare(OptionTable& table);
+};
+
 /// The options of a `filesystem` table, which may be both read and written.
 struct FileTableOptions {
   Location location;
@@ -21,11 +36,16 @@ struct FileTableOptions {
   ByteSize roll_size{int64_t{128} << 20U};
   std::optional<Duration> roll_interval;
   std::optional<int> parallelism;
-  Options partition_commit;
-  Options time_extractor;
+  std::optional<Duration> roll_inactivity;
+  bool auto_compaction = false;
+  std::optional<ByteSize> compaction_size;
+  PartitionCommitOptions partition_commit;
 
-  void declare(OptionTable& table);
+  /// `settings` are the session's, which say how to reach the path.
+  void declare(OptionTable& table, const Options& settings = {});
 };
+
+FileTableOptions read_file_options(const TableSpec& table);
 
 /// The columns of a `filesystem` table, told apart by where their values are.
 struct FileColumns {

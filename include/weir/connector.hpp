@@ -27,6 +27,8 @@ struct TableSpec {
   TimeZone zone;
   bool batch_mode = false;
   std::shared_ptr<const FormatRegistry> formats;
+  /// The session's, as they were given.
+  Options settings;
 };
 
 /// Which parts of a value a query reads.

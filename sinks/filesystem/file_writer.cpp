@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/errors.hpp"
 #include "core/storage.hpp"
 #include "sinks/filesystem/commit.hpp"
 #include "sinks/filesystem/part_files.hpp"
@@ -30,13 +31,22 @@ std::vector<uint8_t> run_starts(std::span<const Column> keys, const Selection& r
 class FileWriter final : public SinkWriter {
 public:
   FileWriter(std::shared_ptr<const FileWriting> writing, const TaskContext& context)
-      : writing_{std::move(writing)}, tag_{writing_->job_tag}, parts_{writing_->options, tag_, context} {}
+      : writing_{std::move(writing)},
+        context_{context},
+        tag_{writing_->job_tag},
+        parts_{writing_->options, tag_, context},
+        waiting_{writing_->waiting} {}
 
   void use_checkpoints(const SinkCheckpoints& checkpoints) override {
     parts_.set_tag(tag_ = checkpoints.tag);
+    resumes_ = true;
+    if (!waiting_) return;
+    for (const std::string& folder : stored_waiting_folders(table(), tag_))
+      waiting_->add(folder, context_.clock->now());
   }
 
   void write(const Batch& batch) override {
+    has_written_ = true;
     writing_->encoder->encode(batch.with_columns(batch.columns_at(writing_->columns.stored_at)), encoded_);
     const std::vector<Column> keys = batch.columns_at(writing_->columns.partition_at);
     const std::vector<uint8_t> starts = run_starts(keys, batch.rows());
@@ -48,28 +58,44 @@ public:
     }
   }
 
-  void on_watermark(Millis watermark) override { has_ended_ = watermark == end_of_time; }
+  void on_watermark(Millis watermark) override { watermark_ = watermark; }
 
   std::string prepare() override {
     // An INSERT OVERWRITE shows nothing until its input has ended.
-    if (writing_->overwrite && !has_ended_) return {};
-    FileCommit commit{.job_tag = tag_, .paths = parts_.finish_all()};
+    if (writing_->overwrite && watermark_ != end_of_time) return {};
+    FileCommit commit{.job_tag = tag_, .parts = parts_.finish_all()};
     if (writing_->overwrite) {
       std::set<std::string> folders;
-      for (const std::string& path : commit.paths) folders.insert(path.substr(0, path.rfind('/') + 1));
+      for (const SealedPart& part : commit.parts) folders.insert(part.folder());
       if (writing_->named_folder) folders.insert(*writing_->named_folder);
       commit.replaced_folders.assign(folders.begin(), folders.end());
     }
+    if (waiting_) mark_partitions(commit);
     return commit.serialize();
   }
 
   void commit(std::string_view prepared) override {
-    FileCommit::parse(prepared).apply(writing_->options.location);
+    const std::vector<std::string> missing = FileCommit::parse(prepared).apply(table());
+    if (missing.empty()) return;
+    // After a crash, files that were committed may well have been moved away. At any other time, it is a
+    // loss.
+    const std::string first = table().address() + '/' + missing.front();
+    if (has_written_) throw input_error("`{}` was removed before it could be committed", first);
+    context_.notify(fmt::format("`{}` of the last checkpoint has been moved or removed", first));
   }
 
-  void discard_uncommitted() override { parts_.remove_hidden_files(); }
+  void discard_uncommitted() override { table().files->discard_drafts(table().path, tag_); }
 
 private:
+  const Location& table() const { return writing_->options.location; }
+
+  void mark_partitions(FileCommit& commit) {
+    for (const SealedPart& part : commit.parts) waiting_->add(part.folder(), part.started);
+    if (writing_->batch_mode && watermark_ != end_of_time) return;
+    waiting_->settle(context_.clock->now(), watermark_, commit);
+    if (!resumes_) commit.waiting_folders.reset();
+  }
+
   /// Appends the encoded records from `first` up to `end`. A file ends with the record that fills it.
   void append(const std::string& folder, size_t first, size_t end) {
     const std::span<const size_t> ends = std::span{encoded_.ends}.first(end).subspan(first);
@@ -82,10 +108,14 @@ private:
   }
 
   std::shared_ptr<const FileWriting> writing_;
+  TaskContext context_;
   std::string tag_;
   PartFiles parts_;
+  std::optional<WaitingPartitions> waiting_;
   EncodedRows encoded_;
-  bool has_ended_ = false;
+  Millis watermark_ = start_of_time;
+  bool resumes_ = false;
+  bool has_written_ = false;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "clients/files/table_options.hpp"
 #include "formats/partition_path.hpp"
+#include "sinks/filesystem/partition_commit.hpp"
 #include "weir/format.hpp"
 
 namespace weir {
@@ -22,6 +23,10 @@ struct FileWriting {
   bool overwrite = false;
   /// and in this one even if there are no rows for it.
   std::optional<std::string> named_folder;
+  /// Set, and empty, if partitions get success files. There is then a single writer.
+  std::optional<WaitingPartitions> waiting;
+  /// In batch mode no partition is complete before the input ends.
+  bool batch_mode = false;
 };
 
 std::unique_ptr<SinkWriter> make_file_writer(std::shared_ptr<const FileWriting> writing,

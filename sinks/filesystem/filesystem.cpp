@@ -25,18 +25,18 @@ std::optional<std::string> named_folder(const PartitionPaths& partitions, const 
 }  // namespace
 
 TableSink filesystem_sink(const TableSpec& table) {
-  const auto options = read_options<FileTableOptions>(table.options);
-  if (const Option* policy = options.partition_commit.find("policy.kind")) {
-    throw input_error("partition commit policies are not supported")
-        .at(policy->span)
-        .hint("remove the option: files become visible at each checkpoint, without a success file");
-  }
+  FileTableOptions options = read_file_options(table);
+  if (options.auto_compaction) options.roll_size = options.compaction_size.value_or(options.roll_size);
   if (options.format->name.starts_with("avro")) {
     throw input_error("writing Avro files is not supported").at(options.format->span);
   }
   const FileColumns columns{table};
   const PartitionPaths partitions{columns.partition, options.null_partition};
   const EncodingFormat format = table.formats->encoding(*options.format, columns.stored);
+  std::optional<WaitingPartitions> waiting;
+  if (wants_success_files(options.partition_commit))
+    waiting.emplace(options.partition_commit, columns.partition);
+  const bool batch_mode = table.batch_mode;
   const auto write = [=](const WriteRequest& request) {
     const auto writing = std::make_shared<const FileWriting>(
         FileWriting{.options = options,
@@ -45,11 +45,17 @@ TableSink filesystem_sink(const TableSpec& table) {
                     .encoder = format.encoder,
                     .job_tag = random_tag(),
                     .overwrite = request.overwrite,
-                    .named_folder = request.overwrite ? named_folder(partitions, request) : std::nullopt});
+                    .named_folder = request.overwrite ? named_folder(partitions, request) : std::nullopt,
+                    .waiting = waiting,
+                    .batch_mode = batch_mode});
     return Sink{.make_writer = std::bind_front(make_file_writer, writing), .resumable = !request.overwrite};
   };
-  return {
-      .accepts = format.accepts, .can_overwrite = true, .parallelism = options.parallelism, .write = write};
+  // Only a single writer knows that no other still has rows for a partition.
+  const bool writes_alone = waiting || options.auto_compaction;
+  return {.accepts = format.accepts,
+          .can_overwrite = true,
+          .parallelism = writes_alone ? 1 : options.parallelism,
+          .write = write};
 }
 
 }  // namespace weir

@@ -7,51 +7,44 @@
 #include <vector>
 
 #include "clients/files/table_options.hpp"
+#include "sinks/filesystem/commit.hpp"
 #include "weir/task.hpp"
 
 namespace weir {
 
-/// The name under which the part file `path` is written.
-std::string hidden_path_of(std::string_view path);
-
-/// The hidden files that one writer is filling, at most one in each folder. However many folders there are,
-/// it keeps a bounded number of files open and of bytes in memory.
+/// The drafts that one writer is filling, at most one in each folder. However many folders there are, it
+/// keeps a bounded number of bytes in memory.
 class PartFiles {
 public:
   /// `tag` goes into the name of each file, and must differ between sinks.
   PartFiles(FileTableOptions options, std::string tag, const TaskContext& context);
-  PartFiles(const PartFiles&) = delete;
-  PartFiles& operator=(const PartFiles&) = delete;
-  PartFiles(PartFiles&&) = delete;
-  PartFiles& operator=(PartFiles&&) = delete;
-  /// Removes the files that `finish_all` has not handed over.
-  ~PartFiles();
 
   void set_tag(std::string tag) { tag_ = std::move(tag); }
-  /// Removes the hidden files that any writer with this tag has left.
-  void remove_hidden_files() const;
 
   /// How many more bytes the current file of `folder` takes before it is full.
   uint64_t room_in(const std::string& folder) const;
-  /// Appends whole lines. `folder` is relative to the table's, and empty or ends with a slash.
-  void append(const std::string& folder, std::string_view lines);
-  /// Makes every file durable, and hands over the relative paths that they are to get, in the order written.
-  std::vector<std::string> finish_all();
+  /// Appends whole records. `folder` is relative to the table's, and empty or ends with a slash.
+  void append(const std::string& folder, std::string_view records);
+  /// Makes every file durable, and hands them over. Those of one folder are in the order written.
+  std::vector<SealedPart> finish_all();
 
 private:
   struct Part {
-    std::string hidden_path;
+    std::string path;
     Millis started = 0;
+    Millis last_written = 0;
     uint64_t size = 0;
+    /// Small pieces are gathered here.
     std::string unwritten;
-    std::unique_ptr<OutputFile> file;
+    /// Null until the first bytes are written.
+    std::unique_ptr<Draft> draft;
   };
 
   Part start(const std::string& folder);
   bool is_due(const Part& part) const;
-  void write(Part& part, std::string_view bytes);
+  void write(Part& part, std::string_view bytes) const;
   void flush(Part& part);
-  void finish(Part& part);
+  std::vector<Part*> all_parts();
 
   FileTableOptions options_;
   std::shared_ptr<const Clock> clock_;
@@ -60,8 +53,9 @@ private:
   int partition_;
   uint64_t parts_started_ = 0;
   std::unordered_map<std::string, Part> parts_;
-  std::vector<std::string> paths_;
-  size_t open_files_ = 0;
+  /// Those that take no more. They are sealed with the rest, and remove themselves if it does not come to
+  /// that.
+  std::vector<Part> full_parts_;
   size_t unwritten_bytes_ = 0;
 };
 

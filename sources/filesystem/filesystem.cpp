@@ -31,7 +31,7 @@ private:
 }  // namespace
 
 TableSource filesystem_source(const TableSpec& table) {
-  const auto options = read_options<FileTableOptions>(table.options);
+  const auto options = read_file_options(table);
   if (options.path_pattern) Regex{*options.path_pattern}.require_valid();
   const FileColumns columns{table};
   const DecodingFormat format = table.formats->decoding(*options.format, columns.stored);

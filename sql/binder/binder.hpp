@@ -20,6 +20,8 @@ struct Environment {
   /// The connector that `'connector' = 'name'` asks for. Throws if there is none.
   std::function<const Connector&(const Option& connector)> find_connector;
   std::shared_ptr<const FormatRegistry> formats;
+  /// As they were given, for connectors to read.
+  Options given_settings;
 };
 
 struct BoundQuery {

@@ -59,7 +59,8 @@ ConnectedTable::ConnectedTable(const catalog::Relation& relation, std::span<cons
   spec_ = {.name = path.name,
            .zone = context.settings().zone,
            .batch_mode = context.settings().batch_mode,
-           .formats = environment_->formats};
+           .formats = environment_->formats,
+           .settings = environment_->given_settings};
   for (const syntax::Column& column : table.columns) {
     if (column.kind == syntax::Column::Kind::physical)
       spec_.columns.push_back({column.name.text, column.type});

@@ -33,7 +33,8 @@ binder::Environment State::environment() const {
           .find_connector = [this](const Option& wanted) -> const Connector& {
             return find_connector(connectors, wanted);
           },
-          .formats = formats};
+          .formats = formats,
+          .given_settings = configuration.given()};
 }
 
 }  // namespace weir::session
