@@ -96,7 +96,10 @@ using Instruction = std::variant<Start, Tick, Wake, Shutdown, Splits, Barrier, C
 
 // To the coordinator.
 
-struct Stop {};
+struct Stop {
+  /// Without a last barrier.
+  bool cancels = false;
+};
 struct CheckpointNow {};
 /// A task's part of a checkpoint, but for its state.
 struct Standing {

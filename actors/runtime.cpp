@@ -33,53 +33,39 @@ void tick_on_jumps(const actors::JobPlan& job, const std::weak_ptr<actors::Post>
   });
 }
 
-}  // namespace
-
-std::shared_ptr<const CheckpointFolder> open_checkpoint_folder(std::string_view address) {
-  return std::make_shared<const CheckpointFolder>(locate(address));
-}
-
-class Job::Handle {
+class LocalJob final : public JobControl {
 public:
-  Handle(std::shared_ptr<actors::Post> post, std::shared_future<actors::JobOutcome> outcome,
-         std::shared_ptr<const actors::JobMeter> meter)
-      : post_{std::move(post)}, outcome_{std::move(outcome)}, meter_{std::move(meter)} {}
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
-  Handle(Handle&&) = delete;
-  Handle& operator=(Handle&&) = delete;
-  ~Handle() {
-    stop();
-    outcome_.wait();
+  LocalJob(std::shared_ptr<const void> threads, std::shared_ptr<actors::Post> post,
+           std::shared_future<actors::JobOutcome> outcome, std::shared_ptr<const actors::JobMeter> meter)
+      : threads_{std::move(threads)},
+        post_{std::move(post)},
+        outcome_{std::move(outcome)},
+        meter_{std::move(meter)} {}
+
+  void stop() override { post_->report(actors::Stop{}); }
+  void cancel() override { post_->report(actors::Stop{.cancels = true}); }
+  void checkpoint() override { post_->report(actors::CheckpointNow{}); }
+  JobMetrics metrics() const override { return meter_->read(); }
+
+  JobReport wait() override {
+    const actors::JobOutcome& outcome = outcome_.get();
+    if (const auto* error = std::get_if<Error>(&outcome)) throw Error{*error};
+    return std::get<JobReport>(outcome);
   }
 
-  void stop() const { post_->report(actors::Stop{}); }
-  void checkpoint() const { post_->report(actors::CheckpointNow{}); }
-  const actors::JobOutcome& wait() const { return outcome_.get(); }
-  JobMetrics metrics() const { return meter_->read(); }
-
 private:
+  /// The actor system, which must outlive every handle of an actor.
+  std::shared_ptr<const void> threads_;
   std::shared_ptr<actors::Post> post_;
   std::shared_future<actors::JobOutcome> outcome_;
   std::shared_ptr<const actors::JobMeter> meter_;
 };
 
-Job::Job(std::unique_ptr<Handle> handle) : handle_{std::move(handle)} {}
-Job::Job(Job&&) noexcept = default;
-Job& Job::operator=(Job&&) noexcept = default;
-Job::~Job() = default;
+}  // namespace
 
-void Job::stop() const { handle_->stop(); }
-
-void Job::checkpoint() const { handle_->checkpoint(); }
-
-JobReport Job::wait() const {
-  const actors::JobOutcome& outcome = handle_->wait();
-  if (const auto* error = std::get_if<Error>(&outcome)) throw Error{*error};
-  return std::get<JobReport>(outcome);
+std::shared_ptr<const CheckpointFolder> open_checkpoint_folder(std::string_view address) {
+  return std::make_shared<const CheckpointFolder>(locate(address));
 }
-
-JobMetrics Job::metrics() const { return handle_->metrics(); }
 
 class Runtime::Actors {
 public:
@@ -91,7 +77,7 @@ public:
   actors::ActorSystem system{threads};
 };
 
-Runtime::Runtime(RuntimeOptions options) : actors_{std::make_unique<Actors>(std::move(options))} {}
+Runtime::Runtime(RuntimeOptions options) : actors_{std::make_shared<Actors>(std::move(options))} {}
 
 Runtime::~Runtime() = default;
 
@@ -112,7 +98,7 @@ Job Runtime::spawn(Topology topology, JobOptions options) {
       job, [promise](actors::JobOutcome outcome) { promise->set_value(std::move(outcome)); });
   tick_on_jumps(*job, post);
   post->report(actors::Start{});
-  return Job{std::make_unique<Job::Handle>(std::move(post), promise->get_future(), job->meter)};
+  return Job{std::make_shared<LocalJob>(actors_, std::move(post), promise->get_future(), job->meter)};
 }
 
 const std::shared_ptr<const Clock>& Runtime::clock() const { return actors_->clock; }

@@ -46,6 +46,13 @@ void Coordinator::receive(const Start& /*start*/) {
   }
 }
 
+void Coordinator::receive(Stop stop) {
+  stop_requested_ = true;
+  if (!stop.cancels || phase_ == Phase::shutting_down) return;
+  cancelled_ = true;
+  shut_down();
+}
+
 void Coordinator::receive(const Saved& saved) {
   if (phase_ == Phase::shutting_down) return;
   checkpointer_->add(saved);
@@ -202,7 +209,7 @@ void Coordinator::finish() {
   job_->meter->finish();
   const JobMetrics metrics = job_->meter->read();
   if (is_over_memory_limit_ && !error_) error_ = memory_error(*job_->options.memory_limit, metrics);
-  JobReport report{.stopped = !unended_.empty(), .dropped = dropped_rows(metrics)};
+  JobReport report{.stopped = cancelled_ || !unended_.empty(), .dropped = dropped_rows(metrics)};
   on_outcome_(error_ ? JobOutcome{std::move(*error_)} : JobOutcome{std::move(report)});
 }
 

@@ -27,7 +27,7 @@ public:
 
   void receive(const Start& start);
   void receive(Tick /*tick*/) {}
-  void receive(Stop /*stop*/) { stop_requested_ = true; }
+  void receive(Stop stop);
   void receive(CheckpointNow /*request*/) { next_barrier_ = start_of_time; }
   void receive(const Saved& saved);
   void receive(Passed passed);
@@ -81,6 +81,7 @@ private:
   uint64_t saved_bytes_ = 0;
   Millis next_barrier_ = end_of_time;
   bool stop_requested_ = false;
+  bool cancelled_ = false;
 
   std::optional<Error> error_;
   bool is_over_memory_limit_ = false;

@@ -5,9 +5,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "weir/metrics.hpp"
+#include "weir/job.hpp"
 #include "weir/topology.hpp"
 
 namespace weir {
@@ -40,51 +39,13 @@ struct JobOptions {
   std::optional<uint64_t> memory_limit;
 };
 
-struct JobReport {
-  struct Dropped {
-    std::string node;
-    DropReason reason;
-    uint64_t rows;
-  };
-
-  /// Whether `Job::stop` ended the job before its input did.
-  bool stopped = false;
-  std::vector<Dropped> dropped;
-};
-
-/// A running topology. Destroying it stops the job and waits for it.
-class Job {
-public:
-  class Handle;
-  explicit Job(std::unique_ptr<Handle> handle);
-  Job(Job&&) noexcept;
-  Job& operator=(Job&&) noexcept;
-  Job(const Job&) = delete;
-  Job& operator=(const Job&) = delete;
-  ~Job();
-
-  /// Stops reading and sends a last barrier, which commits what was emitted, without advancing time.
-  /// Returns at once; any thread may call it.
-  void stop() const;
-  /// Sends a barrier as soon as the last one is done, without waiting for the interval. Returns at once;
-  /// any thread may call it.
-  void checkpoint() const;
-  /// Blocks until the job has ended. Throws the error that failed it.
-  JobReport wait() const;
-  /// Any thread may call it, also after the end.
-  JobMetrics metrics() const;
-
-private:
-  std::unique_ptr<Handle> handle_;
-};
-
 struct RuntimeOptions {
   /// 0: one per core.
   int threads = 0;
   std::shared_ptr<const Clock> clock = system_clock();
 };
 
-/// The threads that jobs run on. It must outlive them.
+/// The threads that jobs run on. They last until it and its jobs are gone.
 class Runtime {
 public:
   explicit Runtime(RuntimeOptions options = {});
@@ -100,7 +61,7 @@ public:
 
 private:
   class Actors;
-  std::unique_ptr<Actors> actors_;
+  std::shared_ptr<Actors> actors_;
 };
 
 }  // namespace weir

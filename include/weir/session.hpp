@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -12,6 +13,10 @@
 #include "weir/time_zone.hpp"
 
 namespace weir {
+
+namespace session {
+class Workspace;
+}
 
 /// What is known of a result before its first row.
 struct ResultHeader {
@@ -40,7 +45,8 @@ public:
   virtual void on_notice(const std::string& /*text*/) {}
 };
 
-/// Runs Flink SQL. Its tables, views and settings last from one script to the next.
+/// Runs Flink SQL. Its tables, views and settings last from one script to the next. Any thread may call it.
+/// Destroying it stops its jobs and waits for them.
 class Session {
 public:
   /// In bytes.
@@ -66,19 +72,35 @@ public:
   /// statements after it, and is waited for last. The first error stops every job, and is thrown.
   void run(Script script, SessionListener& listener);
 
+  /// Like `run`, but an INSERT whose input never ends stays in the background after the call has returned,
+  /// until STOP JOB or the end of the session. Neither `stop` nor an error in another statement ends it.
+  void execute(Script script, SessionListener& listener);
+  /// The same, for statements whose results are not wanted.
+  void execute(std::string sql);
+
+  /// Executes all but the last statement, and starts that one, which is a query or an INSERT. The listener
+  /// hears only that job.
+  Job start(Script script, std::shared_ptr<SessionListener> listener);
+  Job start(std::string sql);
+
+  /// Those that run, and the last hundred that have ended, in the order in which they started.
+  std::vector<JobInfo> jobs() const;
+  /// Sets who hears the notices that have no listener, and the failures of jobs in the background.
+  /// One thread at a time calls it.
+  void on_notice(const std::function<void(const std::string&)>& hear);
+
   /// Plans the statements, and gives the error of each one that `run` would refuse. It touches no server or
   /// file, and leaves the session as it was. The listener hears only notices.
   std::vector<Error> check(Script script, SessionListener& listener) const;
 
-  /// Stops the running job as `Job::stop` does, and makes `run` return before the next statement. If no
-  /// script is running, this stops the next one. Any thread may call it.
+  /// Stops the jobs that `run` or `execute` wait for, as `Job::stop` does, and makes them return before the
+  /// next statement. If neither is in progress, this stops the next `run`.
   void stop();
-  /// Calls `Job::checkpoint` on the jobs that run. Any thread may call it.
+  /// Calls `Job::checkpoint` on the jobs that run.
   void checkpoint();
 
 private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<session::Workspace> workspace_;
 };
 
 /// The settings that SET takes, as a Markdown table.

@@ -91,6 +91,7 @@ std::optional<Show::Filter> accept_show_filter(Tokens& tokens) {
 
 StatementNode parse_show(Tokens& tokens) {
   using Subject = Show::Subject;
+  if (tokens.accept("JOBS")) return syntax::ShowJobs{};
   if (tokens.accept("CREATE TABLE")) return syntax::ShowCreate{ObjectKind::table, parse_name(tokens)};
   if (tokens.accept("CREATE VIEW")) return syntax::ShowCreate{ObjectKind::view, parse_name(tokens)};
   const auto subject = tokens.choose<Subject>({{"CATALOGS", Subject::catalogs},
@@ -104,12 +105,20 @@ StatementNode parse_show(Tokens& tokens) {
                                                {"USER FUNCTIONS", Subject::user_functions},
                                                {"MODULES", Subject::modules},
                                                {"FULL MODULES", Subject::full_modules}});
-  if (!subject) throw tokens.expected("TABLES, VIEWS, COLUMNS, DATABASES, CATALOGS, FUNCTIONS or CREATE");
+  if (!subject)
+    throw tokens.expected("TABLES, VIEWS, COLUMNS, DATABASES, CATALOGS, FUNCTIONS, JOBS or CREATE");
   Show show{*subject};
   if (tokens.accept_any({"FROM", "IN"})) show.container = parse_name(tokens);
   if (subject == Subject::columns && !show.container) throw tokens.expected("FROM and a table");
   show.filter = accept_show_filter(tokens);
   return show;
+}
+
+syntax::StopJob parse_stop_job(Tokens& tokens) {
+  syntax::StopJob stop{parse_text(tokens), tokens.accept("WITH SAVEPOINT")};
+  const Span start = tokens.here();
+  if (tokens.accept("WITH DRAIN")) throw unsupported("WITH DRAIN", tokens.since(start));
+  return stop;
 }
 
 void refuse_unsupported_statements(Tokens& tokens) {
@@ -120,8 +129,6 @@ void refuse_unsupported_statements(Tokens& tokens) {
                                             "LOAD MODULE",
                                             "UNLOAD MODULE",
                                             "USE MODULES",
-                                            "SHOW JOBS",
-                                            "STOP JOB",
                                             "SHOW MODELS",
                                             "SHOW PROCEDURES",
                                             "SHOW PARTITIONS",
@@ -164,6 +171,7 @@ StatementNode parse_node(Tokens& tokens) {
   if (tokens.accept("SHOW")) return parse_show(tokens);
   if (tokens.accept_any({"DESCRIBE", "DESC"})) return parse_describe(tokens);
   if (tokens.accept("EXPLAIN")) return parse_explain(tokens);
+  if (tokens.accept("STOP JOB")) return parse_stop_job(tokens);
   if (tokens.accept_any({"EXIT", "QUIT"})) return syntax::Exit{};
   tokens.could_be({"SELECT", "INSERT", "WITH", "VALUES"});
   throw tokens.expected("a statement");

@@ -69,6 +69,7 @@ struct DeclaredSettings {
   StateSettings state;
   Settings settings;
   int batch_rows = static_cast<int>(settings.max_rows);
+  std::optional<std::string> job_name;
   std::optional<TimeZone> zone;
   Duration watermark_interval{settings.auto_watermark_interval};
   Duration idle_timeout;
@@ -91,6 +92,7 @@ struct DeclaredSettings {
         .doc(
             "The zone of TIMESTAMP_LTZ values, such as `Europe/Oslo` or `GMT+08:00`. `default` is the "
             "machine's.");
+    table.add("pipeline.name", job_name).doc("What SHOW JOBS calls the jobs that start from now on.");
     table.add("pipeline.auto-watermark-interval", watermark_interval)
         .doc("How long a split must be caught up and silent before it sends its exact watermark.");
     table.add("table.exec.source.idle-timeout", idle_timeout)
@@ -184,6 +186,7 @@ void Configuration::assign(Options given) {
   const StateSettings& state = declared.values.state;
   time_to_live_ = state.time_to_live();
   settings_ = declared.values.resolved();
+  job_name_ = declared.values.job_name;
   job_options_ = state.job_options(settings_.max_rows);
   checkpoint_folder_ = state.checkpoint_folder;
   restart_strategy_ = state.restart_strategy;

@@ -25,6 +25,7 @@ public:
 
   const Options& given() const { return given_; }
   const Settings& settings() const { return settings_; }
+  const std::optional<std::string>& job_name() const { return job_name_; }
   /// But for their checkpoints.
   const JobOptions& job_options() const { return job_options_; }
   const std::optional<std::string>& checkpoint_folder() const { return checkpoint_folder_; }
@@ -37,6 +38,7 @@ private:
   Options initial_;
   Options given_;
   Settings settings_;
+  std::optional<std::string> job_name_;
   JobOptions job_options_;
   std::optional<std::string> checkpoint_folder_;
   RestartStrategy restart_strategy_;

@@ -1,6 +1,7 @@
 #include "sql/session/interpreter.hpp"
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "sql/planner/planner.hpp"
 #include "sql/session/ddl.hpp"
 #include "sql/session/show.hpp"
@@ -53,7 +54,9 @@ public:
 
   Effect operator()(const syntax::StatementSet& set) const {
     if (set.inserts.empty()) return {};
-    return PlannedJob{to_topology(bind_inserts(set, environment_))};
+    const auto target = [this](const syntax::Insert& insert) { return full_name(insert.table); };
+    return PlannedJob{.topology = to_topology(bind_inserts(set, environment_)),
+                      .name = "insert-into_" + joined(set.inserts, ",", target)};
   }
 
   Effect operator()(const syntax::CreateTable& statement) const {
@@ -62,7 +65,8 @@ public:
       return {};
     }
     State draft = state_;
-    PlannedJob job{to_topology(create_and_bind(draft, statement))};
+    PlannedJob job{.topology = to_topology(create_and_bind(draft, statement)),
+                   .name = "insert-into_" + full_name(statement.name)};
     state_.catalog = std::move(draft.catalog);
     return job;
   }
@@ -92,6 +96,8 @@ public:
   Effect operator()(const syntax::Show& statement) const { return show(state_, statement); }
   Effect operator()(const syntax::ShowCreate& statement) const { return show_create(state_, statement); }
   Effect operator()(const syntax::Describe& statement) const { return describe(state_, statement.name); }
+  Effect operator()(const syntax::ShowJobs& statement) const { return statement; }
+  Effect operator()(const syntax::StopJob& statement) const { return statement; }
   Effect operator()(const syntax::Exit& statement) const { return statement; }
 
   template <class Ddl>
@@ -101,6 +107,11 @@ public:
   }
 
 private:
+  std::string full_name(const syntax::Name& table) const {
+    const catalog::Path path = catalog::Path::of(table, state_.catalog.current());
+    return fmt::format("{}.{}.{}", path.database.catalog, path.database.name, path.name);
+  }
+
   Topology to_topology(Plans sinks) const {
     return plan::to_topology(std::move(sinks), environment_.expressions, state_.configuration.time_to_live());
   }

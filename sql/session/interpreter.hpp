@@ -20,10 +20,13 @@ struct PlannedJob {
   Topology topology;
   /// Of a query. An INSERT has none.
   std::optional<ResultHeader> result;
+  /// What Flink calls it, unless `pipeline.name` is set.
+  std::string name = "collect";
 };
 
 /// What is left to do for a statement once the state has been changed.
-using Effect = std::variant<std::monostate, Notice, Listing, PlannedJob, syntax::Exit>;
+using Effect = std::variant<std::monostate, Notice, Listing, PlannedJob, syntax::ShowJobs, syntax::StopJob,
+                            syntax::Exit>;
 
 using OnChanges = std::function<void(const Batch&)>;
 

@@ -27,6 +27,8 @@ Batch Listing::to_batch() const {
         builder.set_text(row, *text);
       } else if (const auto* truth = std::get_if<bool>(&cell)) {
         builder.set<bool>(row, *truth);
+      } else if (const auto* time = std::get_if<Timestamp>(&cell)) {
+        builder.set<Timestamp>(row, *time);
       } else {
         builder.set_null(row);
       }

@@ -10,8 +10,8 @@ namespace weir::session {
 
 /// A result that needs no job.
 struct Listing {
-  /// NULL, a STRING or a BOOLEAN.
-  using Cell = std::variant<std::monostate, std::string, bool>;
+  /// NULL, a STRING, a BOOLEAN or a timestamp.
+  using Cell = std::variant<std::monostate, std::string, bool, Timestamp>;
   using Row = std::vector<Cell>;
 
   /// One column of text.

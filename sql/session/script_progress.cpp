@@ -37,6 +37,10 @@ checkpoints::JobStore store_of(const ScriptProgress::Step& step) {
 
 }  // namespace
 
+std::string own_folder(const Topology& topology, const std::string& folder_address) {
+  return fmt::format("{}/{:016x}", folder_address, signature_of(topology));
+}
+
 ScriptProgress::Step ScriptProgress::next(const Topology& topology, const std::string& folder_address) {
   const std::string path = locate(folder_address).path;
   if (!folders_.contains(path)) {

@@ -9,6 +9,10 @@
 
 namespace weir::session {
 
+/// The subfolder for a job that has no place in a script, and is known by the tables that it reads and
+/// writes.
+std::string own_folder(const Topology& topology, const std::string& folder_address);
+
 /// Which jobs of a script have finished, in this run or an earlier one. It holds the locks of their
 /// checkpoint folders. A job is known by its place in the script.
 class ScriptProgress {

@@ -4,98 +4,160 @@
 
 #include "core/errors.hpp"
 #include "sql/parser/parser.hpp"
+#include "sql/session/job_statements.hpp"
 
 namespace weir::session {
 namespace {
-
-std::string describe(const JobReport::Dropped& dropped) {
-  const std::string start = fmt::format("{} dropped {}", dropped.node, dropped.rows);
-  const std::string_view rows = dropped.rows == 1 ? "row" : "rows";
-  switch (dropped.reason) {
-    case DropReason::late:
-      return fmt::format("{} late {}; a longer watermark delay would keep more", start, rows);
-    case DropReason::unreadable: return fmt::format("{} unreadable {}", start, rows);
-    default: return fmt::format("{} {} with NULL in a NOT NULL column", start, rows);
-  }
-}
 
 int64_t line_of(const Span& span) {
   return 1 + std::ranges::count(std::string_view{span.script->text}.substr(0, span.begin), '\n');
 }
 
-bool ends_by_itself(const Topology& topology) {
-  return std::ranges::all_of(topology.nodes(), [](const Node& node) {
-    const auto* reader = std::get_if<SourceNode>(&node.task);
-    return reader == nullptr || reader->source.bounded;
-  });
+/// Points an error of `step` at the statement.
+template <class Step>
+auto at_statement(const Span& statement, Step step) {
+  try {
+    return step();
+  } catch (...) {
+    throw current_error().at(statement);
+  }
 }
 
 }  // namespace
+
+ScriptRunner::ScriptRunner(Workspace& workspace, Mode mode, std::shared_ptr<Audience> audience)
+    : workspace_{workspace}, mode_{mode}, audience_{std::move(audience)}, fresh_{workspace.take_fresh()} {
+  if (mode == Mode::run) progress_ = std::make_shared<ScriptProgress>(fresh_);
+  workspace_.enter(*this);
+}
+
+ScriptRunner::~ScriptRunner() { workspace_.leave(*this); }
 
 void ScriptRunner::run(std::shared_ptr<const Script> script) {
   bool reached_end = false;
   try {
     reached_end = run_statements(std::move(script));
   } catch (...) {
-    jobs_.fail(current_error());
+    fail(current_error());
   }
-  jobs_.finish();
-  if (reached_end) progress_.finish_script();
+  wait_for_jobs();
+  if (reached_end && progress_) progress_->finish_script();
+}
+
+Job ScriptRunner::start(std::shared_ptr<const Script> script, const std::shared_ptr<Audience>& audience) {
+  parser::Parser parser{std::move(script)};
+  std::optional<syntax::Statement> last = parser.next();
+  if (!last) throw Error{"there is no statement to start"};
+  for (auto next = parser.next(); next; next = parser.next()) {
+    carry_out(*std::exchange(last, std::move(next)));
+    wait_for_jobs();
+  }
+  auto [effect, configuration] = plan(*last, audience);
+  auto* job = std::get_if<PlannedJob>(&effect);
+  if (job == nullptr) {
+    throw Error{"only a query or an INSERT can be started"}
+        .at(last->span)
+        .hint("`Session::execute` runs other statements");
+  }
+  Launch launch{std::move(*job), std::move(configuration), audience, nullptr, fresh_};
+  return Job{at_statement(last->span, [&] { return start_job(std::move(launch), workspace_.jobs()); })};
+}
+
+void ScriptRunner::stop() {
+  const std::scoped_lock lock{mutex_};
+  stopping_ = true;
+  for (const auto& job : jobs_) job->stop();
 }
 
 bool ScriptRunner::run_statements(std::shared_ptr<const Script> script) {
-  const OnChanges results = [this](const Batch& batch) { tell(&SessionListener::on_changes, batch); };
   parser::Parser parser{std::move(script)};
-  while (!jobs_.stopping()) {
+  while (!stopping()) {
     const std::optional<syntax::Statement> statement = parser.next();
-    if (!statement) return true;
-    Effect effect = interpret(state_, *statement, results);
-    if (std::holds_alternative<syntax::Exit>(effect)) return true;
-    if (const auto* notice = std::get_if<Notice>(&effect)) notify(notice->text);
-    if (const auto* listing = std::get_if<Listing>(&effect)) show(*listing);
-    if (auto* job = std::get_if<PlannedJob>(&effect)) run_job(std::move(*job), statement->span);
+    if (!statement || !carry_out(*statement)) return true;
   }
   return false;
 }
 
-void ScriptRunner::show(const Listing& listing) {
-  tell(&SessionListener::on_result, listing.header);
-  if (!listing.rows.empty()) tell(&SessionListener::on_changes, listing.to_batch());
-  tell(&SessionListener::on_result_end);
-}
-
-void ScriptRunner::run_job(PlannedJob job, const Span& statement) {
-  const Configuration& configuration = state_.configuration;
-  const bool is_query = job.result.has_value();
-  const bool blocks_script = is_query || ends_by_itself(job.topology);
-  JobRunner::Order order{std::move(job.topology), configuration.job_options()};
-  order.options.on_notice = [this](const std::string& text) { notify(text); };
-
-  std::optional<ScriptProgress::Step> step;
-  if (const auto& folder = configuration.checkpoint_folder()) {
-    try {
-      step = progress_.next(order.topology, *folder);
-    } catch (Error& error) {
-      throw std::move(error).at(statement);
-    }
-    if (step->is_finished)
-      return notify(fmt::format("the statement in line {} finished in an earlier run", line_of(statement)));
-    order.options.checkpoints = step->checkpoints;
-    order.options.checkpoints->resumable = !configuration.settings().batch_mode;
-    // A query that restarted would give the listener some changes twice.
-    if (!is_query) order.restarts = configuration.restart_strategy();
+bool ScriptRunner::carry_out(const syntax::Statement& statement) {
+  auto [effect, configuration] = plan(statement, audience_);
+  JobList& jobs = workspace_.jobs();
+  if (const auto* notice = std::get_if<Notice>(&effect)) audience_->notify(notice->text);
+  if (const auto* listing = std::get_if<Listing>(&effect)) show(*listing);
+  if (std::holds_alternative<syntax::ShowJobs>(effect)) show(show_jobs(jobs, configuration.settings().zone));
+  if (const auto* order = std::get_if<syntax::StopJob>(&effect)) {
+    if (const auto path = at_statement(statement.span, [&] { return stop_job(jobs, *order); })) show(*path);
   }
-
-  order.on_end = [this, is_query, step](const JobReport& report) {
-    if (is_query) tell(&SessionListener::on_result_end);
-    for (const JobReport::Dropped& dropped : report.dropped) notify(describe(dropped));
-    if (step && !report.stopped) progress_.finish(*step);
-  };
-  if (is_query) tell(&SessionListener::on_result, *job.result);
-  jobs_.start(std::move(order));
-  if (blocks_script) jobs_.wait_for_latest();
+  if (auto* job = std::get_if<PlannedJob>(&effect))
+    run_job({std::move(*job), std::move(configuration), audience_, progress_, fresh_}, statement.span);
+  return !std::holds_alternative<syntax::Exit>(effect);
 }
 
-void ScriptRunner::notify(const std::string& text) { tell(&SessionListener::on_notice, printable(text)); }
+// Only the job's supervisor owns the audience, so that a user's callback is destroyed before `wait` returns.
+std::pair<Effect, Configuration> ScriptRunner::plan(const syntax::Statement& statement,
+                                                    const std::shared_ptr<Audience>& audience) {
+  const OnChanges results = [&listener = *audience](const Batch& batch) {
+    listener.tell(&SessionListener::on_changes, batch);
+  };
+  return workspace_.with_state([&](State& state) {
+    Effect effect = interpret(state, statement, results);
+    return std::pair{std::move(effect), state.configuration};
+  });
+}
+
+void ScriptRunner::show(const Listing& listing) {
+  audience_->tell(&SessionListener::on_result, listing.header);
+  if (!listing.rows.empty()) audience_->tell(&SessionListener::on_changes, listing.to_batch());
+  audience_->tell(&SessionListener::on_result_end);
+}
+
+void ScriptRunner::run_job(Launch launch, const Span& statement) {
+  const bool blocks_script = launch.job.result || ends_by_itself(launch.job.topology);
+  if (!blocks_script && mode_ == Mode::execute)
+    return at_statement(statement, [&] { start_in_background(std::move(launch)); });
+
+  launch.on_failure = [this](const Error& error) { fail(error); };
+  const auto job = at_statement(statement, [&] { return start_job(std::move(launch), workspace_.jobs()); });
+  if (!job) {
+    return audience_->notify(
+        fmt::format("the statement in line {} finished in an earlier run", line_of(statement)));
+  }
+  {
+    const std::scoped_lock lock{mutex_};
+    jobs_.push_back(job);
+    if (stopping_) job->stop();
+  }
+  if (!blocks_script) return;
+  job->wait_for_end();
+  const std::scoped_lock lock{mutex_};
+  jobs_.pop_back();
+}
+
+void ScriptRunner::start_in_background(Launch launch) {
+  launch.audience = workspace_.notices();
+  launch.on_failure = [audience = launch.audience,
+                       name = launch.configuration.job_name().value_or(launch.job.name)](const Error& error) {
+    audience->notify(fmt::format("the job {} has failed: {}", name, error.what()));
+  };
+  start_job(std::move(launch), workspace_.jobs());
+}
+
+void ScriptRunner::wait_for_jobs() {
+  for (const auto& job : jobs_) job->wait_for_end();
+  const std::scoped_lock lock{mutex_};
+  if (failure_) throw Error{*failure_};
+}
+
+void ScriptRunner::fail(const Error& error) {
+  {
+    const std::scoped_lock lock{mutex_};
+    if (!failure_) failure_ = error;
+  }
+  stop();
+}
+
+bool ScriptRunner::stopping() const {
+  const std::scoped_lock lock{mutex_};
+  return stopping_;
+}
 
 }  // namespace weir::session

@@ -1,42 +1,64 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
+#include <optional>
 
-#include "sql/session/interpreter.hpp"
-#include "sql/session/job_runner.hpp"
-#include "sql/session/script_progress.hpp"
+#include "sql/session/launch.hpp"
+#include "sql/session/workspace.hpp"
 
 namespace weir::session {
 
-/// Carries out the effects of one script's statements.
+/// Carries out one script's statements. If a job that it waits for fails, the others are stopped.
 class ScriptRunner {
 public:
-  /// If `fresh`, it resumes nothing.
-  ScriptRunner(State& state, JobRunner& jobs, SessionListener& listener, bool fresh)
-      : state_{state}, jobs_{jobs}, listener_{listener}, progress_{fresh} {}
+  /// Named after the calls of `Session`.
+  enum class Mode : uint8_t { run, execute };
 
-  /// No job outlives the call.
+  ScriptRunner(Workspace& workspace, Mode mode, std::shared_ptr<Audience> audience);
+  ScriptRunner(const ScriptRunner&) = delete;
+  ScriptRunner& operator=(const ScriptRunner&) = delete;
+  ScriptRunner(ScriptRunner&&) = delete;
+  ScriptRunner& operator=(ScriptRunner&&) = delete;
+  ~ScriptRunner();
+
+  /// Only jobs in the background outlive the call.
   void run(std::shared_ptr<const Script> script);
+  /// Carries out the statements but for the last, and starts that one's job for `audience`.
+  Job start(std::shared_ptr<const Script> script, const std::shared_ptr<Audience>& audience);
+
+  Mode mode() const { return mode_; }
+  /// Stops the jobs that it waits for, and starts no more statements. Any thread may call it.
+  void stop();
 
 private:
   /// Whether it got to the end.
   bool run_statements(std::shared_ptr<const Script> script);
+  /// False for EXIT.
+  bool carry_out(const syntax::Statement& statement);
+  /// The configuration is the one that the statement met.
+  std::pair<Effect, Configuration> plan(const syntax::Statement& statement,
+                                        const std::shared_ptr<Audience>& audience);
   void show(const Listing& listing);
-  void run_job(PlannedJob job, const Span& statement);
-  void notify(const std::string& text);
+  void run_job(Launch launch, const Span& statement);
+  void start_in_background(Launch launch);
+  /// Throws the first error, once every job has ended.
+  void wait_for_jobs();
+  void fail(const Error& error);
+  bool stopping() const;
 
-  /// Jobs that run side by side take turns with the listener.
-  template <class Event, class... Arguments>
-  void tell(Event event, const Arguments&... arguments) {
-    const std::scoped_lock lock{listener_mutex_};
-    (listener_.*event)(arguments...);
-  }
+  Workspace& workspace_;
+  Mode mode_;
+  std::shared_ptr<Audience> audience_;
+  bool fresh_;
+  /// Set in the mode `run`, in which a job is known by its place in the script.
+  std::shared_ptr<ScriptProgress> progress_;
 
-  State& state_;
-  JobRunner& jobs_;
-  SessionListener& listener_;
-  std::mutex listener_mutex_;
-  ScriptProgress progress_;
+  mutable std::mutex mutex_;
+  bool stopping_ = false;
+  std::optional<Error> failure_;
+  /// Only the script's thread changes it.
+  JobList::Jobs jobs_;
 };
 
 }  // namespace weir::session

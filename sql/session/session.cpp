@@ -1,5 +1,7 @@
 #include "weir/session.hpp"
 
+#include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "core/errors.hpp"
@@ -8,6 +10,19 @@
 
 namespace weir {
 namespace {
+
+using session::Audience;
+using session::ScriptRunner;
+using session::State;
+using session::Workspace;
+
+constexpr const char* unnamed_script = "<sql>";
+
+/// For a listener that its caller keeps alive.
+std::shared_ptr<Audience> borrowed(SessionListener& listener) {
+  return std::make_shared<Audience>(
+      std::shared_ptr<SessionListener>{&listener, [](const SessionListener*) {}});
+}
 
 std::shared_ptr<const Script> within_size_limit(Script script) {
   if (script.text.size() > Session::max_script_size) {
@@ -18,45 +33,75 @@ std::shared_ptr<const Script> within_size_limit(Script script) {
 
 }  // namespace
 
-struct Session::Parts {
-  explicit Parts(RuntimeOptions options) : state{options.clock}, jobs{std::move(options)} {}
+Session::Session(RuntimeOptions options) : workspace_{std::make_unique<Workspace>(std::move(options))} {}
 
-  session::State state;
-  session::JobRunner jobs;
-  bool fresh = false;
-};
-
-Session::Session(RuntimeOptions options) : parts_{std::make_unique<Parts>(std::move(options))} {}
-
-Session::~Session() = default;
+// From a job's callback there is no waiting for the job, so another thread sees the session out.
+Session::~Session() {
+  const bool in_callback =
+      std::ranges::any_of(workspace_->jobs().all(), &session::SupervisedJob::waits_for_this_thread);
+  auto close = [workspace = std::move(workspace_)] { workspace->jobs().stop_all(); };
+  if (in_callback) {
+    std::thread{std::move(close)}.detach();
+  } else {
+    close();
+  }
+}
 
 void Session::add_connector(Connector connector) {
-  Connector& slot = parts_->state.connectors[connector.name];
-  slot = std::move(connector);
+  workspace_->with_state([&](State& state) {
+    Connector& slot = state.connectors[connector.name];
+    slot = std::move(connector);
+  });
 }
 
 void Session::configure(std::string key, std::string value, SessionListener& listener) {
-  const auto notice = parts_->state.configuration.set_initial({std::move(key), std::move(value)});
+  const auto notice = workspace_->with_state(
+      [&](State& state) { return state.configuration.set_initial({std::move(key), std::move(value)}); });
   if (notice) listener.on_notice(*notice);
 }
 
-void Session::discard_checkpoints() { parts_->fresh = true; }
+void Session::discard_checkpoints() { workspace_->discard_checkpoints(); }
 
 void Session::run(Script script, SessionListener& listener) {
-  session::ScriptRunner{parts_->state, parts_->jobs, listener, std::exchange(parts_->fresh, false)}.run(
+  ScriptRunner{*workspace_, ScriptRunner::Mode::run, borrowed(listener)}.run(
       within_size_limit(std::move(script)));
 }
 
+void Session::execute(Script script, SessionListener& listener) {
+  ScriptRunner{*workspace_, ScriptRunner::Mode::execute, borrowed(listener)}.run(
+      within_size_limit(std::move(script)));
+}
+
+void Session::execute(std::string sql) {
+  ScriptRunner{*workspace_, ScriptRunner::Mode::execute, workspace_->notices()}.run(
+      within_size_limit({unnamed_script, std::move(sql)}));
+}
+
+Job Session::start(Script script, std::shared_ptr<SessionListener> listener) {
+  const auto audience = listener ? std::make_shared<Audience>(std::move(listener)) : workspace_->notices();
+  return ScriptRunner{*workspace_, ScriptRunner::Mode::execute, workspace_->notices()}.start(
+      within_size_limit(std::move(script)), audience);
+}
+
+Job Session::start(std::string sql) { return start({unnamed_script, std::move(sql)}, nullptr); }
+
+std::vector<JobInfo> Session::jobs() const { return workspace_->jobs().describe(); }
+
+void Session::on_notice(const std::function<void(const std::string&)>& hear) { workspace_->on_notice(hear); }
+
 std::vector<Error> Session::check(Script script, SessionListener& listener) const {
   try {
-    return session::check_script(parts_->state, within_size_limit(std::move(script)), listener);
+    return session::check_script(workspace_->with_state([](const State& state) { return state; }),
+                                 within_size_limit(std::move(script)), listener);
   } catch (const Error& error) {
     return {error};
   }
 }
 
-void Session::stop() { parts_->jobs.stop(); }
+void Session::stop() { workspace_->stop_scripts(); }
 
-void Session::checkpoint() { parts_->jobs.checkpoint(); }
+void Session::checkpoint() {
+  for (const auto& job : workspace_->jobs().all()) job->checkpoint();
+}
 
 }  // namespace weir

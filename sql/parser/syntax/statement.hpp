@@ -215,13 +215,21 @@ struct Explain {
   std::variant<QueryPtr, StatementSet, CreateTable> subject;
 };
 
+struct ShowJobs {};
+
+struct StopJob {
+  std::string id;
+  bool with_savepoint = false;
+};
+
 /// EXIT or QUIT
 struct Exit {};
 
 struct Statement {
   /// A lone INSERT is a set of one.
   std::variant<QueryPtr, StatementSet, Explain, CreateContainer, CreateTable, CreateView, Drop, AlterTable,
-               AlterView, AlterDatabase, Rename, Use, Set, Reset, Show, ShowCreate, Describe, Exit>
+               AlterView, AlterDatabase, Rename, Use, Set, Reset, Show, ShowCreate, Describe, ShowJobs,
+               StopJob, Exit>
       node;
   Span span;
 };

@@ -1,0 +1,94 @@
+#include "sql/session/launch.hpp"
+
+#include <algorithm>
+
+#include "checkpoints/folder.hpp"
+#include "core/errors.hpp"
+
+namespace weir::session {
+namespace {
+
+std::string describe(const JobReport::Dropped& dropped) {
+  const std::string start = fmt::format("{} dropped {}", dropped.node, dropped.rows);
+  const std::string_view rows = dropped.rows == 1 ? "row" : "rows";
+  switch (dropped.reason) {
+    case DropReason::late:
+      return fmt::format("{} late {}; a longer watermark delay would keep more", start, rows);
+    case DropReason::unreadable: return fmt::format("{} unreadable {}", start, rows);
+    default: return fmt::format("{} {} with NULL in a NOT NULL column", start, rows);
+  }
+}
+
+/// Where a job keeps its checkpoints.
+struct Store {
+  std::string folder;
+  std::shared_ptr<ScriptProgress> progress;
+  ScriptProgress::Step step;
+  /// Whether no other job has a place in the folder.
+  bool is_own = false;
+
+  void finish() const {
+    if (is_own) {
+      step.checkpoints.folder->clear();
+    } else {
+      progress->finish(step);
+    }
+  }
+};
+
+std::optional<Store> open_store(const Launch& launch) {
+  const std::optional<std::string>& folder = launch.configuration.checkpoint_folder();
+  const Topology& topology = launch.job.topology;
+  if (!folder) return std::nullopt;
+  if (launch.progress) return Store{*folder, launch.progress, launch.progress->next(topology, *folder)};
+  // A query that resumed would not repeat the rows that an earlier listener was told.
+  if (launch.job.result) return std::nullopt;
+
+  const std::string own = own_folder(topology, *folder);
+  const auto progress = std::make_shared<ScriptProgress>(launch.fresh);
+  return Store{own, progress, progress->next(topology, own), true};
+}
+
+}  // namespace
+
+bool ends_by_itself(const Topology& topology) {
+  return std::ranges::all_of(topology.nodes(), [](const Node& node) {
+    const auto* reader = std::get_if<SourceNode>(&node.task);
+    return reader == nullptr || reader->source.bounded;
+  });
+}
+
+std::shared_ptr<SupervisedJob> start_job(Launch launch, JobList& jobs) {
+  const std::optional<Store> store = open_store(launch);
+  if (store && store->step.is_finished) return nullptr;
+
+  const Configuration& configuration = launch.configuration;
+  const std::shared_ptr<Audience> audience = launch.audience;
+  const bool is_query = launch.job.result.has_value();
+  SupervisedJob::Order order{.name = configuration.job_name().value_or(launch.job.name),
+                             .bounded = ends_by_itself(launch.job.topology),
+                             .audience = audience,
+                             .on_failure = std::move(launch.on_failure)};
+  JobOptions options = configuration.job_options();
+  options.on_notice = [&listener = *audience](const std::string& text) { listener.notify(text); };
+  if (store) {
+    order.checkpoint_folder = store->folder;
+    options.checkpoints = store->step.checkpoints;
+    options.checkpoints->resumable = !configuration.settings().batch_mode;
+    // A query that restarted would give the listener some changes twice.
+    if (!is_query) order.restarts = configuration.restart_strategy();
+  }
+
+  order.spawn = [&runtime = jobs.runtime(), topology = std::move(launch.job.topology), options] {
+    return runtime.spawn(topology, options);
+  };
+  order.on_end = [audience, is_query, store](const JobReport& report) {
+    if (is_query) audience->tell(&SessionListener::on_result_end);
+    for (const JobReport::Dropped& dropped : report.dropped) audience->notify(describe(dropped));
+    if (store && !report.stopped) store->finish();
+  };
+  if (is_query) audience->tell(&SessionListener::on_result, *launch.job.result);
+  return jobs.start(std::move(order));
+}
+
+}  // namespace weir::session

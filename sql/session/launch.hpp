@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "sql/session/configuration.hpp"
+#include "sql/session/interpreter.hpp"
+#include "sql/session/job_list.hpp"
+#include "sql/session/script_progress.hpp"
+
+namespace weir::session {
+
+/// A planned job, with all that decides how it runs.
+struct Launch {
+  PlannedJob job;
+  /// As it was at the statement.
+  Configuration configuration;
+  std::shared_ptr<Audience> audience;
+  /// Of the script that the job belongs to. A job with none keeps its checkpoints in a folder of its own.
+  std::shared_ptr<ScriptProgress> progress;
+  /// For a job with no script: whether to remove the checkpoints that it finds.
+  bool fresh = false;
+  std::function<void(const Error&)> on_failure = [](const Error&) {};
+};
+
+bool ends_by_itself(const Topology& topology);
+
+/// Null if the script's job has finished in an earlier run.
+std::shared_ptr<SupervisedJob> start_job(Launch launch, JobList& jobs);
+
+}  // namespace weir::session

@@ -1,0 +1,126 @@
+#include "sql/session/supervised_job.hpp"
+
+#include "core/errors.hpp"
+#include "core/random_tag.hpp"
+
+namespace weir::session {
+namespace {
+
+bool is_final(JobStatus status) { return status != JobStatus::running && status != JobStatus::restarting; }
+
+void tell_failure(const SupervisedJob::Order& order, const Error& error) {
+  try {
+    order.on_failure(error);
+  } catch (...) {
+    // A job has one error, and that is the first.
+    return;
+  }
+}
+
+}  // namespace
+
+SupervisedJob::SupervisedJob(Order order, std::shared_ptr<const Clock> clock)
+    : clock_{std::move(clock)},
+      checkpoint_folder_{order.checkpoint_folder},
+      speaker_{order.audience->speaker()},
+      info_{.id = random_tag() + random_tag(),
+            .name = order.name,
+            .start_time = clock_->now(),
+            .bounded = order.bounded},
+      job_{order.spawn()} {
+  const std::scoped_lock lock{mutex_};
+  supervisor_ = std::jthread{[this, order = std::move(order)]() mutable { supervise(std::move(order)); }};
+}
+
+void SupervisedJob::checkpoint() {
+  const std::scoped_lock lock{mutex_};
+  job_.checkpoint();
+}
+
+JobReport SupervisedJob::wait() {
+  wait_for_end();
+  if (info_.error) throw Error{*info_.error};
+  return report_;
+}
+
+void SupervisedJob::wait_for_end() {
+  if (waits_for_this_thread()) throw Error{"a job cannot be waited for from its own callback"};
+  std::unique_lock lock{mutex_};
+  changed_.wait(lock, [this] { return is_final(info_.status); });
+}
+
+JobMetrics SupervisedJob::metrics() const {
+  const std::scoped_lock lock{mutex_};
+  return job_.metrics();
+}
+
+JobInfo SupervisedJob::info() const {
+  const std::scoped_lock lock{mutex_};
+  return info_;
+}
+
+bool SupervisedJob::has_ended() const {
+  const std::scoped_lock lock{mutex_};
+  return is_final(info_.status);
+}
+
+bool SupervisedJob::waits_for_this_thread() const {
+  const std::scoped_lock lock{mutex_};
+  return !is_final(info_.status) && (supervisor_.get_id() == std::this_thread::get_id() ||
+                                     speaker_->load() == std::this_thread::get_id());
+}
+
+void SupervisedJob::ask_to_end(void (JobControl::*how)()) {
+  const std::scoped_lock lock{mutex_};
+  ending_ = true;
+  (*job_.control().*how)();
+  changed_.notify_all();
+}
+
+// The order is let go of before the end is known, so that whoever waited finds the checkpoint folder
+// unlocked.
+void SupervisedJob::supervise(Order order) {
+  JobReport report;
+  std::optional<Error> error;
+  try {
+    report = wait_through_restarts(order);
+    order.on_end(report);
+  } catch (...) {
+    error = current_error();
+  }
+  if (error) tell_failure(order, *error);
+  order = {};
+
+  const std::scoped_lock lock{mutex_};
+  info_.status = report.stopped ? JobStatus::canceled : JobStatus::finished;
+  if (error) info_.status = JobStatus::failed;
+  info_.error = std::move(error);
+  report_ = std::move(report);
+  changed_.notify_all();
+}
+
+JobReport SupervisedJob::wait_through_restarts(Order& order) {
+  while (true) {
+    try {
+      return job_.wait();
+    } catch (const Error& error) {
+      if (error.cause() != Error::Cause::environment || !restart_after(error, order)) throw;
+    }
+  }
+}
+
+bool SupervisedJob::restart_after(const Error& error, Order& order) {
+  const std::optional<Millis> delay = order.restarts.after_failure(clock_->now());
+  std::unique_lock lock{mutex_};
+  if (!delay || ending_) return false;
+  info_.status = JobStatus::restarting;
+  lock.unlock();
+  order.audience->notify(fmt::format("{}; restarting in {} ms", error.what(), *delay));
+  lock.lock();
+  if (changed_.wait_for(lock, std::chrono::milliseconds{*delay}, [this] { return ending_; })) return false;
+  job_ = order.spawn();
+  info_.status = JobStatus::running;
+  return true;
+}
+
+}  // namespace weir::session

@@ -1,0 +1,49 @@
+#include "sql/session/workspace.hpp"
+
+#include "sql/session/script_runner.hpp"
+
+namespace weir::session {
+
+class Workspace::NoticeRelay final : public SessionListener {
+public:
+  using Hear = std::function<void(const std::string&)>;
+
+  void redirect(const Hear& hear) { hear_ = hear; }
+
+  void on_notice(const std::string& text) override {
+    // A copy, because the call may replace it.
+    if (const Hear hear = hear_) hear(text);
+  }
+
+private:
+  Hear hear_;
+};
+
+Workspace::Workspace(RuntimeOptions options)
+    : state_{options.clock},
+      relay_{std::make_shared<NoticeRelay>()},
+      notices_{std::make_shared<Audience>(relay_)},
+      jobs_{std::move(options)} {}
+
+void Workspace::on_notice(const std::function<void(const std::string&)>& hear) {
+  notices_->tell([&](SessionListener& /*relay*/) { relay_->redirect(hear); });
+}
+
+void Workspace::enter(ScriptRunner& script) {
+  const std::scoped_lock lock{scripts_mutex_};
+  scripts_.push_back(&script);
+  if (std::exchange(stop_pending_, false) && script.mode() == ScriptRunner::Mode::run) script.stop();
+}
+
+void Workspace::leave(ScriptRunner& script) {
+  const std::scoped_lock lock{scripts_mutex_};
+  std::erase(scripts_, &script);
+}
+
+void Workspace::stop_scripts() {
+  const std::scoped_lock lock{scripts_mutex_};
+  stop_pending_ = scripts_.empty();
+  for (ScriptRunner* script : scripts_) script->stop();
+}
+
+}  // namespace weir::session

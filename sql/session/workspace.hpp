@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sql/session/job_list.hpp"
+#include "sql/session/state.hpp"
+
+namespace weir::session {
+
+class ScriptRunner;
+
+/// All that a session holds. Any thread may call it.
+class Workspace {
+public:
+  explicit Workspace(RuntimeOptions options);
+
+  /// Calls `use` with the state, which no other thread sees meanwhile.
+  template <class Use>
+  auto with_state(Use use) {
+    const std::scoped_lock lock{state_mutex_};
+    return use(state_);
+  }
+  JobList& jobs() { return jobs_; }
+
+  /// Passes notices on to whoever has been named in `on_notice`, and drops all else.
+  const std::shared_ptr<Audience>& notices() const { return notices_; }
+  void on_notice(const std::function<void(const std::string&)>& hear);
+
+  /// Makes the next script to ask start over.
+  void discard_checkpoints() { fresh_ = true; }
+  bool take_fresh() { return fresh_.exchange(false); }
+
+  /// `stop_scripts` reaches a script from `enter` to `leave`.
+  void enter(ScriptRunner& script);
+  void leave(ScriptRunner& script);
+  void stop_scripts();
+
+private:
+  class NoticeRelay;
+
+  std::mutex state_mutex_;
+  State state_;
+  std::atomic<bool> fresh_ = false;
+
+  std::shared_ptr<NoticeRelay> relay_;
+  std::shared_ptr<Audience> notices_;
+
+  std::mutex scripts_mutex_;
+  std::vector<ScriptRunner*> scripts_;
+  /// Whether a stop came while no script ran.
+  bool stop_pending_ = false;
+
+  JobList jobs_;
+};
+
+}  // namespace weir::session
