@@ -27,7 +27,7 @@ add_dependencies(weir_test_process weir_cli)
 file(GLOB sources CONFIGURE_DEPENDS connectors/*.cpp)
 add_executable(test_connectors ${sources})
 target_link_libraries(test_connectors PRIVATE weir_test_process weir_sql)
-add_test(NAME connectors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run kafka mariadb postgres redis schema_registry
+add_test(NAME connectors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run kafka mariadb postgres redis redis_cluster schema_registry
                                  -- $<TARGET_FILE:test_connectors>)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*_test.cpp)

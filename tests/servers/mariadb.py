@@ -1,12 +1,12 @@
 """Debian's MariaDB, with the user, password and database `weir`. It offers TLS."""
 
 import getpass
-import shlex
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from certificates import make_certificates
 from process import HOST, free_ports, running
 
 SET_UP = """\
@@ -29,9 +29,8 @@ def serve(folder: Path) -> Iterator[int]:
     ]
     subprocess.run(["mariadb-install-db", *common, "--skip-test-db"], stdout=subprocess.DEVNULL, check=True)
 
-    key, certificate, set_up = folder / "key.pem", folder / "certificate.pem", folder / "set_up.sql"
-    request = shlex.split("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=weir")
-    subprocess.run([*request, "-keyout", key, "-out", certificate], stderr=subprocess.DEVNULL, check=True)
+    make_certificates(folder)
+    set_up = folder / "set_up.sql"
     set_up.write_text(SET_UP)
     command = [
         "/usr/sbin/mariadbd",
@@ -40,8 +39,8 @@ def serve(folder: Path) -> Iterator[int]:
         f"--port={port}",
         f"--socket={folder / 'socket'}",
         f"--init-file={set_up}",
-        f"--ssl-key={key}",
-        f"--ssl-cert={certificate}",
+        f"--ssl-key={folder / 'server.pem'}",
+        f"--ssl-cert={folder / 'server.pem'}",
     ]
     with running(command, folder, ready="ready for connections"):
         yield port

@@ -40,6 +40,8 @@ std::string server_address(const std::string& name) {
   return from_environment("WEIR_TEST_" + ascii::upper(name));
 }
 
+std::string server_folder(const std::string& name) { return server_address(name + "_folder"); }
+
 ServerOutage::ServerOutage(std::string name) : name_{std::move(name)} {
   if (const std::string answer = ask("stop " + name_); answer != "ok") throw std::runtime_error{answer};
 }

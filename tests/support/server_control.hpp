@@ -8,6 +8,8 @@ namespace weir::test {
 
 /// `host:port`.
 std::string server_address(const std::string& name);
+/// Where it keeps its files, certificates among them.
+std::string server_folder(const std::string& name);
 
 /// Kills the server, and starts it again on the same port and data once this is destroyed.
 class ServerOutage {

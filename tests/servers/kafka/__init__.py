@@ -1,22 +1,50 @@
-"""Apache Kafka: one process that is both broker and KRaft controller."""
+"""Apache Kafka: one process that is both broker and KRaft controller.
+
+Beside its plain listener it has one for each other security protocol, at the address in its folder's
+`PROTOCOL.address`. SASL takes `weir` as user and password, and SSL alone wants a client's certificate.
+"""
 
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from certificates import make_certificates
 from process import HOST, class_path, free_ports, running
 
 CLUSTER_ID = "d2Vpci10ZXN0LWNsdXN0ZQ"
 
+LISTENERS = ("PLAINTEXT", "CONTROLLER", "SSL", "SASL_PLAINTEXT", "SASL_SSL")
+SCRAM = ("SCRAM-SHA-256", "SCRAM-SHA-512")
 
-def properties(folder: Path, port: int, controller_port: int) -> dict[str, object]:
+
+def security(folder: Path) -> dict[str, object]:
+    package = "org.apache.kafka.common.security"
+    logins = dict.fromkeys(SCRAM, f"{package}.scram.ScramLoginModule required;")
+    logins["PLAIN"] = f'{package}.plain.PlainLoginModule required user_weir="weir";'
     return {
+        "ssl.keystore.type": "PEM",
+        "ssl.keystore.location": folder / "server.pem",
+        "ssl.truststore.type": "PEM",
+        "ssl.truststore.location": folder / "ca.pem",
+        "listener.name.ssl.ssl.client.auth": "required",
+        "sasl.enabled.mechanisms": ",".join(logins),
+        **{
+            f"listener.name.{listener}.{mechanism.lower()}.sasl.jaas.config": login
+            for listener in ("sasl_plaintext", "sasl_ssl")
+            for mechanism, login in logins.items()
+        },
+    }
+
+
+def properties(folder: Path, ports: dict[str, int]) -> dict[str, object]:
+    return security(folder) | {
         "process.roles": "broker,controller",
         "node.id": 1,
-        "controller.quorum.voters": f"1@{HOST}:{controller_port}",
+        "controller.quorum.voters": f"1@{HOST}:{ports['CONTROLLER']}",
         "controller.listener.names": "CONTROLLER",
-        "listeners": f"PLAINTEXT://{HOST}:{port},CONTROLLER://{HOST}:{controller_port}",
+        "listeners": ",".join(f"{name}://{HOST}:{port}" for name, port in ports.items()),
+        "listener.security.protocol.map": ",".join(f"{name}:{name.replace('CONTROLLER', 'PLAINTEXT')}" for name in ports),
         "log.dirs": folder / "data",
         # A broker that was killed cannot come back before its session has ended.
         "broker.session.timeout.ms": 4000,
@@ -36,9 +64,12 @@ def properties(folder: Path, port: int, controller_port: int) -> dict[str, objec
 
 @contextmanager
 def serve(folder: Path) -> Iterator[int]:
-    port, controller_port = free_ports(2)
+    ports = dict(zip(LISTENERS, free_ports(len(LISTENERS)), strict=True))
+    for name, port in ports.items():
+        (folder / f"{name}.address").write_text(f"{HOST}:{port}")
+    make_certificates(folder)
     config = folder / "server.properties"
-    config.write_text("".join(f"{k}={v}\n" for k, v in properties(folder, port, controller_port).items()))
+    config.write_text("".join(f"{k}={v}\n" for k, v in properties(folder, ports).items()))
 
     jars = class_path(Path(__file__).with_name("pom.xml"))
     java = ["java", "-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", jars]
@@ -49,8 +80,9 @@ def serve(folder: Path) -> Iterator[int]:
         CLUSTER_ID,
         "--config",
         str(config),
+        *(f"--add-scram={mechanism}=[name=weir,password=weir]" for mechanism in SCRAM),
     ]
     quiet = "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"
     subprocess.run([*java, quiet, *format_storage], stdout=subprocess.DEVNULL, check=True)
     with running([*java, "kafka.Kafka", config], folder, ready="Kafka Server started"):
-        yield port
+        yield ports["PLAINTEXT"]
