@@ -1,5 +1,7 @@
 """Running a SQL script on weir or on Apache Flink. `${OUT}` in a script stands for a fresh folder."""
 
+import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -27,6 +29,18 @@ class Outcome:
     output: str
     """The last result, as `weir run --output csv` writes it."""
     seconds: float
+    cpu_seconds: float
+    """Of the whole process, for the whole script."""
+
+
+def cpu_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def cpu_seconds_of_ended_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 @contextmanager
@@ -53,13 +67,13 @@ class Weir:
 
     def run(self, script: str) -> Outcome:
         """The time is that of the whole process."""
-        began = time.perf_counter()
+        began, cpu_before = time.perf_counter(), cpu_seconds_of_ended_children()
         with self.start(script) as process:
             output, errors = process.communicate()
             seconds = time.perf_counter() - began
         if process.returncode:
             raise RefusedError(f"weir: {errors.decode().strip() or process.returncode}")
-        return Outcome(output.decode(), seconds)
+        return Outcome(output.decode(), seconds, cpu_seconds_of_ended_children() - cpu_before)
 
     def median_seconds(self, script: str, runs: int) -> float:
         return statistics.median(self.run(script).seconds for _ in range(runs))
@@ -74,6 +88,12 @@ def flink_class_path() -> str:
             [sys.executable, "-m", "pip", "install", "-q", "--target", prefix, package], check=True
         )
     return f"{next(prefix.glob('**/pyflink/lib'))}/*:{CACHE}/extra/*"
+
+
+def fetch_flink_connectors() -> None:
+    """Has Maven put the jars that `pom.xml` names into the folder `extra`."""
+    goal = ["dependency:copy-dependencies", f"-DoutputDirectory={CACHE / 'extra'}"]
+    subprocess.run(["mvn", "--batch-mode", "--quiet", "--file", str(HERE / "pom.xml"), *goal], stdout=subprocess.DEVNULL, check=True)
 
 
 class Flink:
@@ -101,7 +121,10 @@ class Flink:
     def run(self, script: str) -> Outcome:
         """The time is that of the INSERT jobs alone, without planning or start-up."""
         with script_file(script) as path:
-            status, _, detail = self._ask(str(path)).partition(" ")
+            jvm = self._jvm = self._jvm or self._start()
+            cpu_before = cpu_seconds(jvm.pid)
+            status, _, detail = self._ask(jvm, str(path)).partition(" ")
+            cpu = cpu_seconds(jvm.pid) - cpu_before if status else 0
             self._served += 1
             if not status or self._served == self.SCRIPTS_PER_JVM:
                 self._stop()
@@ -109,10 +132,9 @@ class Flink:
                 raise TimeoutError(f"Flink gave no answer in {self._timeout} s")
             if status != "ok":
                 raise RefusedError(f"Flink: {detail}")
-            return Outcome(Path(f"{path}.out").read_bytes().decode(), int(detail) / 1000)
+            return Outcome(Path(f"{path}.out").read_bytes().decode(), int(detail) / 1000, cpu)
 
-    def _ask(self, request: str) -> str:
-        jvm = self._jvm = self._jvm or self._start()
+    def _ask(self, jvm: subprocess.Popen[str], request: str) -> str:
         assert jvm.stdin and jvm.stdout
         watchdog = threading.Timer(self._timeout, jvm.kill)
         watchdog.start()

@@ -11,7 +11,8 @@ import sys
 import time
 from pathlib import Path
 
-from engines import DEFAULT_WEIR, RefusedError, Weir
+from engines import DEFAULT_WEIR, RefusedError, Weir, cpu_seconds
+from servers import address
 from workload import INTO_BLACKHOLE, Workload, generate, read_queries
 
 IDLE_JOB = """
@@ -41,11 +42,6 @@ def peak_megabytes(weir: Weir, script: str, slow_seconds: float = 0) -> float:
         return usage.ru_maxrss * 1024 / 1e6
 
 
-def cpu_seconds(pid: int) -> float:
-    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
-
 def idle_percent(weir: Weir, broker: str, settle_seconds: float = 3, seconds: float = 20) -> float:
     with weir.start(IDLE_JOB.format(broker=broker)) as process:
         time.sleep(settle_seconds)
@@ -65,7 +61,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--weir", type=Path, default=DEFAULT_WEIR)
     weir = Weir(parser.parse_args().weir)
-    broker = os.environ.get("WEIR_TEST_KAFKA") or parser.error("run this under `tests/servers/run kafka --`")
+    broker = address("kafka")
     q0 = read_queries()["q0"]
 
     met = [report("SELECT 1, whole process", 1000 * weir.median_seconds("SELECT 1;", runs=51), 20, "ms")]

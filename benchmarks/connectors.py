@@ -1,0 +1,206 @@
+#!/usr/bin/env python3
+"""What the connectors cost, beside Flink's own and the servers' bulk tools.
+
+Run this under `tests/servers/run`, with the servers that the chosen measures need.
+"""
+
+import argparse
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from engines import DEFAULT_WEIR, Flink, Weir, fetch_flink_connectors
+from servers import address, kafka_options, mariadb, postgres, redis, sql_options
+from workload import INTO_BLACKHOLE, Workload, generate
+
+EVENTS = 2_000_000
+SINK_ROWS = 300_000
+COLUMNS = "id BIGINT, name VARCHAR(40), price DECIMAL(12, 2), ts TIMESTAMP(3)"
+KEYED_COLUMNS = f"{COLUMNS}, PRIMARY KEY (id) NOT ENFORCED"
+SERVER_TABLE = "DROP TABLE IF EXISTS target; CREATE TABLE target ({}, PRIMARY KEY (id));"
+
+
+@dataclass
+class Sink:
+    """A table `target` that takes the rows of a CSV file."""
+
+    options: Callable[[], str]
+    columns: str = KEYED_COLUMNS
+    selected: str = "*"
+    reset: Callable[[], object] = lambda: None
+    """Leaves it empty."""
+    bulk_load: Callable[[Path], object] | None = None
+    """Has the server's own tool load the file."""
+    in_flink: bool = True
+
+
+def write_rows(path: Path) -> None:
+    """As CSV, and beside it as the commands that a Redis sink sends."""
+    rows = [
+        (f"{n}", f"customer-{n * 7919 % 100_000}", f"{n % 99_991}.25", f"2024-05-01 09:00:{n % 60:02}.125")
+        for n in range(SINK_ROWS)
+    ]
+    path.write_text("".join(",".join(row) + "\n" for row in rows))
+    commands = (("HSET", key, "name", name, "price", price, "ts", ts) for key, name, price, ts in rows)
+    encoded = (f"*{len(words)}\r\n" + "".join(f"${len(w)}\r\n{w}\r\n" for w in words) for words in commands)
+    path.with_suffix(".resp").write_bytes("".join(encoded).encode())
+
+
+def redis_options() -> str:
+    return "'connector' = 'redis', 'host' = '{}', 'port' = '{}'".format(*address("redis").split(":"))
+
+
+SINKS = {
+    "kafka": Sink(lambda: kafka_options("rows") + ", 'format' = 'json'", COLUMNS),
+    "upsert-kafka": Sink(
+        lambda: kafka_options("upserts", "upsert-kafka") + ", 'key.format' = 'json', 'value.format' = 'json'"
+    ),
+    "mariadb": Sink(
+        lambda: sql_options("mariadb", "target"),
+        reset=lambda: mariadb(SERVER_TABLE.format(COLUMNS.replace("TIMESTAMP", "DATETIME"))),
+        bulk_load=lambda path: mariadb(f"LOAD DATA LOCAL INFILE '{path}' INTO TABLE target FIELDS TERMINATED BY ','"),
+    ),
+    "postgres": Sink(
+        lambda: sql_options("postgres", "target"),
+        reset=lambda: postgres(SERVER_TABLE.format(COLUMNS)),
+        bulk_load=lambda path: postgres(f"\\copy target FROM '{path}' CSV"),
+    ),
+    "redis": Sink(
+        redis_options,
+        reset=lambda: redis("FLUSHALL"),
+        bulk_load=lambda path: redis("--pipe", given=path.with_suffix(".resp").read_bytes()),
+        in_flink=False,
+    ),
+}
+
+
+def seconds_of(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+@dataclass
+class Bench:
+    weir: Weir
+    flink: Flink
+    rows: Path
+
+    def source(self) -> bool:
+        """Flink is not charged for planning and starting, which a job over an empty topic shows."""
+        columns = "auction BIGINT, bidder BIGINT, price BIGINT, channel STRING, url STRING, ts TIMESTAMP(3), extra STRING"
+
+        def bids(topic: str) -> str:
+            bounds = "'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset'"
+            return f"CREATE TABLE bids ({columns}) WITH ({kafka_options(topic)}, 'format' = 'json', {bounds});"
+
+        def job(topic: str) -> str:
+            query = "SELECT auction, COUNT(*) AS bids, SUM(price) AS total FROM bids GROUP BY auction;"
+            return "SET 'pipeline.object-reuse' = 'true';" + bids(topic) + INTO_BLACKHOLE + query
+
+        topic = f"bids-{os.getpid()}"
+        fill = "INSERT INTO bids SELECT auction, bidder, price, channel, url, ts, extra FROM bid"
+        workload = Workload(generate(self.weir, EVENTS))
+        self.weir.run(workload.script(f"{bids(topic)} {fill};"))
+        self.weir.run(workload.script(f"{bids('empty')} {fill} LIMIT 0;"))
+        count = f"SET 'execution.runtime-mode' = 'batch'; {bids(topic)} SELECT COUNT(*) FROM bids;"
+        events = int(self.weir.run(count).output.rpartition(",")[2])
+
+        ours = statistics.median(self.weir.run(job(topic)).cpu_seconds for _ in range(3))
+        theirs = min(self.flink.run(job(topic)).cpu_seconds for _ in range(3))
+        theirs -= min(self.flink.run(job("empty")).cpu_seconds for _ in range(2))
+        each = f"flink {1e9 * theirs / events:.0f} ns   weir {1e9 * ours / events:.0f} ns"
+        print(f"Kafka JSON to an aggregate, CPU per event: {each}   {theirs / ours:.1f}x (target: 5)", flush=True)
+        return theirs >= 5 * ours
+
+    def sink(self, name: str) -> bool:
+        sink = SINKS[name]
+        script = f"""
+            SET 'pipeline.object-reuse' = 'true';
+            CREATE TABLE given ({COLUMNS}) WITH ('connector' = 'filesystem', 'path' = '{self.rows}', 'format' = 'csv');
+            CREATE TABLE target ({sink.columns}) WITH ({sink.options()});
+            INSERT INTO target SELECT {sink.selected} FROM given;"""
+
+        def rate(seconds: Callable[[], float]) -> float:
+            """The best of three runs, of which the first warms up."""
+            times = []
+            for _ in range(3):
+                sink.reset()
+                times.append(seconds())
+            return SINK_ROWS / min(times)
+
+        ours = rate(lambda: self.weir.run(script).seconds)
+        line, met = f"{name:13} weir {ours:9,.0f} rows/s", False
+        if sink.in_flink:
+            theirs = rate(lambda: self.flink.run(script).seconds)
+            line, met = f"{line}   flink {theirs:7,.0f}, {ours / theirs:.1f}x (target: 2)", ours >= 2 * theirs
+        if load := sink.bulk_load:
+            bulk = rate(lambda: seconds_of(lambda: load(self.rows)))
+            line, met = f"{line}   bulk tool {bulk:7,.0f}, {ours / bulk:.2f}x (or 1)", met or ours >= bulk
+        print(line, flush=True)
+        return met
+
+    def latency(self, settle_seconds: int = 2, seconds: int = 10) -> bool:
+        """From a record's creation to when Redis runs its command, as MONITOR tells."""
+        topic = kafka_options(f"ticks-{os.getpid()}") + ", 'format' = 'json'"
+        feed = f"""
+            CREATE TABLE numbers (n BIGINT) WITH ('connector' = 'datagen', 'rows-per-second' = '10000',
+              'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '{10_000 * (settle_seconds + seconds)}');
+            CREATE TABLE ticks (n BIGINT) WITH ({topic}, 'properties.linger.ms' = '0');
+            INSERT INTO ticks SELECT * FROM numbers;"""
+        job = f"""
+            CREATE TABLE ticks (n BIGINT, made TIMESTAMP_LTZ(3) METADATA FROM 'timestamp')
+              WITH ({topic}, 'scan.startup.mode' = 'earliest-offset', 'properties.allow.auto.create.topics' = 'true');
+            CREATE TABLE seen (n BIGINT PRIMARY KEY NOT ENFORCED, made TIMESTAMP_LTZ(3)) WITH ({redis_options()});
+            INSERT INTO seen SELECT * FROM ticks;"""
+        redis("FLUSHALL")
+        log = self.rows.with_name("monitor")
+        watch = ["redis-cli", "-u", f"redis://{address('redis')}", "MONITOR"]
+        with log.open("w") as out, subprocess.Popen(watch, stdout=out) as monitor, self.weir.start(job):
+            try:
+                self.weir.run(feed)
+                time.sleep(1)
+            finally:
+                monitor.terminate()
+        writes = re.findall(r'^([\d.]+) .* "HSET" "(\d+)" "made" "(.*)"$', log.read_text(), flags=re.M)
+        delays = [
+            1000 * (float(ran) - datetime.fromisoformat(made + "Z").timestamp())
+            for ran, number, made in writes
+            if int(number) > 10_000 * settle_seconds
+        ]
+        if len(delays) != 10_000 * seconds:
+            print(f"Kafka to Redis: {len(delays):,} of {10_000 * seconds:,} events arrived")
+            return False
+        percentiles = statistics.quantiles(delays, n=100)
+        figures = f"median {percentiles[49]:.1f} ms, 99th percentile {percentiles[98]:.1f} ms"
+        print(f"Kafka to Redis at 10,000 events/s: {figures} (target: under 20)", flush=True)
+        return percentiles[98] < 20
+
+
+def main() -> int:
+    known = ["source", *SINKS, "latency"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measures", nargs="*", metavar="MEASURE", help=f"of {', '.join(known)}; default: all")
+    parser.add_argument("--weir", type=Path, default=DEFAULT_WEIR)
+    arguments = parser.parse_args()
+    if unknown := set(arguments.measures) - set(known):
+        parser.error(f"no such measure: {', '.join(sorted(unknown))}")
+    fetch_flink_connectors()
+    with tempfile.TemporaryDirectory() as scratch, Flink(["-Xmx3g", "-XX:+UseParallelGC"], timeout=600) as flink:
+        bench = Bench(Weir(arguments.weir), flink, Path(scratch, "rows.csv"))
+        write_rows(bench.rows)
+        others = {"source": bench.source, "latency": bench.latency}
+        met = [others[name]() if name in others else bench.sink(name) for name in arguments.measures or known]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,36 @@
+"""The servers that `tests/servers/run` has started: their tools, and the options of tables on them."""
+
+import os
+import subprocess
+import sys
+
+
+def address(name: str) -> str:
+    return os.environ.get(f"WEIR_TEST_{name.upper()}") or sys.exit(f"run this under `tests/servers/run {name} --`")
+
+
+def kafka_options(topic: str, connector: str = "kafka") -> str:
+    return f"'connector' = '{connector}', 'topic' = '{topic}', 'properties.bootstrap.servers' = '{address('kafka')}'"
+
+
+def sql_options(server: str, table: str) -> str:
+    url = f"jdbc:{'postgresql' if server == 'postgres' else 'mysql'}://{address(server)}/weir"
+    return f"'connector' = 'jdbc', 'url' = '{url}', 'table-name' = '{table}', 'username' = 'weir', 'password' = 'weir'"
+
+
+def call(*command: str, given: bytes = b"") -> None:
+    subprocess.run(command, input=given, stdout=subprocess.DEVNULL, check=True)
+
+
+def mariadb(sql: str) -> None:
+    host, port = address("mariadb").split(":")
+    call("mariadb", "--no-defaults", "-h", host, "-P", port, "-uweir", "-pweir", "--local-infile", "weir", given=sql.encode())
+
+
+def postgres(sql: str) -> None:
+    url = f"postgresql://weir:weir@{address('postgres')}/weir"
+    call("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", url, given=f"SET client_min_messages = error;\n{sql}".encode())
+
+
+def redis(*words: str, given: bytes = b"") -> None:
+    call("redis-cli", "-u", f"redis://{address('redis')}", *words, given=given)
