@@ -3,11 +3,19 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "weir/detail/callables.hpp"
 
 namespace weir::detail {
 
 void throw_out_of_range(Int128 value, std::string_view type) {
   throw input_error("{} is out of range for {}", value, type);
+}
+
+RowIndex extend_list(ColumnBuilder& lists, RowIndex row) {
+  const ListRef before = lists.values<ListRef>()[row];
+  const RowIndex element = lists.set_list(row, 1).first;
+  lists.set<ListRef>(row, {before.first, before.size + 1});
+  return element;
 }
 
 // A batch tends to be as long as the one before it.

@@ -11,6 +11,10 @@
 
 namespace weir {
 
+namespace detail {
+struct StateType;
+}
+
 /// Where in each entry a `T` lies.
 template <class T>
 struct Slot {
@@ -82,6 +86,11 @@ public:
     return slot;
   }
 
+  /// Null, or an object of a user's type, which the entry owns. Snapshots hold it serialized.
+  Slot<void*> add_object(const detail::StateType& type) {
+    return objects_.emplace_back(ObjectSlot{add<void*>(), &type}).slot;
+  }
+
   /// A `BlobQueue` that all key groups share, as the only slot. Each item starts with the hash that routed
   /// it here, so that it is the items and not the entries that move between partitions.
   Slot<Blob> add_routed_queue() {
@@ -103,8 +112,14 @@ private:
   friend class EntryPool;
   friend class KeyedState;
 
+  struct ObjectSlot {
+    Slot<void*> slot;
+    const detail::StateType* type;
+  };
+
   uint32_t size_ = sizeof(Entry::Header);
   std::vector<Slot<Blob>> blobs_;
+  std::vector<ObjectSlot> objects_;
   bool routes_items_ = false;
   bool ages_from_creation_ = false;
   bool expires_ = true;

@@ -3,11 +3,12 @@
 #include <cstring>
 
 #include "core/errors.hpp"
+#include "state/objects.hpp"
 
 namespace weir {
 namespace {
 
-/// Stands before a record's key, its slots, and each of its blobs with its size.
+/// Stands before a record's key, its slots, and each of its blobs and objects with its size.
 struct [[gnu::packed]] RecordHeader {
   Hash hash;
   Millis timer;
@@ -38,6 +39,7 @@ Hash EntryPool::signature() const {
   Hash signature = hash_combine(slot_bytes(), layout_.routes_items_ ? 1 : 0);
   for (const Slot<Blob> blob : layout_.blobs_)
     signature = hash_combine(signature, blob.offset - sizeof(Entry::Header));
+  for (const auto& object : layout_.objects_) signature = hash_combine(signature, ~Hash{object.slot.offset});
   return signature;
 }
 
@@ -67,13 +69,18 @@ Entry EntryPool::add(Key key) {
   return entry;
 }
 
-void EntryPool::reset(Entry entry) {
+void EntryPool::free_slots(Entry entry) const {
   for (const Slot<Blob> blob : layout_.blobs_) entry[blob].clear();
+  for (const auto& [slot, type] : layout_.objects_) type->destroy(entry[slot]);
+}
+
+void EntryPool::reset(Entry entry) {
+  free_slots(entry);
   std::memset(static_cast<void*>(entry.header_ + 1), 0, slot_bytes());
 }
 
 void EntryPool::free_contents(Entry entry) {
-  for (const Slot<Blob> blob : layout_.blobs_) entry[blob].clear();
+  free_slots(entry);
   if (entry.header_->key_size > Entry::inline_key_size) delete[] entry.long_key();
 }
 
@@ -122,6 +129,13 @@ void EntryPool::append_record(std::string& records, Entry entry) const {
     records += bytes_of(static_cast<uint32_t>(entry[blob].size()));
     records += entry[blob].view();
   }
+  for (const auto& [slot, type] : layout_.objects_) {
+    std::memset(&records[slots + slot.offset - sizeof header], 0, sizeof(void*));
+    const size_t start = records.append(sizeof(uint32_t), '\0').size();
+    if (entry[slot] != nullptr) append_object(records, *type, entry[slot]);
+    if (records.size() - start > UINT32_MAX) throw input_error("the state of one key is larger than 4 GB");
+    store(&records[start - sizeof(uint32_t)], static_cast<uint32_t>(records.size() - start));
+  }
 }
 
 void EntryPool::take_record(std::string_view& records, Record& record) const {
@@ -130,7 +144,7 @@ void EntryPool::take_record(std::string_view& records, Record& record) const {
   record.timer = header.timer;
   record.age = header.age;
   record.slots = take(records, slot_bytes());
-  record.blobs.resize(layout_.blobs_.size());
+  record.blobs.resize(layout_.blobs_.size() + layout_.objects_.size());
   for (std::string_view& blob : record.blobs)
     blob = take(records, load<uint32_t>(take(records, sizeof(uint32_t)).data()));
 }
@@ -138,8 +152,12 @@ void EntryPool::take_record(std::string_view& records, Record& record) const {
 void EntryPool::fill(Entry entry, const Record& record) const {
   entry.header_->age = record.age;
   record.slots.copy(reinterpret_cast<char*>(entry.header_ + 1), record.slots.size());
-  for (size_t i = 0; i < record.blobs.size(); ++i)
-    std::construct_at(&entry[layout_.blobs_[i]])->append(record.blobs[i]);
+  auto stored = record.blobs.begin();
+  for (const Slot<Blob> blob : layout_.blobs_) std::construct_at(&entry[blob])->append(*stored++);
+  for (const auto& [slot, type] : layout_.objects_) {
+    if (const std::string_view bytes = *stored++; !bytes.empty())
+      load_object(bytes, *type, entry[slot] = type->create());
+  }
 }
 
 }  // namespace weir

@@ -42,8 +42,9 @@ public:
     Key key;
     Millis timer;
     uint8_t age;
-    /// With zeros for the blobs.
+    /// With zeros for the blobs and the objects.
     std::string_view slots;
+    /// Then the objects, of which a null one is empty.
     std::vector<std::string_view> blobs;
   };
   void append_record(std::string& records, Entry entry) const;
@@ -58,6 +59,7 @@ private:
 
   uint32_t take_id();
   size_t slot_bytes() const { return layout_.size_ - sizeof(Entry::Header); }
+  void free_slots(Entry entry) const;
   void free_contents(Entry entry);
 
   EntryLayout layout_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,9 +10,11 @@
 
 namespace weir {
 
+struct UserFunction;
+
 /// An aggregate or OVER function, applied to columns of an operator's input.
 struct AggregateCall {
-  /// In upper case.
+  /// In upper case, unless it is a user's.
   std::string name;
   std::vector<int> arguments;
   Type type;
@@ -25,9 +28,15 @@ struct AggregateCall {
   /// Of LISTAGG.
   std::string separator;
   Span span;
+  /// Null for a built-in function.
+  std::shared_ptr<const UserFunction> user;
 
   /// The name with all that modifies it but the filter: `LISTAGG DISTINCT ';'`.
   std::string function_text() const;
+
+  /// These throw if it is a user's function that lacks the method. `why` values must be taken back.
+  void require_retraction(std::string_view why) const;
+  void require_merging() const;
 
   /// Spans do not count.
   friend bool operator==(const AggregateCall& left, const AggregateCall& right) {

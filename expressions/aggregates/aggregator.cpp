@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "expressions/aggregates/functions.hpp"
+#include "weir/user_function.hpp"
 
 namespace weir {
 namespace {
@@ -19,6 +20,13 @@ std::vector<T> pick(std::span<const T> items, std::span<const int> indexes) {
 
 /// The arguments in which a NULL leaves the row out.
 std::vector<int> null_checked(const AggregateCall& call) {
+  if (call.user != nullptr) {
+    std::vector<int> checked;
+    for (size_t i = 0; i < call.arguments.size(); ++i) {
+      if (!call.user->parameters[i].nullable()) checked.push_back(call.arguments[i]);
+    }
+    return checked;
+  }
   if (call.keep_nulls) return {};
   return call.name == "COUNT" ? call.arguments : std::vector{call.arguments.front()};
 }
@@ -52,7 +60,7 @@ Program::Program(const Steps& all) : steps{&all} {
 
 Aggregator::Aggregator(const AggregatorSpec& spec, EntryLayout& layout) {
   for (const AggregateCall& call : spec.calls) {
-    const AggregateFunction& function = *find_aggregate(call.name);
+    const AggregateFunction& function = function_of(call);
     std::vector<Type> types = pick<Type>(spec.input, call.arguments);
     // A value leaves a DISTINCT set with its last copy, and so out of turn.
     const Removal removal = call.distinct && spec.removal != Removal::never ? Removal::any : spec.removal;

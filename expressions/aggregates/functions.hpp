@@ -33,9 +33,8 @@ struct AggregateFunction {
 };
 
 std::span<const AggregateFunction> aggregate_functions();
-/// Null if there is none.
-const AggregateFunction* find_aggregate(std::string_view name);
+const AggregateFunction& function_of(const AggregateCall& call);
 
-inline Keeps what_is_kept(const AggregateCall& call) { return find_aggregate(call.name)->keeps; }
+inline Keeps what_is_kept(const AggregateCall& call) { return function_of(call).keeps; }
 
 }  // namespace weir

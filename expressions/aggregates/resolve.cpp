@@ -5,13 +5,22 @@
 #include "core/errors.hpp"
 #include "expressions/aggregates/aggregate_site.hpp"
 #include "expressions/aggregates/functions.hpp"
+#include "expressions/user/accumulator.hpp"
 
 namespace weir {
+namespace {
 
 const AggregateFunction* find_aggregate(std::string_view name) {
   const auto functions = aggregate_functions();
   const auto found = std::ranges::find(functions, name, &AggregateFunction::name);
   return found == functions.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+const AggregateFunction& function_of(const AggregateCall& call) {
+  static constexpr AggregateFunction of_user{.keeps = Keeps::one_value, .make = make_user_accumulator};
+  return call.user != nullptr ? of_user : *find_aggregate(call.name);
 }
 
 std::vector<AggregateDoc> aggregate_docs() {

@@ -73,6 +73,12 @@ private:
 
 namespace detail {
 
+/// Sets a row of a ROW whose fields are the columns of `shape_of<T>()`.
+template <class T>
+void write_row(ColumnBuilder& rows, RowIndex row, const T& value) {
+  Mapping<T>::write(HasFields<T> ? rows : rows.child(0), row, value);
+}
+
 /// The part of `RowWriter` that is the same for all types.
 class BatchWriter {
 public:
@@ -118,7 +124,7 @@ public:
   /// Throws, and adds nothing, if a number does not fit its SQL type.
   void push(const T& row, ChangeKind kind = ChangeKind::insert) {
     try {
-      Mapping<T>::write(detail::HasFields<T> ? room() : room().child(0), size(), row);
+      detail::write_row(room(), size(), row);
     } catch (...) {
       drop_unfinished_row();
       throw;

@@ -10,6 +10,7 @@ namespace {
 
 /// Whether a slice can be taken out of a window again, exactly and with no more state than it has anyway.
 bool can_subtract(const AggregateCall& call, Removal removal) {
+  if (call.user != nullptr) return false;
   if (call.distinct) return true;
   switch (what_is_kept(call)) {
     case Keeps::total: return !call.type.is_floating();

@@ -60,7 +60,7 @@ std::string text_of(const Batch& batch, RowIndex row) {
 template <class To, class From>
 To adapt(const From& row) {
   const Batch batch =
-      RowAdapter::reading(shape_of<From>().columns, shape_of<To>())(to_batch(std::vector{row}));
+      RowAdapter::reading(shape_of<From>().columns, shape_of<To>())(to_batch(std::vector<From>{row}));
   return RowReader<To>{batch.columns()}(0);
 }
 

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <string>
+
+#include "weir/detail/callables.hpp"
+#include "weir/state.hpp"
+
+/// An aggregate is a struct that accumulates. A new one has seen no values.
+///
+///     struct Mean {
+///       double sum = 0;
+///       int64_t count = 0;
+///
+///       void add(double value) { sum += value, ++count; }
+///       std::optional<double> result() const { return count > 0 ? std::optional{sum / count} : std::nullopt;
+///       } void serialize(auto& archive, unsigned /*version*/) { archive & sum & count; }
+///
+///       // For input that updates, and for OVER frames that rows leave:
+///       void retract(double value) { sum -= value, --count; }
+///       // For sliding, cumulating and session windows:
+///       void merge(const Mean& later) { sum += later.sum, count += later.count; }
+///     };
+namespace weir {
+namespace detail {
+
+template <class Accumulator>
+concept HasResult = requires(const Accumulator accumulator) { accumulator.result(); };
+
+template <HasResult Accumulator>
+using AggregateResult = std::remove_cvref_t<decltype(std::declval<const Accumulator>().result())>;
+
+/// `Input` is read from the argument columns, and `Pass` hands it to a method.
+template <class Accumulator, class Input, class Pass>
+struct AggregateLoops {
+  static constexpr auto add = [](Accumulator& accumulator, const auto&... values) {
+    accumulator.add(values...);
+  };
+  static constexpr auto retract = [](auto& accumulator,
+                                     const auto&... values) -> decltype(accumulator.retract(values...)) {
+    return accumulator.retract(values...);
+  };
+  static constexpr bool retracts = Pass::template suits<decltype(retract), Accumulator, Input>;
+
+  static void run(std::span<const AggregateStep> steps, std::span<const Column> inputs, ColumnBuilder& out) {
+    const RowReader<Input> reader{inputs};
+    Input input{};
+    RowIndex reported = 0;
+    for (const AggregateStep& step : steps) {
+      auto& accumulator = *static_cast<Accumulator*>(step.accumulator);
+      if (step.reports_before) report(&accumulator, out, reported++);
+      if (step.weight != 0) reader.read(step.row, input);
+      if (step.weight > 0) Pass::call(add, accumulator, input);
+      if constexpr (retracts) {
+        if (step.weight < 0) Pass::call(retract, accumulator, input);
+      }
+      if (step.reports_after) report(&accumulator, out, reported++);
+      if (step.clears) accumulator = Accumulator{};
+    }
+  }
+
+  static void report(const void* accumulator, ColumnBuilder& out, RowIndex row) {
+    Mapping<AggregateResult<Accumulator>>::write(out, row,
+                                                 static_cast<const Accumulator*>(accumulator)->result());
+  }
+
+  static UserFunction function(std::string name) {
+    AggregateMethods methods{&state_type<Accumulator>, retracts, run, report};
+    if constexpr (requires(Accumulator into, const Accumulator later) { into.merge(later); }) {
+      methods.merge = [](void* into, const void* later) {
+        static_cast<Accumulator*>(into)->merge(*static_cast<const Accumulator*>(later));
+      };
+    }
+    return {.name = std::move(name),
+            .kind = UserFunction::Kind::aggregate,
+            .parameters = types_of(shape_of<Input>().columns),
+            .result = sql_type<AggregateResult<Accumulator>>(),
+            .aggregate = methods};
+  }
+};
+
+/// Each element of a tuple is an argument.
+struct PassElements {
+  template <class Method, class Accumulator, class Tuple>
+  static constexpr bool suits = false;
+  template <class Method, class Accumulator, class... Elements>
+  static constexpr bool suits<Method, Accumulator, std::tuple<Elements...>> =
+      std::invocable<Method, Accumulator&, const Elements&...>;
+
+  static void call(auto method, auto& accumulator, const auto& tuple) {
+    std::apply([&](const auto&... values) { method(accumulator, values...); }, tuple);
+  }
+};
+
+struct PassWhole {
+  template <class Method, class Accumulator, class Row>
+  static constexpr bool suits = std::invocable<Method, Accumulator&, const Row&>;
+
+  static void call(auto method, auto& accumulator, const auto& row) { method(accumulator, row); }
+};
+
+}  // namespace detail
+
+/// The parameters of `add` are those of the SQL function. A row in which an argument is NULL is left out,
+/// unless the parameter is a `std::optional`.
+///
+///     session.add_function(weir::aggregate_function<Mean>("mean"));
+template <class Accumulator>
+UserFunction aggregate_function(std::string name) {
+  constexpr bool has_add = requires { detail::signature_of_method(&Accumulator::add); };
+  static_assert(has_add, "an aggregate needs one method `add`, which names the types of its parameters");
+  static_assert(detail::HasResult<Accumulator>, "an aggregate needs a method `result() const`");
+  if constexpr (has_add && detail::HasResult<Accumulator>) {
+    using Arguments = decltype(detail::signature_of_method(&Accumulator::add))::Arguments;
+    return detail::AggregateLoops<Accumulator, Arguments, detail::PassElements>::function(std::move(name));
+  } else {
+    return {};
+  }
+}
+
+}  // namespace weir
