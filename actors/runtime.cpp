@@ -35,16 +35,19 @@ void tick_on_jumps(const actors::JobPlan& job, const std::weak_ptr<actors::Post>
 
 class LocalJob final : public JobControl {
 public:
-  LocalJob(std::shared_ptr<const void> threads, std::shared_ptr<actors::Post> post,
+  LocalJob(std::shared_ptr<const void> threads, std::weak_ptr<actors::Post> post,
            std::shared_future<actors::JobOutcome> outcome, std::shared_ptr<const actors::JobMeter> meter)
       : threads_{std::move(threads)},
         post_{std::move(post)},
         outcome_{std::move(outcome)},
         meter_{std::move(meter)} {}
 
-  void stop() override { post_->report(actors::Stop{}); }
-  void cancel() override { post_->report(actors::Stop{.cancels = true}); }
-  void checkpoint() override { post_->report(actors::CheckpointNow{}); }
+  void stop() override { tell(actors::Stop{}); }
+  void cancel() override { tell(actors::Stop{.cancels = true}); }
+  void checkpoint() override { tell(actors::CheckpointNow{}); }
+  bool has_ended() const override {
+    return outcome_.wait_for(std::chrono::seconds{0}) == std::future_status::ready;
+  }
   JobMetrics metrics() const override { return meter_->read(); }
 
   JobReport wait() override {
@@ -54,9 +57,14 @@ public:
   }
 
 private:
+  void tell(actors::Report report) const {
+    if (const auto post = post_.lock()) post->report(std::move(report));
+  }
+
   /// The actor system, which must outlive every handle of an actor.
   std::shared_ptr<const void> threads_;
-  std::shared_ptr<actors::Post> post_;
+  /// Weak, because the thread of an actor lasts as long as any handle of it.
+  std::weak_ptr<actors::Post> post_;
   std::shared_future<actors::JobOutcome> outcome_;
   std::shared_ptr<const actors::JobMeter> meter_;
 };
@@ -70,11 +78,11 @@ std::shared_ptr<const CheckpointFolder> open_checkpoint_folder(std::string_view 
 class Runtime::Actors {
 public:
   explicit Actors(RuntimeOptions options)
-      : threads{options.threads > 0 ? options.threads : count_cores()}, clock{std::move(options.clock)} {}
+      : clock{std::move(options.clock)},
+        system{options.threads > 0 ? options.threads : count_cores(), options.host.get()} {}
 
-  int threads;
   std::shared_ptr<const Clock> clock;
-  actors::ActorSystem system{threads};
+  actors::ActorSystem system;
 };
 
 Runtime::Runtime(RuntimeOptions options) : actors_{std::make_shared<Actors>(std::move(options))} {}
@@ -92,13 +100,13 @@ Job Runtime::spawn(Topology topology, JobOptions options) {
 
   std::vector<actors::TaskPlan> tasks = actors::plan_tasks(topology);
   const auto job = std::make_shared<const actors::JobPlan>(actors::JobPlan{
-      std::move(topology), std::move(tasks), std::move(options), actors_->clock, actors_->threads});
+      std::move(topology), std::move(tasks), std::move(options), actors_->clock, actors_->system.threads()});
   const auto promise = std::make_shared<std::promise<actors::JobOutcome>>();
   std::shared_ptr<actors::Post> post = actors_->system.spawn(
       job, [promise](actors::JobOutcome outcome) { promise->set_value(std::move(outcome)); });
   tick_on_jumps(*job, post);
   post->report(actors::Start{});
-  return Job{std::make_shared<LocalJob>(actors_, std::move(post), promise->get_future(), job->meter)};
+  return Job{std::make_shared<LocalJob>(actors_, post, promise->get_future(), job->meter)};
 }
 
 const std::shared_ptr<const Clock>& Runtime::clock() const { return actors_->clock; }

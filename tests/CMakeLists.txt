@@ -34,3 +34,8 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*_test.cpp)
 add_executable(test_cli ${sources})
 target_link_libraries(test_cli PRIVATE weir_test_process)
 add_test(NAME cli COMMAND test_cli)
+
+file(GLOB sources CONFIGURE_DEPENDS embedding/*.cpp)
+add_executable(test_embedding ${sources})
+target_link_libraries(test_embedding PRIVATE weir_test_support weir_sql)
+add_test(NAME embedding COMMAND test_embedding)

@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include <caf/scheduler/abstract_coordinator.hpp>
 #include <caf/thread_hook.hpp>
 
 #include "actors/caf/decoder_pool.hpp"
@@ -9,6 +10,7 @@
 #include "actors/hosts/operator_host.hpp"
 #include "actors/hosts/sink_host.hpp"
 #include "actors/hosts/source_host.hpp"
+#include "weir/caf.hpp"
 
 namespace weir::actors {
 namespace {
@@ -142,13 +144,17 @@ struct ActorSystem::Caf {
   caf::actor_system system{config};
 };
 
-ActorSystem::ActorSystem(int threads) : caf_{std::make_unique<Caf>(threads)} {}
+ActorSystem::ActorSystem(int threads, const HostSystem* host)
+    : own_{host == nullptr ? std::make_unique<Caf>(threads) : nullptr},
+      system_{host == nullptr ? own_->system : *host->system} {}
 
 ActorSystem::~ActorSystem() = default;
 
+int ActorSystem::threads() const { return static_cast<int>(system_.scheduler().num_workers()); }
+
 std::shared_ptr<Post> ActorSystem::spawn(const std::shared_ptr<const JobPlan>& job,
                                          std::function<void(JobOutcome)> on_outcome) {
-  auto post = std::make_shared<ActorPost>(caf_->system);
+  auto post = std::make_shared<ActorPost>(system_);
   post->spawn(job, std::move(on_outcome));
   return post;
 }

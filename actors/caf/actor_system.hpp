@@ -3,6 +3,8 @@
 #include <functional>
 #include <memory>
 
+#include <caf/fwd.hpp>
+
 #include "actors/coordinator/coordinator.hpp"
 
 namespace weir::actors {
@@ -10,12 +12,15 @@ namespace weir::actors {
 /// CAF's threads. Destroying it waits for all actors.
 class ActorSystem {
 public:
-  explicit ActorSystem(int threads);
+  /// With a `host`, it starts no threads, and waits for no actors.
+  ActorSystem(int threads, const HostSystem* host);
   ActorSystem(const ActorSystem&) = delete;
   ActorSystem& operator=(const ActorSystem&) = delete;
   ActorSystem(ActorSystem&&) = delete;
   ActorSystem& operator=(ActorSystem&&) = delete;
   ~ActorSystem();
+
+  int threads() const;
 
   /// Spawns a job's actors, which wait until the coordinator is sent `Start`.
   std::shared_ptr<Post> spawn(const std::shared_ptr<const JobPlan>& job,
@@ -23,7 +28,9 @@ public:
 
 private:
   struct Caf;
-  std::unique_ptr<Caf> caf_;
+  /// Null on a host's system.
+  std::unique_ptr<Caf> own_;
+  caf::actor_system& system_;
 };
 
 }  // namespace weir::actors

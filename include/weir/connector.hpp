@@ -29,6 +29,8 @@ struct TableSpec {
   std::shared_ptr<const FormatRegistry> formats;
   /// The session's, as they were given.
   Options settings;
+  /// Tells apart tables of one name: the catalog and the database, as SQL writes them.
+  std::string database;
 };
 
 /// Which parts of a value a query reads.

@@ -42,6 +42,8 @@ public:
   virtual void checkpoint() = 0;
   /// Blocks until the job has ended. Throws the error that failed it.
   virtual JobReport wait() = 0;
+  /// Whether `wait` would return at once.
+  virtual bool has_ended() const = 0;
   /// Counted from the latest restart.
   virtual JobMetrics metrics() const = 0;
 };
@@ -60,6 +62,7 @@ public:
   void cancel() const { control()->cancel(); }
   void checkpoint() const { control()->checkpoint(); }
   JobReport wait() const { return control()->wait(); }
+  bool has_ended() const { return control()->has_ended(); }
   JobMetrics metrics() const { return control()->metrics(); }
 
   /// For those who may outlive this owner. Throws if it has been moved from.

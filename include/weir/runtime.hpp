@@ -12,6 +12,7 @@
 namespace weir {
 
 class CheckpointFolder;
+struct HostSystem;
 
 /// Makes the folder at a path or `file:` URI if need be, and locks it while the result lives. Throws if
 /// it is locked already.
@@ -43,6 +44,8 @@ struct RuntimeOptions {
   /// 0: one per core.
   int threads = 0;
   std::shared_ptr<const Clock> clock = system_clock();
+  /// If set, jobs run on the threads of the program's own actor system: see `weir/caf.hpp`.
+  std::shared_ptr<const HostSystem> host;
 };
 
 /// The threads that jobs run on. They last until it and its jobs are gone.

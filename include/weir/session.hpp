@@ -38,6 +38,8 @@ public:
   /// A query, SHOW, DESCRIBE or EXPLAIN starts to give rows.
   virtual void on_result(const ResultHeader& /*header*/) {}
   virtual void on_changes(const Batch& /*batch*/) {}
+  /// How far event time has come, if the query keeps it. At the end of the input that is `end_of_time`.
+  virtual void on_watermark(Millis /*watermark*/) {}
   /// The result is complete, or its job was stopped. Not called if it failed.
   virtual void on_result_end() {}
   /// What the user should know: a setting without effect, a stuck watermark, rows that were dropped.
@@ -100,6 +102,8 @@ public:
   void checkpoint();
 
 private:
+  friend session::Workspace;
+
   std::unique_ptr<session::Workspace> workspace_;
 };
 

@@ -54,13 +54,15 @@ ConnectedTable::ConnectedTable(const catalog::Relation& relation, std::span<cons
     : environment_{&context.environment()}, use_{std::move(use)} {
   const catalog::Table& table = *relation.table();
   const catalog::Path& path = relation.path;
-  identity_ = fmt::format("{}.{}.{}", quote_identifier(path.database.catalog),
-                          quote_identifier(path.database.name), quote_identifier(path.name));
+  const std::string database =
+      quote_identifier(path.database.catalog) + "." + quote_identifier(path.database.name);
+  identity_ = database + "." + quote_identifier(path.name);
   spec_ = {.name = path.name,
            .zone = context.settings().zone,
            .batch_mode = context.settings().batch_mode,
            .formats = environment_->formats,
-           .settings = environment_->given_settings};
+           .settings = environment_->given_settings,
+           .database = database};
   for (const syntax::Column& column : table.columns) {
     if (column.kind == syntax::Column::Kind::physical)
       spec_.columns.push_back({column.name.text, column.type});

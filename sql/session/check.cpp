@@ -42,7 +42,7 @@ private:
   void check(const syntax::Statement& statement) {
     const auto* set = std::get_if<syntax::StatementSet>(&statement.node);
     if (set != nullptr && set->inserts.size() > 1 && !passes_one_by_one(*set)) return;
-    const Effect effect = interpret(state_, statement, OnChanges{});
+    const Effect effect = interpret(state_, statement, {});
     if (const auto* notice = std::get_if<Notice>(&effect)) listener_.on_notice(notice->text);
   }
 

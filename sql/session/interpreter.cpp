@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 #include "core/wording.hpp"
 #include "sql/planner/planner.hpp"
+#include "sql/session/audience.hpp"
 #include "sql/session/ddl.hpp"
 #include "sql/session/show.hpp"
 
@@ -13,16 +14,17 @@ using Plans = std::vector<plan::PlanPtr>;
 
 class ResultWriter final : public SinkWriter {
 public:
-  explicit ResultWriter(OnChanges on_changes) : on_changes_{std::move(on_changes)} {}
+  explicit ResultWriter(Audience& audience) : audience_{audience} {}
 
-  void write(const Batch& batch) override { on_changes_(batch); }
+  void write(const Batch& batch) override { audience_.tell(&SessionListener::on_changes, batch); }
+  void on_watermark(Millis watermark) override { audience_.tell(&SessionListener::on_watermark, watermark); }
 
 private:
-  OnChanges on_changes_;
+  Audience& audience_;
 };
 
-Sink result_sink(const OnChanges& on_changes) {
-  return {[on_changes](const TaskContext&) { return std::make_unique<ResultWriter>(on_changes); }};
+Sink result_sink(Audience* audience) {
+  return {[audience](const TaskContext&) { return std::make_unique<ResultWriter>(*audience); }};
 }
 
 Plans bind_inserts(const syntax::StatementSet& set, const binder::Environment& environment) {
@@ -43,13 +45,14 @@ Plans create_and_bind(State& state, const syntax::CreateTable& statement) {
 
 class Interpreter {
 public:
-  Interpreter(State& state, const OnChanges& results) : state_{state}, results_{results} {}
+  Interpreter(State& state, const ResultTarget& results) : state_{state}, results_{results} {}
 
   Effect operator()(const syntax::QueryPtr& query) const {
     const binder::BoundQuery bound = binder::bind_query(*query, environment_);
-    return PlannedJob{to_topology({plan::deliver(bound.plan, result_sink(results_))}),
-                      ResultHeader{plan::schema_of(bound.columns), state_.configuration.settings().zone,
-                                   bound.plan->updates()}};
+    return PlannedJob{
+        to_topology({plan::deliver(bound.plan, result_sink(results_.audience), results_.needs)}),
+        ResultHeader{plan::schema_of(bound.columns), state_.configuration.settings().zone,
+                     bound.plan->updates()}};
   }
 
   Effect operator()(const syntax::StatementSet& set) const {
@@ -126,13 +129,13 @@ private:
   }
 
   State& state_;
-  const OnChanges& results_;
+  const ResultTarget& results_;
   binder::Environment environment_ = state_.environment();
 };
 
 }  // namespace
 
-Effect interpret(State& state, const syntax::Statement& statement, const OnChanges& results) {
+Effect interpret(State& state, const syntax::Statement& statement, const ResultTarget& results) {
   try {
     return std::visit(Interpreter{state, results}, statement.node);
   } catch (...) {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <variant>
 
 #include "sql/parser/syntax/statement.hpp"
+#include "sql/planner/delivery.hpp"
 #include "sql/session/listing.hpp"
 #include "sql/session/state.hpp"
 #include "weir/topology.hpp"
@@ -28,10 +28,17 @@ struct PlannedJob {
 using Effect = std::variant<std::monostate, Notice, Listing, PlannedJob, syntax::ShowJobs, syntax::StopJob,
                             syntax::Exit>;
 
-using OnChanges = std::function<void(const Batch&)>;
+class Audience;
+
+/// Where a query's rows go.
+struct ResultTarget {
+  /// Must outlive the job. Null if the job will not run.
+  Audience* audience = nullptr;
+  plan::ResultNeeds needs;
+};
 
 /// Changes `state` as the statement says, and plans its job, with a query's rows going to `results`. It runs
 /// nothing, so a check and a run refuse the same statements.
-Effect interpret(State& state, const syntax::Statement& statement, const OnChanges& results);
+Effect interpret(State& state, const syntax::Statement& statement, const ResultTarget& results);
 
 }  // namespace weir::session

@@ -68,7 +68,8 @@ std::shared_ptr<SupervisedJob> start_job(Launch launch, JobList& jobs) {
   SupervisedJob::Order order{.name = configuration.job_name().value_or(launch.job.name),
                              .bounded = ends_by_itself(launch.job.topology),
                              .audience = audience,
-                             .on_failure = std::move(launch.on_failure)};
+                             .on_failure = std::move(launch.on_failure),
+                             .on_stop_request = std::move(launch.on_stop_request)};
   JobOptions options = configuration.job_options();
   options.on_notice = [&listener = *audience](const std::string& text) { listener.notify(text); };
   if (store) {

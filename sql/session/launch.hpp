@@ -20,7 +20,9 @@ struct Launch {
   std::shared_ptr<ScriptProgress> progress;
   /// For a job with no script: whether to remove the checkpoints that it finds.
   bool fresh = false;
-  std::function<void(const Error&)> on_failure = [](const Error&) {};
+  /// See `SupervisedJob::Order`.
+  std::function<void(const Error&)> on_failure;
+  std::function<void()> on_stop_request;
 };
 
 bool ends_by_itself(const Topology& topology);

@@ -25,6 +25,15 @@ auto at_statement(const Span& statement, Step step) {
 
 }  // namespace
 
+std::shared_ptr<const Script> share(Script script) {
+  if (script.text.size() > Session::max_script_size) {
+    throw input_error("{} is larger than {} MiB", script.name, Session::max_script_size >> 20U);
+  }
+  return std::make_shared<const Script>(std::move(script));
+}
+
+Script unnamed_script(std::string sql) { return {"<sql>", std::move(sql)}; }
+
 ScriptRunner::ScriptRunner(Workspace& workspace, Mode mode, std::shared_ptr<Audience> audience)
     : workspace_{workspace}, mode_{mode}, audience_{std::move(audience)}, fresh_{workspace.take_fresh()} {
   if (mode == Mode::run) progress_ = std::make_shared<ScriptProgress>(fresh_);
@@ -44,7 +53,7 @@ void ScriptRunner::run(std::shared_ptr<const Script> script) {
   if (reached_end && progress_) progress_->finish_script();
 }
 
-Job ScriptRunner::start(std::shared_ptr<const Script> script, const std::shared_ptr<Audience>& audience) {
+Job ScriptRunner::start(std::shared_ptr<const Script> script, Reception reception) {
   parser::Parser parser{std::move(script)};
   std::optional<syntax::Statement> last = parser.next();
   if (!last) throw Error{"there is no statement to start"};
@@ -52,14 +61,23 @@ Job ScriptRunner::start(std::shared_ptr<const Script> script, const std::shared_
     carry_out(*std::exchange(last, std::move(next)));
     wait_for_jobs();
   }
-  auto [effect, configuration] = plan(*last, audience);
+  auto [effect, configuration] =
+      plan(*last, {reception.audience.get(), reception.needs.value_or(plan::ResultNeeds{})});
   auto* job = std::get_if<PlannedJob>(&effect);
-  if (job == nullptr) {
-    throw Error{"only a query or an INSERT can be started"}
+  if (job == nullptr || (reception.needs && !job->result)) {
+    throw input_error("only a query {}",
+                      reception.needs ? "gives rows to read" : "or an INSERT can be started")
         .at(last->span)
         .hint("`Session::execute` runs other statements");
   }
-  Launch launch{std::move(*job), std::move(configuration), audience, nullptr, fresh_};
+  // Only the job's supervisor owns the audience, so that a user's callback is destroyed before `wait`
+  // returns.
+  Launch launch{.job = std::move(*job),
+                .configuration = std::move(configuration),
+                .audience = std::move(reception.audience),
+                .fresh = fresh_,
+                .on_failure = std::move(reception.on_failure),
+                .on_stop_request = std::move(reception.on_stop_request)};
   return Job{at_statement(last->span, [&] { return start_job(std::move(launch), workspace_.jobs()); })};
 }
 
@@ -79,7 +97,7 @@ bool ScriptRunner::run_statements(std::shared_ptr<const Script> script) {
 }
 
 bool ScriptRunner::carry_out(const syntax::Statement& statement) {
-  auto [effect, configuration] = plan(statement, audience_);
+  auto [effect, configuration] = plan(statement, {audience_.get()});
   JobList& jobs = workspace_.jobs();
   if (const auto* notice = std::get_if<Notice>(&effect)) audience_->notify(notice->text);
   if (const auto* listing = std::get_if<Listing>(&effect)) show(*listing);
@@ -92,12 +110,8 @@ bool ScriptRunner::carry_out(const syntax::Statement& statement) {
   return !std::holds_alternative<syntax::Exit>(effect);
 }
 
-// Only the job's supervisor owns the audience, so that a user's callback is destroyed before `wait` returns.
 std::pair<Effect, Configuration> ScriptRunner::plan(const syntax::Statement& statement,
-                                                    const std::shared_ptr<Audience>& audience) {
-  const OnChanges results = [&listener = *audience](const Batch& batch) {
-    listener.tell(&SessionListener::on_changes, batch);
-  };
+                                                    const ResultTarget& results) {
   return workspace_.with_state([&](State& state) {
     Effect effect = interpret(state, statement, results);
     return std::pair{std::move(effect), state.configuration};

@@ -9,6 +9,21 @@
 
 namespace weir::session {
 
+/// Who hears a job that is started.
+struct Reception {
+  std::shared_ptr<Audience> audience;
+  /// If set, the statement must be a query.
+  std::optional<plan::ResultNeeds> needs;
+  /// See `SupervisedJob::Order`.
+  std::function<void(const Error&)> on_failure;
+  std::function<void()> on_stop_request;
+};
+
+/// Throws if the script is too large.
+std::shared_ptr<const Script> share(Script script);
+/// For SQL that comes from a program and not from a file.
+Script unnamed_script(std::string sql);
+
 /// Carries out one script's statements. If a job that it waits for fails, the others are stopped.
 class ScriptRunner {
 public:
@@ -24,8 +39,8 @@ public:
 
   /// Only jobs in the background outlive the call.
   void run(std::shared_ptr<const Script> script);
-  /// Carries out the statements but for the last, and starts that one's job for `audience`.
-  Job start(std::shared_ptr<const Script> script, const std::shared_ptr<Audience>& audience);
+  /// Carries out the statements but for the last, and starts that one's job.
+  Job start(std::shared_ptr<const Script> script, Reception reception);
 
   Mode mode() const { return mode_; }
   /// Stops the jobs that it waits for, and starts no more statements. Any thread may call it.
@@ -37,8 +52,7 @@ private:
   /// False for EXIT.
   bool carry_out(const syntax::Statement& statement);
   /// The configuration is the one that the statement met.
-  std::pair<Effect, Configuration> plan(const syntax::Statement& statement,
-                                        const std::shared_ptr<Audience>& audience);
+  std::pair<Effect, Configuration> plan(const syntax::Statement& statement, const ResultTarget& results);
   void show(const Listing& listing);
   void run_job(Launch launch, const Span& statement);
   void start_in_background(Launch launch);

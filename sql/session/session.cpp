@@ -13,22 +13,15 @@ namespace {
 
 using session::Audience;
 using session::ScriptRunner;
+using session::share;
 using session::State;
+using session::unnamed_script;
 using session::Workspace;
-
-constexpr const char* unnamed_script = "<sql>";
 
 /// For a listener that its caller keeps alive.
 std::shared_ptr<Audience> borrowed(SessionListener& listener) {
   return std::make_shared<Audience>(
       std::shared_ptr<SessionListener>{&listener, [](const SessionListener*) {}});
-}
-
-std::shared_ptr<const Script> within_size_limit(Script script) {
-  if (script.text.size() > Session::max_script_size) {
-    throw input_error("{} is larger than {} MiB", script.name, Session::max_script_size >> 20U);
-  }
-  return std::make_shared<const Script>(std::move(script));
 }
 
 }  // namespace
@@ -63,27 +56,25 @@ void Session::configure(std::string key, std::string value, SessionListener& lis
 void Session::discard_checkpoints() { workspace_->discard_checkpoints(); }
 
 void Session::run(Script script, SessionListener& listener) {
-  ScriptRunner{*workspace_, ScriptRunner::Mode::run, borrowed(listener)}.run(
-      within_size_limit(std::move(script)));
+  ScriptRunner{*workspace_, ScriptRunner::Mode::run, borrowed(listener)}.run(share(std::move(script)));
 }
 
 void Session::execute(Script script, SessionListener& listener) {
-  ScriptRunner{*workspace_, ScriptRunner::Mode::execute, borrowed(listener)}.run(
-      within_size_limit(std::move(script)));
+  ScriptRunner{*workspace_, ScriptRunner::Mode::execute, borrowed(listener)}.run(share(std::move(script)));
 }
 
 void Session::execute(std::string sql) {
   ScriptRunner{*workspace_, ScriptRunner::Mode::execute, workspace_->notices()}.run(
-      within_size_limit({unnamed_script, std::move(sql)}));
+      share(unnamed_script(std::move(sql))));
 }
 
 Job Session::start(Script script, std::shared_ptr<SessionListener> listener) {
   const auto audience = listener ? std::make_shared<Audience>(std::move(listener)) : workspace_->notices();
   return ScriptRunner{*workspace_, ScriptRunner::Mode::execute, workspace_->notices()}.start(
-      within_size_limit(std::move(script)), audience);
+      share(std::move(script)), {audience});
 }
 
-Job Session::start(std::string sql) { return start({unnamed_script, std::move(sql)}, nullptr); }
+Job Session::start(std::string sql) { return start(unnamed_script(std::move(sql)), nullptr); }
 
 std::vector<JobInfo> Session::jobs() const { return workspace_->jobs().describe(); }
 
@@ -92,7 +83,7 @@ void Session::on_notice(const std::function<void(const std::string&)>& hear) { w
 std::vector<Error> Session::check(Script script, SessionListener& listener) const {
   try {
     return session::check_script(workspace_->with_state([](const State& state) { return state; }),
-                                 within_size_limit(std::move(script)), listener);
+                                 share(std::move(script)), listener);
   } catch (const Error& error) {
     return {error};
   }

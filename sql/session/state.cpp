@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "core/wording.hpp"
+#include "sources/feed/feed.hpp"
 #include "sql/session/builtin_connectors.hpp"
 #include "weir/format.hpp"
 
@@ -23,8 +24,11 @@ const Connector& find_connector(const std::map<std::string, Connector>& connecto
 
 State::State(std::shared_ptr<const Clock> processing_time)
     : formats{std::make_shared<FormatRegistry>(FormatRegistry::built_in())},
-      clock{std::move(processing_time)} {
+      clock{std::move(processing_time)},
+      feeds{std::make_shared<Feeds>()} {
   for (const Connector& connector : builtin_connectors()) connectors.emplace(connector.name, connector);
+  const Connector feed = feed_connector(feeds);
+  connectors.emplace(feed.name, feed);
 }
 
 binder::Environment State::environment() const {

@@ -8,6 +8,10 @@
 #include "sql/catalog/catalog.hpp"
 #include "sql/session/configuration.hpp"
 
+namespace weir {
+class Feeds;
+}
+
 namespace weir::session {
 
 /// All that one statement leaves for the next. A check works on a copy.
@@ -24,6 +28,7 @@ struct State {
   std::map<std::string, Connector> connectors;
   std::shared_ptr<const FormatRegistry> formats;
   std::shared_ptr<const Clock> clock;
+  std::shared_ptr<Feeds> feeds;
 };
 
 }  // namespace weir::session

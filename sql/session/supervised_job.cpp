@@ -10,7 +10,7 @@ bool is_final(JobStatus status) { return status != JobStatus::running && status 
 
 void tell_failure(const SupervisedJob::Order& order, const Error& error) {
   try {
-    order.on_failure(error);
+    if (order.on_failure) order.on_failure(error);
   } catch (...) {
     // A job has one error, and that is the first.
     return;
@@ -23,6 +23,7 @@ SupervisedJob::SupervisedJob(Order order, std::shared_ptr<const Clock> clock)
     : clock_{std::move(clock)},
       checkpoint_folder_{order.checkpoint_folder},
       speaker_{order.audience->speaker()},
+      on_stop_request_{order.on_stop_request},
       info_{.id = random_tag() + random_tag(),
             .name = order.name,
             .start_time = clock_->now(),
@@ -73,6 +74,7 @@ bool SupervisedJob::waits_for_this_thread() const {
 void SupervisedJob::ask_to_end(void (JobControl::*how)()) {
   const std::scoped_lock lock{mutex_};
   ending_ = true;
+  if (on_stop_request_) on_stop_request_();
   (*job_.control().*how)();
   changed_.notify_all();
 }

@@ -28,7 +28,10 @@ public:
     std::shared_ptr<Audience> audience;
     /// If it throws, the job has failed after all.
     std::function<void(const JobReport&)> on_end;
+    /// May be unset.
     std::function<void(const Error&)> on_failure;
+    /// If set, called by whoever stops or cancels the job, even during a call of the listener.
+    std::function<void()> on_stop_request;
   };
 
   /// Throws if the job cannot start.
@@ -39,13 +42,13 @@ public:
   void checkpoint() override;
   /// Throws if the job's own listener calls it, for the job would be waiting for itself.
   JobReport wait() override;
+  bool has_ended() const override;
   JobMetrics metrics() const override;
 
   /// Like `wait`, however the job ends.
   void wait_for_end();
   /// But for its `control`.
   JobInfo info() const;
-  bool has_ended() const;
   /// Whether the job cannot end until the caller has returned.
   bool waits_for_this_thread() const;
   const std::optional<std::string>& checkpoint_folder() const { return checkpoint_folder_; }
@@ -60,6 +63,7 @@ private:
   std::shared_ptr<const Clock> clock_;
   std::optional<std::string> checkpoint_folder_;
   std::shared_ptr<const Audience::Speaker> speaker_;
+  std::function<void()> on_stop_request_;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;

@@ -18,6 +18,7 @@ class ScriptRunner;
 class Workspace {
 public:
   explicit Workspace(RuntimeOptions options);
+  static Workspace& of(Session& session) { return *session.workspace_; }
 
   /// Calls `use` with the state, which no other thread sees meanwhile.
   template <class Use>
