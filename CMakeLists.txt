@@ -6,7 +6,7 @@ option(WEIR_BUILD_TESTS "Build weir's tests and benchmarks" ${PROJECT_IS_TOP_LEV
 include(cmake/Layers.cmake)
 
 # From the bottom up: a layer may use only those before it.
-foreach(layer core state expressions operators formats clients sources sinks checkpoints actors sql cli)
+foreach(layer core state expressions operators formats clients sources sinks checkpoints actors sql web cli)
   add_subdirectory(${layer})
 endforeach()
 

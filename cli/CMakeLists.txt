@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weir_cli ${sources})
-target_link_libraries(weir_cli PRIVATE weir_sql CLI11::CLI11)
+target_link_libraries(weir_cli PRIVATE weir_sql weir_web CLI11::CLI11)
 set_target_properties(weir_cli PROPERTIES OUTPUT_NAME weir RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
 

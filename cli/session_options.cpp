@@ -25,6 +25,7 @@ void SessionOptions::declare_for_running(Usage& usage) {
   usage.parameters.push_back({.names = "--fresh",
                               .help = "Discard the checkpoints of an earlier run, and start over",
                               .take = [this](const std::string&) { fresh_ = true; }});
+  web_.declare(usage);
 }
 
 OpenSession SessionOptions::open(SessionListener& listener) const {
@@ -32,6 +33,7 @@ OpenSession SessionOptions::open(SessionListener& listener) const {
   Session& session = *opened.session;
   for (const auto& [key, value] : settings_) session.configure(key, value, listener);
   if (fresh_) session.discard_checkpoints();
+  opened.web = web_.serve([&session] { return session.jobs(); }, listener);
   return opened;
 }
 

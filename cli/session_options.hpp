@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/web_option.hpp"
 #include "weir/session.hpp"
 
 namespace weir::cli {
@@ -14,6 +15,7 @@ namespace weir::cli {
 struct OpenSession {
   std::unique_ptr<Session> session;
   // What refers to the session is declared after it, and so is destroyed first.
+  std::unique_ptr<web::Server> web;
 };
 
 /// The options of every command that makes a session.
@@ -35,6 +37,7 @@ private:
   Purpose purpose_;
   std::vector<std::pair<std::string, std::string>> settings_;
   bool fresh_ = false;
+  WebOption web_;
 };
 
 }  // namespace weir::cli

@@ -39,3 +39,5 @@ file(GLOB sources CONFIGURE_DEPENDS embedding/*.cpp)
 add_executable(test_embedding ${sources})
 target_link_libraries(test_embedding PRIVATE weir_test_support weir_sql)
 add_test(NAME embedding COMMAND test_embedding)
+
+add_test(NAME web COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/web_test.py $<TARGET_FILE:weir_cli>)

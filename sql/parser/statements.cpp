@@ -56,11 +56,13 @@ syntax::Explain parse_explain(Tokens& tokens) {
       {"PLAN FOR", "ESTIMATED_COST", "CHANGELOG_MODE", "JSON_EXECUTION_PLAN", "PLAN_ADVICE"})) {
     tokens.accept(",");
   }
+  const bool analyzes = tokens.accept("ANALYZE");
   tokens.accept("EXECUTE");
-  if (auto inserts = accept_inserts(tokens)) return {std::move(*inserts)};
+  if (auto inserts = accept_inserts(tokens)) return {std::move(*inserts), analyzes};
   const Span start = tokens.here();
   const std::optional<StatementNode> ddl = accept_ddl(tokens);
-  if (!ddl) return {parse_query(tokens)};
+  if (!ddl) return {parse_query(tokens), analyzes};
+  if (analyzes) throw input_error("only a query or an INSERT can be analyzed").at(start);
   const auto* table = std::get_if<syntax::CreateTable>(&*ddl);
   if (table == nullptr || !table->query) throw input_error("only queries can be explained").at(start);
   return {*table};

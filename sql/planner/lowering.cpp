@@ -15,12 +15,27 @@ Routing routing_of(const Feed& feed, int parallelism) {
 }  // namespace
 
 Lowering::Lowering(Job& job, const Node& node, Identity identity, std::vector<Stream> inputs, Demand demand)
-    : job_{&job}, node_{&node}, identity_{identity}, inputs_{std::move(inputs)}, demand_{demand} {}
+    : job_{&job}, node_{&node}, identity_{identity}, inputs_{std::move(inputs)}, step_{demand} {}
 
 std::optional<TimeToLive> Lowering::time_to_live(size_t input) const {
   const std::optional<Millis> hinted = node_->origin().time_to_live.at(input);
   if (node_->batch_mode() || hinted == 0) return std::nullopt;
   return hinted ? TimeToLive::at_least(*hinted) : job_->time_to_live;
+}
+
+void Lowering::keeps(std::string_view what, Retention::Bound bound, size_t input) {
+  step_.kept.push_back({what, bound, time_to_live(input)});
+}
+
+OperatorNode Lowering::expiring(OperatorFactory make_operator, std::string_view what,
+                                Retention::Bound bound) {
+  keeps(what, bound);
+  return {.make_operator = std::move(make_operator), .time_to_live = time_to_live()};
+}
+
+OperatorNode Lowering::timed(OperatorFactory make_operator, std::string_view what, bool waits_for_watermark) {
+  keeps(what, Retention::Bound::time);
+  return {std::move(make_operator), waits_for_watermark};
 }
 
 Stream Lowering::add(SourceNode source, int parallelism) { return add(std::move(source), {}, parallelism); }
@@ -46,7 +61,7 @@ Stream Lowering::add(decltype(weir::Node::task) task, const std::vector<Feed>& f
   weir::Node step{node_->origin().words, parallelism, {}, std::move(task), identity_};
   for (const Feed& feed : feeds)
     step.inputs.push_back({feed.stream.node, routing_of(feed, parallelism), feed.port});
-  return {job_->topology.add(std::move(step)), parallelism, {}};
+  return {step_.nodes.emplace_back(job_->topology.add(std::move(step))), parallelism, {}};
 }
 
 }  // namespace weir::plan

@@ -42,6 +42,23 @@ struct Demand {
   TimeNeed time = TimeNeed::none;
 };
 
+/// Something that a step remembers, and what keeps it from growing.
+struct Retention {
+  enum class Bound : uint8_t { size, time, time_to_live, none };
+
+  /// "a row per group"
+  std::string_view what;
+  Bound bound;
+  std::optional<TimeToLive> time_to_live;
+};
+
+/// What has become of a plan node.
+struct LoweredStep {
+  Demand demand;
+  std::vector<NodeId> nodes;
+  std::vector<Retention> kept;
+};
+
 /// What one plan node sees of the topology that is being built.
 class Lowering {
 public:
@@ -61,19 +78,24 @@ public:
     return windowing.zoned ? WindowClock{settings().zone} : WindowClock{};
   }
   /// Whether anything downstream needs the node's `-U`. If not, it may still send them.
-  bool update_before_wanted() const { return demand_.update_before; }
-  TimeNeed time_wanted() const { return demand_.time; }
+  bool update_before_wanted() const { return step_.demand.update_before; }
+  TimeNeed time_wanted() const { return step_.demand.time; }
 
   /// Of the state that the node keeps of an input, unless windows or watermarks bound it.
   std::optional<TimeToLive> time_to_live(size_t input = 0) const;
-  OperatorNode expiring(OperatorFactory make_operator) const {
-    return {.make_operator = std::move(make_operator), .time_to_live = time_to_live()};
-  }
+
+  /// These say what the node keeps, in a literal for EXPLAIN.
+  void keeps(std::string_view what, Retention::Bound bound, size_t input = 0);
+  OperatorNode expiring(OperatorFactory make_operator, std::string_view what,
+                        Retention::Bound bound = Retention::Bound::time_to_live);
+  OperatorNode timed(OperatorFactory make_operator, std::string_view what, bool waits_for_watermark = true);
 
   /// These name what they add after the node's origin, and skip shuffles that would move no row.
   Stream add(SourceNode source, int parallelism);
   Stream add(OperatorNode task, const std::vector<Feed>& feeds);
   Stream add(Sink sink, const Feed& feed, std::optional<int> parallelism);
+
+  LoweredStep step() && { return std::move(step_); }
 
 private:
   int parallelism_for(const std::vector<Feed>& feeds) const;
@@ -83,7 +105,7 @@ private:
   const Node* node_;
   Identity identity_;
   std::vector<Stream> inputs_;
-  Demand demand_;
+  LoweredStep step_;
 };
 
 }  // namespace weir::plan

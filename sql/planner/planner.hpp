@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "expressions/context.hpp"
-#include "sql/planner/node.hpp"
+#include "sql/planner/lowering.hpp"
 #include "weir/topology.hpp"
 
 namespace weir::plan {
@@ -12,12 +12,16 @@ namespace weir::plan {
 /// Sends every change of `query`, with its `-U`, to one partition of `sink`.
 PlanPtr deliver(PlanPtr query, Sink sink);
 
-/// One job for all of `sinks`, which come from `deliver` and `binder::bind_insert`. What they have in
-/// common is computed once. Throws if some step cannot run; touches no server or file.
-Topology to_topology(std::vector<PlanPtr> sinks, const ExprContext& context,
-                     std::optional<TimeToLive> time_to_live);
+struct LoweredPlan {
+  /// As they were rewritten.
+  std::vector<PlanPtr> roots;
+  std::unordered_map<PlanPtr, LoweredStep> steps;
+  Topology topology;
+};
 
-/// The plan that would run for queries or sinks, a line per step.
-std::string explain(std::vector<PlanPtr> roots);
+/// One job for all of `roots`, which come from `deliver` and `binder::bind_insert`. What they have in
+/// common is computed once. Throws if some step cannot run; touches no server or file.
+LoweredPlan lower(std::vector<PlanPtr> roots, const ExprContext& context,
+                  std::optional<TimeToLive> time_to_live);
 
 }  // namespace weir::plan

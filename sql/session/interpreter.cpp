@@ -2,7 +2,8 @@
 
 #include "core/errors.hpp"
 #include "core/wording.hpp"
-#include "sql/planner/planner.hpp"
+#include "sinks/blackhole.hpp"
+#include "sql/planner/explain.hpp"
 #include "sql/session/audience.hpp"
 #include "sql/session/ddl.hpp"
 #include "sql/session/show.hpp"
@@ -75,8 +76,17 @@ public:
   }
 
   Effect operator()(const syntax::Explain& statement) const {
-    return Listing::of_document(
-        plan::explain(std::visit([&](const auto& subject) { return plans_of(subject); }, statement.subject)));
+    Plans roots = std::visit([&](const auto& subject) { return plans_of(subject); }, statement.subject);
+    if (!statement.analyzes) return Listing::of_document(plan::explain(lower(std::move(roots))));
+
+    if (std::holds_alternative<syntax::QueryPtr>(statement.subject))
+      roots = {plan::deliver(roots.front(), blackhole_sink({}).write({}), {})};
+    plan::LoweredPlan plan = lower(std::move(roots));
+    PlannedJob job{.topology = plan.topology, .name = "analyze"};
+    job.analysis = [plan = std::move(plan)](const JobMetrics& metrics) {
+      return Listing::of_document(plan::explain(plan, &metrics));
+    };
+    return job;
   }
 
   Effect operator()(const syntax::Set& statement) const {
@@ -115,9 +125,10 @@ private:
     return fmt::format("{}.{}.{}", path.database.catalog, path.database.name, path.name);
   }
 
-  Topology to_topology(Plans sinks) const {
-    return plan::to_topology(std::move(sinks), environment_.expressions, state_.configuration.time_to_live());
+  plan::LoweredPlan lower(Plans roots) const {
+    return plan::lower(std::move(roots), environment_.expressions, state_.configuration.time_to_live());
   }
+  Topology to_topology(Plans sinks) const { return lower(std::move(sinks)).topology; }
 
   Plans plans_of(const syntax::QueryPtr& query) const {
     return {binder::bind_query(*query, environment_).plan};

@@ -22,6 +22,8 @@ struct PlannedJob {
   std::optional<ResultHeader> result;
   /// What Flink calls it, unless `pipeline.name` is set.
   std::string name = "collect";
+  /// Of EXPLAIN ANALYZE: what to show once the job has ended.
+  std::function<Listing(const JobMetrics&)> analysis;
 };
 
 /// What is left to do for a statement once the state has been changed.

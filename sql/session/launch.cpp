@@ -39,7 +39,7 @@ struct Store {
 std::optional<Store> open_store(const Launch& launch) {
   const std::optional<std::string>& folder = launch.configuration.checkpoint_folder();
   const Topology& topology = launch.job.topology;
-  if (!folder) return std::nullopt;
+  if (!folder || launch.job.analysis) return std::nullopt;
   if (launch.progress) return Store{*folder, launch.progress, launch.progress->next(topology, *folder)};
   // A query that resumed would not repeat the rows that an earlier listener was told.
   if (launch.job.result) return std::nullopt;

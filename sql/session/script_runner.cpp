@@ -64,7 +64,7 @@ Job ScriptRunner::start(std::shared_ptr<const Script> script, Reception receptio
   auto [effect, configuration] =
       plan(*last, {reception.audience.get(), reception.needs.value_or(plan::ResultNeeds{})});
   auto* job = std::get_if<PlannedJob>(&effect);
-  if (job == nullptr || (reception.needs && !job->result)) {
+  if (job == nullptr || job->analysis || (reception.needs && !job->result)) {
     throw input_error("only a query {}",
                       reception.needs ? "gives rows to read" : "or an INSERT can be started")
         .at(last->span)
@@ -125,7 +125,8 @@ void ScriptRunner::show(const Listing& listing) {
 }
 
 void ScriptRunner::run_job(Launch launch, const Span& statement) {
-  const bool blocks_script = launch.job.result || ends_by_itself(launch.job.topology);
+  const auto analysis = launch.job.analysis;
+  const bool blocks_script = launch.job.result || analysis || ends_by_itself(launch.job.topology);
   if (!blocks_script && mode_ == Mode::execute)
     return at_statement(statement, [&] { start_in_background(std::move(launch)); });
 
@@ -142,6 +143,10 @@ void ScriptRunner::run_job(Launch launch, const Span& statement) {
   }
   if (!blocks_script) return;
   job->wait_for_end();
+  if (analysis) {
+    job->wait();
+    show(analysis(job->metrics()));
+  }
   const std::scoped_lock lock{mutex_};
   jobs_.pop_back();
 }

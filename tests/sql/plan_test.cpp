@@ -42,6 +42,29 @@ TEST_CASE("a scan reads only the columns and fields that are used", "[plan]") {
              Contains("read=[kind, bid.price]"));
 }
 
+TEST_CASE("EXPLAIN says what bounds each state", "[plan]") {
+  const std::string counts = "SELECT kind, COUNT(*) FROM events GROUP BY kind";
+  CHECK_THAT(plan_of(counts), Contains("unique key: kind") && Contains("a row per group; GROWS FOR EVER"));
+  CHECK_THAT(plan_of("SELECT /*+ STATE_TTL('events' = '36 h') */" + counts.substr(6)),
+             Contains("a row per group, for 1.5 d after the last write"));
+  CHECK_THAT(plan_of(counts + ", TUMBLE(ts, INTERVAL '1' HOUR)"),
+             Contains("until their time has passed") && !Contains("GROWS"));
+  CHECK_THAT(plan_of("SELECT COUNT(*), MAX(id) FROM events"),
+             Contains("at most one row") && !Contains("GROWS"));
+  CHECK_THAT(plan_of("SELECT COUNT(DISTINCT id) FROM events"), Contains("GROWS"));
+  CHECK_THAT(plan_of("SELECT /*+ STATE_TTL('a' = '1 h') */ a.id FROM events a JOIN log b ON a.kind = b.kind"),
+             Contains("every left row, for 1 h") && Contains("every right row; GROWS"));
+}
+
+TEST_CASE("EXPLAIN ANALYZE runs the query, and counts the rows of each step", "[plan]") {
+  const std::string plan = plan_of(
+      "ANALYZE SELECT n, COUNT(*) FROM (VALUES (1), (2), (2), (3), (3)) AS t (n) GROUP BY n HAVING COUNT(*) "
+      "> 1");
+  CHECK_THAT(plan, Contains("ran: 5 rows in") && Contains("ran: 7 rows in") && Contains("ran: 2 rows in"));
+  CHECK_THAT(plan, Contains("with state of") && !Contains("state of 0 B"));
+  CHECK_THAT(error_of("EXPLAIN ANALYZE SELECT 1 / n FROM (VALUES (1), (0)) AS t (n)"), Contains("zero"));
+}
+
 TEST_CASE("UNNEST repeats its collection only for those who read it", "[plan]") {
   const std::string from = " FROM (SELECT SPLIT(note, ',') AS parts FROM events), UNNEST(parts) AS t (part)";
   CHECK_THAT(plan_of("SELECT part" + from), Contains("without=[collection]"));

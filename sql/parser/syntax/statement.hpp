@@ -213,6 +213,7 @@ struct StatementSet {
 
 struct Explain {
   std::variant<QueryPtr, StatementSet, CreateTable> subject;
+  bool analyzes = false;
 };
 
 struct ShowJobs {};

@@ -7,6 +7,18 @@
 namespace weir::plan {
 namespace {
 
+/// Whether the call's accumulator is known not to grow with the rows that it has seen.
+bool has_fixed_size(const AggregateCall& call, bool input_retracts) {
+  const auto starts_with_any = [&](std::initializer_list<std::string_view> stems) {
+    return std::ranges::any_of(stems, [&](std::string_view stem) { return call.name.starts_with(stem); });
+  };
+  if (starts_with_any({"MIN", "MAX", "FIRST_VALUE", "LAST_VALUE"})) return !input_retracts;
+  return !call.distinct && starts_with_any({"COUNT", "SUM", "AVG", "VAR", "STDDEV"});
+}
+
+}  // namespace
+namespace {
+
 ChangeSet changes_of(const Node& input, const Grouping& grouping) {
   if (input.batch_mode()) return ChangeSet::inserts();
   const ChangeSet own =
@@ -104,8 +116,13 @@ Stream Aggregate::lower(Lowering& lowering) const {
                    .at_end = batch_mode(),
                    .mini_batch = lowering.settings().mini_batch,
                    .overflow = lowering.settings().overflow};
+  const bool keeps_values = !std::ranges::all_of(
+      grouping_.calls, [&](const AggregateCall& call) { return has_fixed_size(call, input()->updates()); });
+  const bool is_one_row = grouping_.keys.empty() && !keeps_values;
   return lowering
-      .add(lowering.expiring(make_group_by(std::move(spec))),
+      .add(lowering.expiring(make_group_by(std::move(spec)),
+                             keeps_values ? "the values of each group" : "a row per group",
+                             is_one_row ? Retention::Bound::size : Retention::Bound::time_to_live),
            {Feed::by_key(lowering.input(), grouping_.keys)})
       .partitioned(column_range(0, grouping_.key_count()));
 }

@@ -52,7 +52,7 @@ private:
   Columns output_columns() const;
   ChangeSet output_changes() const;
   std::vector<UniqueKey> output_keys() const;
-  OperatorNode make_operator(JoinSpec spec, const Lowering& lowering) const;
+  OperatorNode make_operator(JoinSpec spec, Lowering& lowering) const;
 
   Spec spec_;
   JoinKey key_;

@@ -43,16 +43,23 @@ KeyedInput keyed(const PlanPtr& input, const Stream& stream, std::span<const Exp
 
 bool Join::reads_watermark() const { return !std::holds_alternative<Regular>(strategy_) || spec_.temporal; }
 
-OperatorNode Join::make_operator(JoinSpec spec, const Lowering& lowering) const {
+OperatorNode Join::make_operator(JoinSpec spec, Lowering& lowering) const {
   if (const auto* window = std::get_if<JoinWindow>(&strategy_)) {
-    return {make_window_join(std::move(spec), window->end_part, lowering.clock_of(window->windowing)), true};
+    return lowering.timed(
+        make_window_join(std::move(spec), window->end_part, lowering.clock_of(window->windowing)),
+        "the rows of open windows");
   }
   if (const auto* interval = std::get_if<JoinInterval>(&strategy_)) {
-    return {make_interval_join(std::move(spec), *interval),
-            interval->event_time && spec_.kind != JoinKind::inner};
+    return lowering.timed(make_interval_join(std::move(spec), *interval), "the rows that may yet pair",
+                          interval->event_time && spec_.kind != JoinKind::inner);
   }
-  if (const auto& times = spec_.temporal)
-    return {make_temporal_join(std::move(spec), times->left_time, times->right_time), true};
+  if (const auto& times = spec_.temporal) {
+    lowering.keeps("the latest version of each key", Retention::Bound::none);
+    return lowering.timed(make_temporal_join(std::move(spec), times->left_time, times->right_time),
+                          "left rows and older versions");
+  }
+  lowering.keeps("every left row", Retention::Bound::time_to_live, 0);
+  lowering.keeps("every right row", Retention::Bound::time_to_live, 1);
   spec.left.time_to_live = lowering.time_to_live(0);
   spec.right.time_to_live = lowering.time_to_live(1);
   return {batch_mode() ? make_batch_join(std::move(spec)) : make_regular_join(std::move(spec))};

@@ -124,6 +124,7 @@ Stream Match::lower(Lowering& lowering) const {
   match.input = types_of(input()->columns());
   match.overflow = lowering.settings().overflow;
   if (time() != TimeAttribute::processing) match.time_column = spec_.order.front().column;
+  lowering.keeps("matches under way", match.within ? Retention::Bound::time : Retention::Bound::none);
   const Feed rows = Feed::by_key(sorted(lowering), match.key);
   return lowering.add(OperatorNode{pattern::make_match_recognize(std::move(match))}, {rows});
 }
@@ -143,10 +144,10 @@ Stream Match::sorted(Lowering& lowering) const {
   const std::vector<Type> types = types_of(input()->columns());
   const std::vector<SortColumn>& order = spec_.order;
   OperatorNode sort =
-      batch_mode()
-          ? OperatorNode{make_sort(types, order)}
-          : OperatorNode{make_time_sort({types, order.front().column, {order.begin() + 1, order.end()}, key}),
-                         true};
+      batch_mode() ? lowering.timed(make_sort(types, order), "rows to be sorted", false)
+                   : lowering.timed(
+                         make_time_sort({types, order.front().column, {order.begin() + 1, order.end()}, key}),
+                         "rows to be sorted");
   return lowering.add(std::move(sort), {Feed::by_key(lowering.input(), key)}).partitioned(key);
 }
 

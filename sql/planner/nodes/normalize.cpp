@@ -33,7 +33,8 @@ std::optional<int> Normalize::filter_source(int column) const {
 
 Stream Normalize::lower(Lowering& lowering) const {
   OperatorNode task =
-      lowering.expiring(make_normalize(types_of(columns()), key_, lowering.update_before_wanted()));
+      lowering.expiring(make_normalize(types_of(columns()), key_, lowering.update_before_wanted()),
+                        "the latest row of each key");
   return lowering.add(std::move(task), {Feed::by_key(lowering.input(), key_)}).partitioned(key_);
 }
 

@@ -147,10 +147,11 @@ OperatorFactory Over::make_operator(OverSpec spec) const {
 }
 
 Stream Over::lower(Lowering& lowering) const {
-  OperatorNode task{.make_operator = make_operator({types_of(input()->columns()), partition(), order(),
-                                                    calls(), lowering.settings().overflow}),
-                    .waits_for_watermark = time() == TimeAttribute::event,
-                    .time_to_live = lowering.time_to_live()};
+  OperatorNode task = lowering.expiring(
+      make_operator(
+          {types_of(input()->columns()), partition(), order(), calls(), lowering.settings().overflow}),
+      batch_mode() || time() == TimeAttribute::none ? "every row" : "a frame per partition");
+  task.waits_for_watermark = time() == TimeAttribute::event;
   return lowering.add(std::move(task), {Feed::by_key(lowering.input(), partition())})
       .partitioned(partition());
 }

@@ -136,9 +136,12 @@ Stream Rank::lower(Lowering& lowering) const {
     // A mini-batch would make rows late, and hide versions from a temporal join.
     if (needs_of_time(lowering.time_wanted()) == TimeNeed::none) spec.emission = *mini_batch;
   }
+  const bool is_small = spec_.partition.empty() && !input()->updates();
   return lowering
-      .add(windowed ? OperatorNode{make_rank(std::move(spec)), true}
-                    : lowering.expiring(make_rank(std::move(spec))),
+      .add(windowed ? lowering.timed(make_rank(std::move(spec)), "the top rows of open windows")
+                    : lowering.expiring(make_rank(std::move(spec)),
+                                        input()->updates() ? "every row" : "the top rows of each partition",
+                                        is_small ? Retention::Bound::size : Retention::Bound::time_to_live),
            {Feed::by_key(lowering.input(), spec_.partition)})
       .partitioned(spec_.partition);
 }
@@ -149,10 +152,13 @@ Stream Rank::lower_first_row(Lowering& lowering) const {
   if (time_order() == TimeAttribute::event) {
     TimeSortSpec sort{
         .types = types_of(input()->columns()), .time_column = spec_.order.front().column, .key = key};
-    rows = lowering.add(OperatorNode{make_time_sort(std::move(sort)), true}, {Feed::by_key(rows, key)})
+    rows = lowering
+               .add(lowering.timed(make_time_sort(std::move(sort)), "rows to be sorted"),
+                    {Feed::by_key(rows, key)})
                .partitioned(key);
   }
-  rows = lowering.add(lowering.expiring(make_first_row(key, spec_.emit_rank)), {Feed::by_key(rows, key)});
+  rows = lowering.add(lowering.expiring(make_first_row(key, spec_.emit_rank), "each key that has been seen"),
+                      {Feed::by_key(rows, key)});
   return rows.partitioned(key);
 }
 

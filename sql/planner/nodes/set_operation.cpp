@@ -27,7 +27,7 @@ Rewritten SetOperation::rebuilt(std::span<const Rewritten> inputs, const ColumnU
 Stream SetOperation::lower(Lowering& lowering) const {
   const std::vector<int> key = column_range(0, width());
   return lowering
-      .add(lowering.expiring(make_set_operation(spec_)),
+      .add(lowering.expiring(make_set_operation(spec_), "each distinct row"),
            {Feed::by_key(lowering.input(0), key), Feed::by_key(lowering.input(1), key).into(Port::right)})
       .partitioned(key);
 }

@@ -57,7 +57,9 @@ Stream Sort::lower(Lowering& lowering) const {
 Stream Sort::sorted(Lowering& lowering) const {
   const Feed all = Feed::by_key(lowering.input(), {});
   const std::vector<SortColumn>& keys = ordering_.keys;
-  if (batch_mode()) return lowering.add(OperatorNode{make_sort(types_of(columns()), keys)}, {all});
+  if (batch_mode())
+    return lowering.add(lowering.timed(make_sort(types_of(columns()), keys), "rows to be sorted", false),
+                        {all});
 
   const OutputColumn& first = column(keys.front().column);
   if (first.time == TimeAttribute::none || keys.front().descending) {
@@ -70,7 +72,7 @@ Stream Sort::sorted(Lowering& lowering) const {
   TimeSortSpec spec{.types = types_of(columns()),
                     .time_column = keys.front().column,
                     .then_by = {keys.begin() + 1, keys.end()}};
-  return lowering.add(OperatorNode{make_time_sort(std::move(spec)), true}, {all});
+  return lowering.add(lowering.timed(make_time_sort(std::move(spec)), "rows to be sorted"), {all});
 }
 
 PlanPtr sort(PlanPtr input, Ordering ordering, Origin origin) {

@@ -155,7 +155,8 @@ Stream WindowAggregate::lower(Lowering& lowering) const {
                                  .aggregates = spec_.grouping.calls,
                                  .input_retracts = input()->updates(),
                                  .overflow = lowering.settings().overflow};
-  OperatorNode task{make_window_aggregate(spec), spec.window.timing == WindowTiming::event};
+  OperatorNode task = lowering.timed(make_window_aggregate(spec), "the groups of open windows",
+                                     spec.window.timing == WindowTiming::event);
   return lowering.add(std::move(task), {Feed::by_key(lowering.input(), spec.keys)})
       .partitioned(column_range(0, spec_.grouping.key_count()));
 }

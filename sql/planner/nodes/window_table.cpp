@@ -102,6 +102,7 @@ Stream WindowTable::lower(Lowering& lowering) const {
         .partitioned(lowering.input().partitioned_by);
   if (!spec_.partition)
     throw input_error("the bounds of a session cannot be aggregated with it").at(origin().span);
+  lowering.keeps("the rows of open sessions", Retention::Bound::time);
   task.waits_for_watermark = window.timing == WindowTiming::event;
   return lowering.add(std::move(task), {Feed::by_key(lowering.input(), partition())})
       .partitioned(partition());

@@ -76,8 +76,11 @@ Stream Write::lower(Lowering& lowering) const {
                     .newest_first = true,
                     .updating_input = true,
                     .emit_update_before = sink_needs_update_before()};
-    rows = lowering.add(lowering.expiring(make_rank(std::move(latest))), {Feed::by_key(rows, key)})
-               .partitioned(key);
+    rows =
+        lowering
+            .add(lowering.expiring(make_rank(std::move(latest)), "every row, to find the latest of each key"),
+                 {Feed::by_key(rows, key)})
+            .partitioned(key);
     request.changes = sink_needs_update_before() ? ChangeSet::all() : ChangeSet::upserts();
   } else if (request.changes.has(ChangeKind::update_before) &&
              !target_->sink.accepts.has(ChangeKind::update_before)) {

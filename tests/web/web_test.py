@@ -1,0 +1,114 @@
+#!/usr/bin/env python3
+"""web_test.py WEIR: tries --web against running jobs, with Chromium and promtool."""
+
+import html
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+import urllib.error
+import urllib.request
+from collections.abc import Callable
+from pathlib import Path
+
+WEIR = sys.argv.pop(1)
+CONDA_ENV = Path(__file__).parents[2] / "scripts" / "conda-env"
+HOSTILE = """<img src=x onerror="document.title='taken'">\\"""
+
+CLICKS = f"""
+CREATE TABLE `{HOSTILE}` (page INT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts)
+WITH ('connector' = 'datagen', 'rows-per-second' = '{{rate}}', 'fields.page.min' = '1', 'fields.page.max' = '9');
+"""
+STUCK_WINDOWS = f"""
+SET 'execution.checkpointing.interval' = '200 ms';
+SET 'execution.checkpointing.dir' = 'checkpoints';
+{CLICKS.format(rate=100)}
+CREATE TABLE uploads (page INT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts)
+WITH ('connector' = 'filesystem', 'path' = 'uploads', 'format' = 'csv', 'source.monitor-interval' = '1 s');
+SELECT page, COUNT(*) FROM (SELECT * FROM uploads UNION ALL SELECT * FROM `{HOSTILE}`)
+GROUP BY page, TUMBLE(ts, INTERVAL '1' HOUR);
+"""
+
+
+def get(url: str, headers: dict[str, str] | None = None) -> str:
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with opener.open(urllib.request.Request(url, headers=headers or {}), timeout=10) as response:
+        return response.read().decode()
+
+
+def render(url: str) -> str:
+    """The page's elements, once its script has run."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+        flags += ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
+        flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", f"--user-data-dir={profile}"]
+        flags += ["--no-sandbox"] * (os.geteuid() == 0)
+        command = [shutil.which("chromium") or "chromium", *flags, "--virtual-time-budget=900", "--dump-dom", url]
+        return subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+
+
+class WebTest(unittest.TestCase):
+    def start(self, script: str) -> str:
+        """Runs the script with nobody reading its output, and gives the page's address."""
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "uploads").mkdir()
+        (folder / "job.sql").write_text(script)
+        command = [WEIR, "run", "--web", "127.0.0.1:0", "--output", "csv", "job.sql"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        weir = self.enterContext(subprocess.Popen(command, cwd=folder, text=True, **pipes))
+        self.addCleanup(weir.kill)
+        return re.search(r"http://\S+/", weir.stderr.readline())[0]
+
+    def wait_for(self, read: Callable[[], str], pattern: str) -> str:
+        deadline = time.monotonic() + 60
+        while not re.search(pattern, text := read()) and time.monotonic() < deadline:
+            time.sleep(0.2)
+        self.assertRegex(text, pattern)
+        return text
+
+    def test_the_page_names_the_silent_split_and_keeps_names_as_text(self) -> None:
+        url = self.start(STUCK_WINDOWS)
+        self.wait_for(lambda: get(url + "jobs.json"), r'"silent":[5-9]\d{3}')
+        page = render(url)
+        self.assertIn("of table `uploads` is silent, and holds the watermark back", page)
+        self.assertRegex(page, r"checkpoint \d+, ")
+        self.assertIn("9 keys", page)
+        self.assertIn("<path", page)
+        self.assertIn(f">table `{html.escape(HOSTILE, quote=False)}`<", page)
+        self.assertIn("<title>weir</title>", page)
+
+    def test_the_page_names_the_bottleneck(self) -> None:
+        url = self.start(CLICKS.format(rate=10**9) + f"SELECT * FROM `{HOSTILE}`;")
+        self.wait_for(lambda: get(url + "metrics"), r"weir_backpressured_seconds_total\{.*\} [1-9]\.\d+\n")
+        self.assertIn("The bottleneck is the result", render(url))
+
+    def test_promtool_accepts_the_metrics(self) -> None:
+        found = subprocess.run([CONDA_ENV, "prometheus"], stdout=subprocess.PIPE, text=True)
+        if found.returncode != 0:
+            self.skipTest("promtool comes from conda-forge")
+        url = self.start(STUCK_WINDOWS)
+        metrics = self.wait_for(lambda: get(url + "metrics"), r"weir_state_entries\{.*\} 9\n")
+        self.assertIn("weir_last_checkpoint_bytes", metrics)
+        promtool = Path(found.stdout.strip()) / "bin" / "promtool"
+        subprocess.run([promtool, "check", "metrics"], input=metrics, text=True, check=True)
+
+    def test_it_answers_only_under_its_own_name(self) -> None:
+        url = self.start(STUCK_WINDOWS)
+        self.assertEqual(get(url + "health", {"Host": "localhost"}), "ok\n")
+        with self.assertRaises(urllib.error.HTTPError) as refusal:
+            get(url + "metrics", {"Host": "elsewhere.example:80"})
+        self.assertEqual(refusal.exception.code, 421)
+
+    def test_a_port_in_use_is_an_error(self) -> None:
+        address = self.start(STUCK_WINDOWS).removeprefix("http://").removesuffix("/")
+        second = subprocess.run([WEIR, "run", "--web", address, "-"], input="", capture_output=True, text=True)
+        self.assertIn(f"{address}: Address already in use", second.stderr)
+        self.assertNotEqual(second.returncode, 0)
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
