@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "core/ascii.hpp"
-#include "core/errors.hpp"
+#include "core/user_code.hpp"
 #include "core/wording.hpp"
 #include "expressions/casts/coercion.hpp"
 #include "expressions/column_function.hpp"
@@ -57,15 +57,11 @@ UserFunctionPtr choose(const Overloads& overloads, std::vector<ExprPtr>& argumen
 
 ExprPtr user_call(const UserFunction& function, std::vector<ExprPtr> arguments, std::string identity,
                   std::string words, const Span& span) {
-  ColumnFunction lifted{
-      .loop = [loop = function.loop, words = std::move(words)](std::span<const Column> inputs,
-                                                               const Selection& rows, ColumnBuilder& out) {
-        try {
-          loop(inputs, rows, out);
-        } catch (...) {
-          throw current_error().within(words);
-        }
-      }};
+  ColumnFunction lifted;
+  lifted.loop = [loop = function.loop, words = std::move(words)](std::span<const Column> inputs,
+                                                                 const Selection& rows, ColumnBuilder& out) {
+    run_user_code(words, [&] { loop(inputs, rows, out); });
+  };
   bool nullable = function.result.nullable();
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (function.parameters[i].nullable()) {

@@ -7,6 +7,7 @@
 #include "expressions/aggregates/resolve.hpp"
 #include "sql/binder/correlation.hpp"
 #include "sql/binder/current_watermark.hpp"
+#include "sql/binder/function_names.hpp"
 #include "sql/binder/placeholder.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/planner/nodes/aggregate.hpp"
@@ -166,8 +167,8 @@ private:
 
 }  // namespace
 
-bool is_aggregate_call(const syntax::Call& call) {
-  return is_aggregate_function(call.name) || is_grouping_function(call.name);
+bool is_aggregate_call(const syntax::Call& call, const Context& context) {
+  return names_aggregate(call.name, context) || is_grouping_function(call.name);
 }
 
 std::vector<ExprPtr> bind_aggregate_arguments(const syntax::Call& call, ExpressionBinder& binder) {
@@ -197,13 +198,14 @@ ExprPtr bind_aggregate_call(const syntax::Call& call, const Span& span, Expressi
   refuse_outer_aggregate(arguments, span);
 
   const bool has_filter = call.filter != nullptr;
-  ResolvedAggregate resolved = resolve_aggregate({.name = call.name,
-                                                  .arguments = std::move(arguments),
-                                                  .distinct = call.distinct,
-                                                  .ignore_nulls = call.ignore_nulls,
-                                                  .may_be_empty = has_filter || clause.groups_may_be_empty,
-                                                  .span = span},
-                                                 binder.context().expressions());
+  ResolvedAggregate resolved =
+      resolve_named_aggregate({.name = call.name,
+                               .arguments = std::move(arguments),
+                               .distinct = call.distinct,
+                               .ignore_nulls = call.ignore_nulls,
+                               .may_be_empty = has_filter || clause.groups_may_be_empty,
+                               .span = span},
+                              binder.context());
   if (has_filter) {
     resolved.arguments.push_back(
         ExpressionBinder{binder.context(), binder.scope(), {.name = "FILTER"}}.bind_condition(*call.filter));

@@ -21,7 +21,7 @@ struct GroupBy {
 GroupBy bind_group_by(const syntax::Select& select, const Scope& scope, const Context& context);
 
 /// Whether `call` is one of an aggregate function, or of GROUPING or its kin.
-bool is_aggregate_call(const syntax::Call& call);
+bool is_aggregate_call(const syntax::Call& call, const Context& context);
 /// A placeholder for such a call.
 ExprPtr bind_aggregate_call(const syntax::Call& call, const Span& span, ExpressionBinder& binder);
 /// None for COUNT(*).

@@ -7,6 +7,7 @@
 
 #include "expressions/context.hpp"
 #include "sql/catalog/catalog.hpp"
+#include "sql/catalog/functions.hpp"
 #include "sql/planner/node.hpp"
 #include "weir/connector.hpp"
 
@@ -16,6 +17,7 @@ namespace weir::binder {
 /// What one statement is bound against.
 struct Environment {
   const catalog::Catalog* catalog = nullptr;
+  const catalog::Functions* functions = nullptr;
   ExprContext expressions;
   /// The connector that `'connector' = 'name'` asks for. Throws if there is none.
   std::function<const Connector&(const Option& connector)> find_connector;

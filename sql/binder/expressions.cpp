@@ -19,9 +19,9 @@
 namespace weir::binder {
 namespace {
 
-bool is_function(const syntax::Call& call) {
-  return builtin_functions().contains(call.name) || is_aggregate_call(call) || is_group_window_call(call) ||
-         call.name == "CURRENT_WATERMARK" || call.name == "CURRENT_DATABASE";
+bool is_function(const syntax::Call& call, const Context& context) {
+  return builtin_functions().contains(call.name) || is_aggregate_call(call, context) ||
+         is_group_window_call(call) || call.name == "CURRENT_WATERMARK" || call.name == "CURRENT_DATABASE";
 }
 
 std::string hint_on_alias(const syntax::Name& name, const Clause& clause) {
@@ -105,12 +105,21 @@ ExprPtr ExpressionBinder::bind_node(const syntax::Literal& constant, const Span&
 }
 
 ExprPtr ExpressionBinder::bind_node(const syntax::Call& call, const Span& span) {
-  if (!is_function(call)) throw unknown_function(call.name).at(span);
+  if (const Overloads* table = find_user_function(call.name, UserFunction::Kind::table, context_)) {
+    throw input_error("`{}` is a table function, which gives rows and not a value", table->front()->name)
+        .at(span)
+        .hint("call it in FROM, as in `FROM t, LATERAL TABLE(f(x))`");
+  }
+  const Overloads* of_user = find_user_function(call.name, UserFunction::Kind::scalar, context_);
+  if (of_user == nullptr && !is_function(call, context_))
+    throw unknown_function(call.name, context_).at(span);
   if (!call.argument_names.empty())
     throw unsupported(fmt::format("naming the arguments of {}", call.name), span);
   if (call.over != nullptr) return bind_over_call(call, span, *this);
-  if (is_aggregate_call(call)) return bind_aggregate_call(call, span, *this);
+  if (is_aggregate_call(call, context_)) return bind_aggregate_call(call, span, *this);
   refuse_aggregate_syntax(call, span);
+  if (of_user != nullptr)
+    return resolve_user_call(*of_user, bind(call.arguments), context_.expressions(), span);
   if (is_group_window_call(call)) return bind_group_window_call(call, span, *this);
   if (call.name == "CURRENT_WATERMARK") return bind_current_watermark(bind(call.arguments), span);
   if (call.name == "CURRENT_DATABASE" && call.arguments.empty()) {

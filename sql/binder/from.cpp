@@ -1,4 +1,5 @@
 #include "sql/binder/context.hpp"
+#include "sql/binder/elements.hpp"
 #include "sql/binder/joins.hpp"
 #include "sql/binder/match_recognize.hpp"
 #include "sql/binder/tables.hpp"
@@ -21,14 +22,18 @@ Relation bind_item(const syntax::DerivedTable& table, const syntax::TableReferen
   return bind_query(*table.query, context.inside(item.span));
 }
 
-Relation bind_item(const syntax::TableFunction& function, const syntax::TableReference& item,
-                   const Context& context) {
-  return bind_window_table(function, item.span, context);
+Relation bind_lone_elements(const syntax::TableReference& item, const Context& context) {
+  return bind_elements({plan::single_row(context.settings().batch_mode), {}}, item, false, context);
 }
 
-Relation bind_item(const syntax::Unnest& unnest, const syntax::TableReference& item, const Context& context) {
-  return bind_unnest({plan::single_row(context.settings().batch_mode), {}}, unnest, JoinKind::inner,
-                     item.span, context);
+Relation bind_item(const syntax::TableFunction& function, const syntax::TableReference& item,
+                   const Context& context) {
+  return elements_words(item, context) ? bind_lone_elements(item, context)
+                                       : bind_window_table(function, item.span, context);
+}
+
+Relation bind_item(const syntax::Unnest&, const syntax::TableReference& item, const Context& context) {
+  return bind_lone_elements(item, context);
 }
 
 Relation bind_item(const syntax::Join& join, const syntax::TableReference& item, const Context& context) {

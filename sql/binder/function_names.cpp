@@ -35,10 +35,21 @@ constexpr auto translations = std::to_array<Translation>({
     {"TO_CHAR", "DATE_FORMAT(t, pattern)"},
 });
 
+/// As in Flink, a system function hides a built-in one, which hides one in a catalog.
+const Overloads* find_user_function(std::string_view name, const Context& context) {
+  const catalog::Functions& functions = *context.environment().functions;
+  if (const Overloads* found = functions.find_system(name)) return found;
+  const Overloads* found = functions.find_in_catalog(name, *context.database);
+  return found == nullptr || builtin_functions().contains(name) || is_aggregate_function(name) ? nullptr
+                                                                                               : found;
+}
+
 }  // namespace
 
-std::vector<std::string> function_names() {
-  std::set<std::string> names;
+std::vector<std::string> function_names(const catalog::Functions& functions,
+                                        const catalog::DatabasePath& database) {
+  const std::vector<std::string> of_users = functions.names(database);
+  std::set<std::string> names{of_users.begin(), of_users.end()};
   for (const std::string& name : builtin_functions().names()) {
     if (ascii::is_letter(name.front())) names.insert(name);
   }
@@ -46,11 +57,29 @@ std::vector<std::string> function_names() {
   return {names.begin(), names.end()};
 }
 
-Error unknown_function(std::string_view name) {
+Error unknown_function(std::string_view name, const Context& context) {
   const auto* known = std::ranges::find(translations, name, &Translation::foreign);
   return input_error("unknown function `{}`", name)
-      .hint(known != translations.end() ? fmt::format("in Flink SQL, write {}", known->usage)
-                                        : did_you_mean(name, function_names()));
+      .hint(known != translations.end()
+                ? fmt::format("in Flink SQL, write {}", known->usage)
+                : did_you_mean(name, function_names(*context.environment().functions, *context.database)));
+}
+
+const Overloads* find_user_function(std::string_view name, UserFunction::Kind kind, const Context& context) {
+  const Overloads* found = find_user_function(name, context);
+  return found != nullptr && found->front()->kind == kind ? found : nullptr;
+}
+
+bool names_aggregate(std::string_view name, const Context& context) {
+  const Overloads* found = find_user_function(name, context);
+  return found != nullptr ? found->front()->kind == UserFunction::Kind::aggregate
+                          : is_aggregate_function(name);
+}
+
+ResolvedAggregate resolve_named_aggregate(AggregateRequest request, const Context& context) {
+  const Overloads* found = find_user_function(request.name, UserFunction::Kind::aggregate, context);
+  return found != nullptr ? resolve_user_aggregate(*found, std::move(request), context.expressions())
+                          : resolve_aggregate(std::move(request), context.expressions());
 }
 
 }  // namespace weir::binder

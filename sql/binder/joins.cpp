@@ -9,6 +9,7 @@
 #include "sql/binder/conditions.hpp"
 #include "sql/binder/correlation.hpp"
 #include "sql/binder/decorrelation.hpp"
+#include "sql/binder/elements.hpp"
 #include "sql/binder/state_ttl.hpp"
 #include "sql/binder/subqueries.hpp"
 #include "sql/binder/tables.hpp"
@@ -50,7 +51,7 @@ Relation over(const plan::PlanPtr& rows, const Scope& scope) {
 
 plan::PlanPtr with_condition(const plan::Unnest& unnest, ExprPtr condition) {
   if (has_subquery(condition))
-    throw unsupported("a subquery in ON of LEFT JOIN UNNEST", unnest.origin().span);
+    throw unsupported("a subquery in ON of LEFT JOIN " + unnest.origin().words, unnest.origin().span);
   UnnestSpec spec = unnest.spec();
   spec.condition = std::move(condition);
   return std::make_shared<plan::Unnest>(unnest.input(), std::move(spec), unnest.origin());
@@ -69,7 +70,8 @@ public:
                  hinted_time_to_live(context.hints, *join.right)}} {}
 
   Relation bind() && {
-    if (const auto* unnest = std::get_if<syntax::Unnest>(&join_->right->node)) return bind_elements(*unnest);
+    if (const std::optional<std::string_view> words = elements_words(*join_->right, context_))
+      return join_elements(*words);
     bind_right();
     const std::vector<Merged> merged = bind_using();
     plan::Conditions after;
@@ -150,12 +152,12 @@ private:
         ExpressionBinder{context_, scope, {.name = "ON"}}.bind_condition(*join_->condition));
   }
 
-  Relation bind_elements(const syntax::Unnest& unnest) const {
-    require_one_sided("UNNEST");
+  Relation join_elements(std::string_view words) const {
+    require_one_sided(words);
     if (join_->natural || !join_->using_columns.empty())
-      throw unsupported("NATURAL or USING with UNNEST", origin_.span);
+      throw unsupported(fmt::format("NATURAL or USING with {}", words), origin_.span);
     const Relation elements =
-        aliased(bind_unnest(left_, unnest, spec_.kind, join_->right->span, context_), *join_->right);
+        aliased(bind_elements(left_, *join_->right, spec_.kind == JoinKind::left, context_), *join_->right);
     Relation result{elements.plan, side_by_side(left_.scope, elements.scope, 0)};
     const plan::Conditions conditions = bind_on(result.scope);
     if (conditions.empty()) return result;
@@ -232,27 +234,6 @@ private:
 
 Relation bind_join(const syntax::Join& join, const Context& context) {
   return JoinBinder{join, context}.bind();
-}
-
-Relation bind_unnest(const Relation& left, const syntax::Unnest& unnest, JoinKind kind, const Span& span,
-                     const Context& context) {
-  if (unnest.collections.size() != 1) throw unsupported("UNNEST of several collections at once", span);
-  Projection collection{left.plan,
-                        ExpressionBinder{context, left.scope, {.name = "UNNEST"}}.bind(unnest.collections)};
-  const Type type = collection.exprs.front()->type();
-  if (!type.is_nested() || type.is(TypeKind::row)) {
-    throw input_error("UNNEST needs an ARRAY, a MAP or a MULTISET, not {}", type.to_string())
-        .at(unnest.collections.front()->span);
-  }
-  expand_subqueries(collection, context);
-  plan::ExtraColumns extra{collection.input};
-  const UnnestSpec spec{extra.add(collection.exprs.front()), unnest.with_ordinality, kind == JoinKind::left};
-
-  Relation result{std::make_shared<plan::Unnest>(extra.plan(), spec, plan::Origin{"UNNEST", span}), {}};
-  for (int column = result.plan->input()->width(); column < result.plan->width(); ++column) {
-    result.scope.add({{}, result.plan->column(column).name, result.plan->ref(column)});
-  }
-  return result;
 }
 
 }  // namespace weir::binder

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "core/errors.hpp"
-#include "expressions/aggregates/resolve.hpp"
+#include "sql/binder/function_names.hpp"
 #include "sql/planner/expr_tools.hpp"
 
 namespace weir::binder {
@@ -83,7 +83,7 @@ ExprPtr FormulaBinder::intercept(const syntax::Expression& expression, const Pla
     if (call->name == "FINAL" && clause_ == "DEFINE") throw misplaced(*call, clause_, span);
     return binder_at(place).bind(*call->arguments.front());
   }
-  if (!is_aggregate_function(call->name)) return nullptr;
+  if (!names_aggregate(call->name, context_)) return nullptr;
   if (!place.inside.empty()) throw misplaced(*call, place.inside, span);
   return bind_aggregate(*call, span);
 }
@@ -144,13 +144,13 @@ ExprPtr FormulaBinder::bind_aggregate(const syntax::Call& call, const Span& span
     variable = position_of(star->qualifier.parts.back(), variables_);
   }
 
-  ResolvedAggregate resolved = resolve_aggregate({.name = call.name,
-                                                  .arguments = std::move(arguments),
-                                                  .distinct = call.distinct,
-                                                  .ignore_nulls = call.ignore_nulls,
-                                                  .may_be_empty = true,
-                                                  .span = span},
-                                                 context_.expressions());
+  ResolvedAggregate resolved = resolve_named_aggregate({.name = call.name,
+                                                        .arguments = std::move(arguments),
+                                                        .distinct = call.distinct,
+                                                        .ignore_nulls = call.ignore_nulls,
+                                                        .may_be_empty = true,
+                                                        .span = span},
+                                                       context_);
   resolved.call.arguments = plan::column_range(0, static_cast<int>(resolved.arguments.size()));
   return add_term(pattern::Summary{variable.value_or(VariableRef{}), resolved.arguments, resolved.call},
                   resolved.call.type, span);

@@ -7,6 +7,7 @@
 #include "operators/over/framed_calls.hpp"
 #include "sql/binder/aggregation.hpp"
 #include "sql/binder/frames.hpp"
+#include "sql/binder/function_names.hpp"
 #include "sql/binder/placeholder.hpp"
 #include "sql/planner/nodes/aggregate.hpp"
 #include "sql/planner/nodes/calc.hpp"
@@ -109,14 +110,15 @@ ExprPtr bind_over_call(const syntax::Call& call, const Span& span, ExpressionBin
   for (const syntax::SortKey& key : window.order_by) order.push_back(inner.bind(*key.value));
   const Frame frame = bind_frame(window, order, binder.context());
   const bool holds_own_row = frame.start.value_or(0) <= 0 && frame.end.value_or(0) >= 0;
-  ResolvedAggregate resolved = resolve_aggregate({.name = call.name,
-                                                  .arguments = bind_aggregate_arguments(call, inner),
-                                                  .distinct = call.distinct,
-                                                  .ignore_nulls = call.ignore_nulls,
-                                                  .may_be_empty = call.filter != nullptr || !holds_own_row,
-                                                  .has_over = true,
-                                                  .span = span},
-                                                 binder.context().expressions());
+  ResolvedAggregate resolved =
+      resolve_named_aggregate({.name = call.name,
+                               .arguments = bind_aggregate_arguments(call, inner),
+                               .distinct = call.distinct,
+                               .ignore_nulls = call.ignore_nulls,
+                               .may_be_empty = call.filter != nullptr || !holds_own_row,
+                               .has_over = true,
+                               .span = span},
+                              binder.context());
   if (is_positional(resolved.call)) check_positional(call, window, span);
 
   std::vector<ExprPtr> arguments;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "sql/binder/function_names.hpp"
 #include "sql/binder/window_shapes.hpp"
 #include "sql/binder/windows.hpp"
 #include "sql/planner/expr_tools.hpp"
@@ -91,7 +92,11 @@ std::vector<int> partition_of(const syntax::TableArgument& data, const Scope& sc
 Relation bind_window_table(const syntax::TableFunction& function, const Span& span, const Context& context) {
   const WindowFunction* window = find_window_function(function.name.text);
   if (window == nullptr) {
-    const std::vector<std::string> known{"TUMBLE", "HOP", "CUMULATE", "SESSION"};
+    std::vector<std::string> known = context.environment().functions->names(*context.database);
+    std::erase_if(known, [&](const std::string& name) {
+      return find_user_function(name, UserFunction::Kind::table, context) == nullptr;
+    });
+    known.insert(known.end(), {"TUMBLE", "HOP", "CUMULATE", "SESSION"});
     throw input_error("unknown table function `{}`", function.name.text)
         .at(function.name.span)
         .hint(did_you_mean(function.name.text, known));

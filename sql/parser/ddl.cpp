@@ -13,14 +13,14 @@ ObjectKind parse_object_kind(Tokens& tokens, const std::string& verb, const Span
                                                {"DATABASE", ObjectKind::database},
                                                {"CATALOG", ObjectKind::catalog}});
   if (kind) return *kind;
-  if (const auto other = tokens.accept_any({"FUNCTION", "SYSTEM FUNCTION", "MODEL", "MATERIALIZED TABLE"})) {
+  if (const auto other = tokens.accept_any({"MODEL", "MATERIALIZED TABLE"})) {
     throw unsupported(fmt::format("{} {}", verb, *other), tokens.since(start));
   }
-  throw tokens.expected("TABLE, VIEW or DATABASE");
+  throw tokens.expected("TABLE, VIEW, DATABASE or FUNCTION");
 }
 
 void refuse_temporary(bool temporary, const Span& span) {
-  if (temporary) throw input_error("only tables and views can be TEMPORARY").at(span);
+  if (temporary) throw input_error("only tables, views and functions can be TEMPORARY").at(span);
 }
 
 syntax::CreateView parse_view_body(Tokens& tokens, syntax::CreateView view) {
@@ -85,6 +85,7 @@ StatementNode parse_alter(Tokens& tokens, const Span& start) {
 
 std::optional<StatementNode> accept_ddl(Tokens& tokens) {
   const Span start = tokens.here();
+  if (auto function = accept_function_definition(tokens)) return std::move(*function);
   if (tokens.accept("CREATE")) return parse_create(tokens, start, false);
   if (tokens.at("REPLACE TABLE") && tokens.accept("REPLACE")) return parse_create(tokens, start, true);
   if (tokens.accept("DROP")) return parse_drop(tokens, start);

@@ -106,7 +106,7 @@ std::vector<syntax::Option> parse_options(Tokens& tokens);
 syntax::Identifier parse_option_key(Tokens& tokens);
 std::vector<syntax::Hint> accept_hints(Tokens& tokens);
 
-// table_definitions.cpp, ddl.cpp, statements.cpp
+// table_definitions.cpp, function_definitions.cpp, ddl.cpp, statements.cpp
 
 using StatementNode = decltype(syntax::Statement::node);
 
@@ -114,6 +114,7 @@ std::optional<std::string> accept_comment(Tokens& tokens);
 /// What follows the table's name in CREATE TABLE and in ALTER TABLE.
 void parse_table_body(Tokens& tokens, syntax::CreateTable& table);
 syntax::alter::TableChange parse_table_change(Tokens& tokens);
+std::optional<syntax::FunctionDefinition> accept_function_definition(Tokens& tokens);
 /// CREATE, REPLACE, DROP or ALTER.
 std::optional<StatementNode> accept_ddl(Tokens& tokens);
 /// Up to its semicolon.

@@ -46,7 +46,9 @@ public:
     if (expr.is_call("UNIX_TIMESTAMP") || expr.is_call("FROM_UNIXTIME")) mix(result, zone_);
     if (expr.as<Expr::Literal>() != nullptr) mix(result, expr.hash());
     if (const auto* field = expr.as<Expr::FieldRef>()) mix(result, field->index);
-    if (const auto* call = expr.as<Expr::Call>()) mix(result, hash_bytes(call->name));
+    // The number of a pipeline's callable depends on how many came before it, which may change without harm.
+    if (const auto* call = expr.as<Expr::Call>())
+      mix(result, hash_bytes(call->name.substr(0, call->name.find('#'))));
     for (const ExprPtr& argument : expr.arguments()) mix(result, hash(*argument));
     return known_[&expr] = result;
   }

@@ -106,6 +106,11 @@ public:
     return {};
   }
 
+  Effect operator()(const syntax::FunctionDefinition& statement) const {
+    state_.functions.apply(statement, state_.catalog.current());
+    return {};
+  }
+
   Effect operator()(const syntax::Show& statement) const { return show(state_, statement); }
   Effect operator()(const syntax::ShowCreate& statement) const { return show_create(state_, statement); }
   Effect operator()(const syntax::Describe& statement) const { return describe(state_, statement.name); }

@@ -40,11 +40,13 @@ Listing::Row declared_cells(const catalog::Table& table, const syntax::Column& c
           column.comment ? Cell{*column.comment} : Cell{}};
 }
 
+catalog::DatabasePath database_of(const State& state, const syntax::Show& statement) {
+  return statement.container ? state.catalog.resolve_database(*statement.container) : state.catalog.current();
+}
+
 std::vector<std::string> relation_names(const State& state, const syntax::Show& statement) {
-  const catalog::Catalog& catalog = state.catalog;
   std::vector<std::string> names;
-  for (const catalog::RelationPtr& relation : catalog.relations(
-           statement.container ? catalog.resolve_database(*statement.container) : catalog.current())) {
+  for (const catalog::RelationPtr& relation : state.catalog.relations(database_of(state, statement))) {
     if (statement.subject == Subject::tables || relation->view() != nullptr)
       names.push_back(relation->path.name);
   }
@@ -67,12 +69,14 @@ Listing show_all(const State& state, const syntax::Show& statement) {
     case Subject::tables: return Listing::of_names("table name", relation_names(state, statement));
     case Subject::views: return Listing::of_names("view name", relation_names(state, statement));
     case Subject::columns: return describe(state, *statement.container);
-    case Subject::functions: return Listing::of_names("function name", binder::function_names());
+    case Subject::functions:
+      return Listing::of_names("function name",
+                               binder::function_names(state.functions, database_of(state, statement)));
     case Subject::modules: return Listing::of_names("module name", {"core"});
     case Subject::full_modules:
       return {{.columns = {{"module name", Type::string()}, {"used", Type::boolean()}}},
               {Listing::Row{std::string{"core"}, true}}};
-    default: return Listing::of_names("function name", {});
+    default: return Listing::of_names("function name", state.functions.names(database_of(state, statement)));
   }
 }
 

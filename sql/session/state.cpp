@@ -33,6 +33,7 @@ State::State(std::shared_ptr<const Clock> processing_time)
 
 binder::Environment State::environment() const {
   return {.catalog = &catalog,
+          .functions = &functions,
           .expressions = {configuration.settings(), clock, clock->now()},
           .find_connector = [this](const Option& wanted) -> const Connector& {
             return find_connector(connectors, wanted);

@@ -23,11 +23,14 @@ struct State {
   binder::Environment environment() const;
 
   catalog::Catalog catalog;
+  catalog::Functions functions;
   Configuration configuration;
   /// By name.
   std::map<std::string, Connector> connectors;
   std::shared_ptr<const FormatRegistry> formats;
   std::shared_ptr<const Clock> clock;
+  /// How many callables the session's pipelines have been given.
+  int64_t pipeline_steps = 0;
   std::shared_ptr<Feeds> feeds;
 };
 

@@ -130,7 +130,7 @@ TEST_CASE("a syntax error says where it is and what was meant", "[parser]") {
       {"SELECT x'abc'", "hexadecimal"},
       {"SELECT 1e999", "too large"},
       {"SELECT (1", "found the end of the script"},
-      {"CREATE TEMPORARY SYSTEM FUNCTION f AS 'F'", "does not support CREATE SYSTEM FUNCTION"},
+      {"CREATE MODEL m", "does not support CREATE MODEL"},
       {"ADD JAR '/x.jar'", "does not support ADD JAR"},
       {"DELETE FROM t", "does not support DELETE"},
   }));

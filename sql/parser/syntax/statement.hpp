@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "sql/parser/syntax/function_definition.hpp"
 #include "sql/parser/syntax/query.hpp"
 #include "sql/parser/syntax/table_definition.hpp"
 
@@ -229,8 +230,8 @@ struct Exit {};
 struct Statement {
   /// A lone INSERT is a set of one.
   std::variant<QueryPtr, StatementSet, Explain, CreateContainer, CreateTable, CreateView, Drop, AlterTable,
-               AlterView, AlterDatabase, Rename, Use, Set, Reset, Show, ShowCreate, Describe, ShowJobs,
-               StopJob, Exit>
+               AlterView, AlterDatabase, Rename, FunctionDefinition, Use, Set, Reset, Show, ShowCreate,
+               Describe, ShowJobs, StopJob, Exit>
       node;
   Span span;
 };

@@ -12,6 +12,8 @@ bool has_fixed_size(const AggregateCall& call, bool input_retracts) {
   const auto starts_with_any = [&](std::initializer_list<std::string_view> stems) {
     return std::ranges::any_of(stems, [&](std::string_view stem) { return call.name.starts_with(stem); });
   };
+  // What a user's accumulator holds is their own affair.
+  if (call.user != nullptr) return !call.distinct;
   if (starts_with_any({"MIN", "MAX", "FIRST_VALUE", "LAST_VALUE"})) return !input_retracts;
   return !call.distinct && starts_with_any({"COUNT", "SUM", "AVG", "VAR", "STDDEV"});
 }
@@ -75,6 +77,11 @@ Columns Grouping::output_columns(const Columns& input) const {
   return columns;
 }
 
+void Grouping::check_for(const Node& input) const {
+  if (!input.updates()) return;
+  for (const AggregateCall& call : calls) call.require_retraction("its input makes updates");
+}
+
 void Grouping::describe(Description& description) const {
   description.add("by", keys);
   for (const AggregateCall& call : calls) describe_call(description, call);
@@ -108,6 +115,7 @@ std::optional<int> Aggregate::filter_source(int column) const {
 }
 
 Stream Aggregate::lower(Lowering& lowering) const {
+  grouping_.check_for(*input());
   GroupBySpec spec{.input = types_of(input()->columns()),
                    .keys = grouping_.keys,
                    .aggregates = grouping_.calls,

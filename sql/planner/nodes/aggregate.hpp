@@ -22,6 +22,8 @@ struct Grouping {
   /// None of them is a time attribute or a window bound.
   Columns output_columns(const Columns& input) const;
   void describe(Description& description) const;
+  /// Throws if a call cannot follow the changes of `input`.
+  void check_for(const Node& input) const;
 };
 
 /// GROUP BY, or DISTINCT.

@@ -147,6 +147,9 @@ OperatorFactory Over::make_operator(OverSpec spec) const {
 }
 
 Stream Over::lower(Lowering& lowering) const {
+  for (const auto& [call, frame] : calls()) {
+    if (frame.start) call.require_retraction("rows leave its frame");
+  }
   OperatorNode task = lowering.expiring(
       make_operator(
           {types_of(input()->columns()), partition(), order(), calls(), lowering.settings().overflow}),

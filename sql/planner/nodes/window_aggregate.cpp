@@ -146,6 +146,9 @@ std::optional<int> WindowAggregate::filter_source(int column) const {
 
 Stream WindowAggregate::lower(Lowering& lowering) const {
   if (spec_.shape && spec_.time_column) check_still_timed(*this, *spec_.time_column);
+  spec_.grouping.check_for(*input());
+  if (spec_.shape && spec_.shape->kind != WindowShape::Kind::tumble)
+    std::ranges::for_each(spec_.grouping.calls, &AggregateCall::require_merging);
   const WindowAggregateSpec spec{.window = window_spec(spec_.shape.value_or(WindowShape{}), windowing(),
                                                        spec_.time_column.value_or(0), lowering),
                                  .assigned = !spec_.shape,

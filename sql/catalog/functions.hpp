@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sql/catalog/relation.hpp"
+#include "sql/parser/syntax/function_definition.hpp"
+
+namespace weir {
+struct UserFunction;
+}
+
+namespace weir::catalog {
+
+/// The functions that users have written: those that C++ has provided, and the names that CREATE FUNCTION has
+/// given them. Letter case does not count. It is cheap to copy.
+class Functions {
+public:
+  using Overloads = std::vector<std::shared_ptr<const UserFunction>>;
+
+  /// Joins those of the same name, and replaces one that has the same parameters too.
+  void provide(UserFunction function);
+  /// Throws, and changes nothing, if the statement is refused.
+  void apply(const syntax::FunctionDefinition& statement, const DatabasePath& current);
+  void remove_permanent(const DatabasePath& database);
+
+  /// These hide built-in functions. Null if there is none.
+  const Overloads* find_system(std::string_view name) const;
+  /// `name` has one to three parts, joined by dots.
+  const Overloads* find_in_catalog(std::string_view name, const DatabasePath& current) const;
+  /// What a query in `database` can call by one word: in lower case, and sorted.
+  std::vector<std::string> names(const DatabasePath& database) const;
+
+private:
+  using Scope = syntax::FunctionDefinition::Scope;
+
+  const Overloads* find(const std::string& path, Scope scope) const;
+  std::string provided_name(const syntax::Identifier& class_name) const;
+
+  /// Keys are in lower case.
+  std::map<std::string, Overloads> provided_;
+  /// From a name, with its catalog and database unless it is a system function, to a key of `provided_`.
+  std::map<std::pair<std::string, Scope>, std::string> created_;
+};
+
+}  // namespace weir::catalog
