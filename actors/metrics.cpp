@@ -5,7 +5,11 @@
 namespace weir {
 
 TaskMetrics NodeMetrics::total() const {
-  TaskMetrics sum{.watermark = end_of_time, .ended = true};
+  const auto holding_back = [](const TaskMetrics& task) {
+    return std::tuple{task.ended, task.idle, task.watermark};
+  };
+  const TaskMetrics& slowest = *std::ranges::min_element(partitions, {}, holding_back);
+  TaskMetrics sum{.watermark = slowest.watermark, .idle = slowest.idle, .ended = slowest.ended};
   for (const TaskMetrics& task : partitions) {
     sum.rows_in += task.rows_in;
     sum.rows_out += task.rows_out;
@@ -15,11 +19,9 @@ TaskMetrics NodeMetrics::total() const {
     sum.state_entries += task.state_entries;
     sum.state_bytes += task.state_bytes;
     sum.peak_state_bytes += task.peak_state_bytes;
-    if (!task.ended) sum.watermark = std::min(sum.watermark, task.watermark);
     sum.splits_found += task.splits_found;
     sum.splits_finished += task.splits_finished;
     std::ranges::copy(task.slowest_splits, std::back_inserter(sum.slowest_splits));
-    sum.ended = sum.ended && task.ended;
   }
   std::ranges::stable_sort(sum.slowest_splits, {}, &SplitMetrics::watermark);
   sum.slowest_splits.resize(std::min(sum.slowest_splits.size(), TaskMetrics::most_splits));

@@ -57,10 +57,13 @@ void Outputs::emit(const Batch& batch) {
 void Outputs::announce(Progress progress) {
   if (progress.watermark > announced_.watermark || (announced_.idle && !progress.idle)) {
     announced_ = {std::max(progress.watermark, announced_.watermark), false};
-    meter_.update([&](TaskMetrics& metrics) { metrics.watermark = announced_.watermark; });
     broadcast(Watermark{announced_.watermark});
   }
   if (progress.idle && !std::exchange(announced_.idle, true)) broadcast(Idle{});
+  meter_.update([this](TaskMetrics& metrics) {
+    metrics.watermark = announced_.watermark;
+    metrics.idle = announced_.idle;
+  });
 }
 
 void Outputs::broadcast(const Element& element) {

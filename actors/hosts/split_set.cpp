@@ -85,7 +85,7 @@ void SplitSet::survey(TaskMetrics& metrics) const {
   std::vector<SplitMetrics>& splits = metrics.slowest_splits;
   splits.clear();
   for (const auto entry : open_) splits.push_back(watermarks_->metrics_of(entry->lane, entry->split.name));
-  if (placeholder_ && leads_) splits.push_back(watermarks_->metrics_of(*placeholder_, "(the next one)"));
+  if (placeholder_ && leads_) splits.push_back(watermarks_->metrics_of(*placeholder_, "new splits"));
   std::ranges::stable_sort(splits, {}, &SplitMetrics::watermark);
   splits.resize(std::min(splits.size(), TaskMetrics::most_splits));
 }

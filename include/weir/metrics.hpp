@@ -40,6 +40,8 @@ struct TaskMetrics {
   uint64_t state_bytes = 0;
   uint64_t peak_state_bytes = 0;
   Millis watermark = start_of_time;
+  /// Whether it has stopped holding the watermark back.
+  bool idle = false;
 
   uint64_t splits_found = 0;
   uint64_t splits_finished = 0;
@@ -52,7 +54,7 @@ struct TaskMetrics {
 struct NodeMetrics {
   enum class Kind : uint8_t { source, step, sink };
 
-  /// Of all partitions together. Its watermark is that of the slowest which has not ended.
+  /// Of all partitions together. Its watermark is that of the slowest which holds it back.
   TaskMetrics total() const;
 
   std::string name;

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 WEIR = sys.argv.pop(1)
-CONDA_ENV = Path(__file__).parents[2] / "scripts" / "conda-env"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "weir"
 HOSTILE = """<img src=x onerror="document.title='taken'">\\"""
 
 CLICKS = f"""
@@ -51,6 +51,18 @@ def render(url: str) -> str:
         return subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
 
 
+def promtool() -> Path:
+    """Unpacks Debian's package, because installing it would start a Prometheus server."""
+    program = CACHE / "prometheus" / "usr" / "bin" / "promtool"
+    if not program.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as folder:
+            subprocess.run(["apt-get", "download", "-qq", "prometheus"], cwd=folder, check=True)
+            subprocess.run(["dpkg", "--extract", *Path(folder).glob("*.deb"), "files"], cwd=folder, check=True)
+            Path(folder, "files").rename(CACHE / "prometheus")
+    return program
+
+
 class WebTest(unittest.TestCase):
     def start(self, script: str) -> str:
         """Runs the script with nobody reading its output, and gives the page's address."""
@@ -74,7 +86,7 @@ class WebTest(unittest.TestCase):
         url = self.start(STUCK_WINDOWS)
         self.wait_for(lambda: get(url + "jobs.json"), r'"silent":[5-9]\d{3}')
         page = render(url)
-        self.assertIn("of table `uploads` is silent, and holds the watermark back", page)
+        self.assertIn("held back by table `uploads` (new splits), which is silent", page)
         self.assertRegex(page, r"checkpoint \d+, ")
         self.assertIn("9 keys", page)
         self.assertIn("<path", page)
@@ -87,14 +99,10 @@ class WebTest(unittest.TestCase):
         self.assertIn("The bottleneck is the result", render(url))
 
     def test_promtool_accepts_the_metrics(self) -> None:
-        found = subprocess.run([CONDA_ENV, "prometheus"], stdout=subprocess.PIPE, text=True)
-        if found.returncode != 0:
-            self.skipTest("promtool comes from conda-forge")
         url = self.start(STUCK_WINDOWS)
         metrics = self.wait_for(lambda: get(url + "metrics"), r"weir_state_entries\{.*\} 9\n")
         self.assertIn("weir_last_checkpoint_bytes", metrics)
-        promtool = Path(found.stdout.strip()) / "bin" / "promtool"
-        subprocess.run([promtool, "check", "metrics"], input=metrics, text=True, check=True)
+        subprocess.run([promtool(), "check", "metrics"], input=metrics, text=True, check=True)
 
     def test_it_answers_only_under_its_own_name(self) -> None:
         url = self.start(STUCK_WINDOWS)

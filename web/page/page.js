@@ -33,7 +33,7 @@ function card(node, isBottleneck) {
   const result = element('div.node',
     element('h3', name('span', node.name), element('span.quiet', `×${node.parallelism}`)),
     node.ended ? element('p.rate', 'ended')
-               : element('p', element('span.rate', count(node.rate)), element('span.quiet', ' rows/s')),
+               : element('p', element('span.rate', count(Number(node.rate.toFixed(1)))), element('span.quiet', ' rows/s')),
     element('dl',
       fact('busy', bar('busy', node.busy)),
       !node.is_sink && fact('blocked', bar('waiting', node.waiting)),
@@ -85,7 +85,7 @@ function jobSection(job, nodes) {
     element('h2', name('span', job.name), element(`span.badge.${job.status}`, job.status.toLowerCase())),
     element('p.quiet', `job ${job.id} · ${duration(1000 * job.seconds)} · ${checkpointText(job.checkpoints)}`),
     slowest && element('p.finding', `The bottleneck is ${slowest.name}, which is ${percent(slowest.busy)} busy.`),
-    stuck && element('p.finding', `Split ${stuck.name} of ${stuck.source} is silent, and holds the watermark back. ` +
+    stuck && element('p.finding', `The watermark is held back by ${stuck.source} (${stuck.name}), which is silent. ` +
                                   "Set 'table.exec.source.idle-timeout' to go on without it."),
     element('div.graph', stages(nodes).map(stage => element('div.stage', stage.map(node => card(node, node === slowest))))),
     splits.length > 0 && splitTable(splits));
