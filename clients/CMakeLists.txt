@@ -6,3 +6,8 @@ find_library(PQ_LIBRARY pq REQUIRED)
 
 weir_layer(clients weir_core ${RDKAFKA_LIBRARY} ${HIREDIS_LIBRARY} ${MARIADB_LIBRARY} ${PQ_LIBRARY}
            OpenSSL::Crypto)
+
+find_package(CURL REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(simdjson REQUIRED)
+target_link_libraries(weir_clients PUBLIC CURL::libcurl pugixml::pugixml simdjson::simdjson)

@@ -17,7 +17,7 @@ constexpr char magic = '\0';
 using SchemaId = uint32_t;
 
 struct ConfluentOptions {
-  SchemaRegistry registry;
+  RegistryAccess registry;
   std::string subject;
   std::optional<std::string> schema;
   bool knows_credentials = true;
@@ -80,8 +80,8 @@ void refuse_fallbacks(const Node& declared, const Node& writer) {
 
 class ConfluentDecoder final : public Decoder {
 public:
-  ConfluentDecoder(SchemaRegistry registry, NodePtr declared, Schema columns, ScanRequest request)
-      : registry_{std::move(registry)},
+  ConfluentDecoder(const RegistryAccess& registry, NodePtr declared, Schema columns, ScanRequest request)
+      : registry_{registry},
         declared_{std::move(declared)},
         columns_{std::move(columns)},
         request_{std::move(request)} {}

@@ -3,19 +3,34 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+
+#include "clients/http/client.hpp"
 
 namespace weir::avro {
 
-/// A client of Confluent's Schema Registry. Its questions block, and any thread may ask them.
-struct SchemaRegistry {
+struct RegistryAccess {
   /// Separated by commas.
   std::string urls;
   std::optional<std::string> user_info;
   std::optional<std::string> token;
+};
+
+/// A client of Confluent's Schema Registry. Its questions block, and any thread may ask them.
+class SchemaRegistry {
+public:
+  explicit SchemaRegistry(const RegistryAccess& access);
 
   std::string schema_with_id(uint32_t id) const;
   /// The schema's id, be it new or known.
   uint32_t register_schema(const std::string& subject, const std::string& schema) const;
+
+private:
+  /// A POST, if there is a `body`. Tries each server until one is not in trouble.
+  HttpAnswer ask_any(const std::string& path, std::string_view body) const;
+
+  std::string urls_;
+  HttpClient http_;
 };
 
 }  // namespace weir::avro

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "weir/values.hpp"
+
+namespace weir {
+
+struct HttpRequest {
+  std::string method = "GET";
+  std::string url;
+  /// Each is `Name: value`.
+  std::vector<std::string> headers;
+  std::string_view body;
+  /// Whether it may be sent again when it is not known to have failed.
+  bool is_repeatable = true;
+  size_t largest_answer = size_t{16} << 20U;
+};
+
+struct HttpAnswer {
+  int status = 0;
+  /// By their names in lower case.
+  std::map<std::string, std::string, std::less<>> headers;
+  std::string body;
+
+  bool is_success() const { return status >= 200 && status < 300; }
+  /// Whether the server is in trouble, and may do better later.
+  bool is_temporary_failure() const { return (status >= 500 && status != 501) || status == 429; }
+  /// Empty if there is none.
+  std::string header(std::string_view lower_name) const;
+  /// Of a header that holds a date; 0 if there is none.
+  Millis time_in(std::string_view lower_name) const;
+};
+
+struct HttpOptions {
+  /// What errors call the server.
+  std::string name = "the server";
+  /// How long to wait for a connection, or for the next byte.
+  Millis patience = 30'000;
+  /// For how long a repeatable request is sent again, after ever longer pauses.
+  Millis retry_time = 10'000;
+  /// `user:password`.
+  std::optional<std::string> user_info;
+  std::optional<std::string> bearer_token;
+  /// If set, requests are signed for S3 in this region, with `user_info` as the keys.
+  std::optional<std::string> s3_region;
+  /// A file of the certificates to trust. Unset: the system's.
+  std::optional<std::string> trusted_certificates;
+};
+
+/// Speaks HTTP and HTTPS, and keeps connections for reuse. It follows no redirect, and like Java's clients it
+/// takes no proxy from the environment. Thread-safe.
+class HttpClient {
+public:
+  explicit HttpClient(HttpOptions options = {});
+
+  /// Gives the last answer, whatever its status. Throws if there was none. Until some request has been
+  /// answered, a server that cannot be reached gets no second try, so that a wrong address shows at once.
+  HttpAnswer send(const HttpRequest& request) const;
+
+private:
+  class Connections;
+
+  HttpOptions options_;
+  std::shared_ptr<Connections> connections_;
+};
+
+}  // namespace weir
