@@ -19,6 +19,10 @@ class StartError(Exception):
     pass
 
 
+class UnavailableError(Exception):
+    """The server cannot be had on this machine, and its tests are to be skipped."""
+
+
 def free_ports(count: int) -> list[int]:
     with ExitStack() as stack:
         return [stack.enter_context(socket.create_server((HOST, 0))).getsockname()[1] for _ in range(count)]
