@@ -24,6 +24,9 @@ target_link_libraries(weir_test_process PUBLIC weir_test_support)
 target_compile_definitions(weir_test_process PRIVATE WEIR_PROGRAM="$<TARGET_FILE:weir_cli>")
 add_dependencies(weir_test_process weir_cli)
 
+add_library(weir_test_folder STATIC files/any_folder.cpp)
+target_link_libraries(weir_test_folder PUBLIC weir_test_support weir_clients)
+
 file(GLOB sources CONFIGURE_DEPENDS connectors/*.cpp)
 add_executable(test_connectors ${sources})
 target_link_libraries(test_connectors PRIVATE weir_test_process weir_sql)
@@ -32,7 +35,7 @@ add_test(NAME connectors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run kafka m
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*_test.cpp)
 add_executable(test_cli ${sources})
-target_link_libraries(test_cli PRIVATE weir_test_process)
+target_link_libraries(test_cli PRIVATE weir_test_process weir_test_folder)
 add_test(NAME cli COMMAND test_cli)
 
 file(GLOB sources CONFIGURE_DEPENDS embedding/*.cpp)
@@ -41,3 +44,15 @@ target_link_libraries(test_embedding PRIVATE weir_test_support weir_sql)
 add_test(NAME embedding COMMAND test_embedding)
 
 add_test(NAME web COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/web_test.py $<TARGET_FILE:weir_cli>)
+
+# The same tests, and the crash test, run on local files and on each server.
+file(GLOB sources CONFIGURE_DEPENDS files/*_test.cpp)
+add_executable(test_files ${sources})
+target_link_libraries(test_files PRIVATE weir_test_process weir_test_folder weir_checkpoints)
+add_test(NAME files COMMAND test_files)
+foreach(server hdfs s3)
+  set(run ${CMAKE_CURRENT_SOURCE_DIR}/servers/run ${server} --)
+  add_test(NAME files_on_${server} COMMAND ${run} $<TARGET_FILE:test_files> "~[.],[${server}]")
+  add_test(NAME crash_on_${server} COMMAND ${run} $<TARGET_FILE:test_cli> "a process that is killed at any moment*")
+  set_tests_properties(files_on_${server} crash_on_${server} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

@@ -4,7 +4,6 @@
 #include <cstring>
 #include <iterator>
 
-#include "clients/files/local_files.hpp"
 #include "core/errors.hpp"
 
 namespace weir {
@@ -32,24 +31,12 @@ std::unique_ptr<OutputFile> FileSystem::open_to_append(const std::string& path) 
   throw input_error("cannot append to `{}`: only local files can grow", address_of(path));
 }
 
-void FileSystem::discard_drafts(const std::string& folder, std::string_view tag) const {
-  for (const FileStatus& file : files_below(folder)) {
+void FileSystem::discard_drafts(const std::string& folder, std::string_view tag, Depth depth) const {
+  for (const FileStatus& file : depth == Depth::deep ? files_below(folder) : list(folder)) {
     const std::string_view name = file.name();
     if (name.starts_with('.') && name.ends_with(draft_suffix) && name.find(tag) != std::string_view::npos)
       remove(file.path);
   }
-}
-
-Location locate(std::string_view address, const Options& /*settings*/) {
-  std::string_view path = address;
-  if (path.starts_with("file:"))
-    path.remove_prefix(std::strlen(path.starts_with("file://") ? "file://" : "file:"));
-  if (path.empty()) throw input_error("the path is empty");
-  if (const size_t colon = path.find("://"); colon < path.find('/')) {
-    throw input_error("cannot reach files over {}", quoted_excerpt(path.substr(0, colon)))
-        .hint("only local paths and `file:` addresses are supported");
-  }
-  return locate_locally(path);
 }
 
 // `hdfs dfs -put` writes under the suffix, and then renames.

@@ -68,6 +68,9 @@ public:
   virtual void confirm() const {}
 };
 
+/// Whether what is in subfolders counts too.
+enum class Depth : uint8_t { shallow, deep };
+
 /// A place where files live. Paths are absolute, with `/` between their parts. Thread-safe. Whatever fails
 /// throws an error that names the path.
 class FileSystem {
@@ -105,9 +108,10 @@ public:
   /// Puts a sealed draft at its path, atomically. Any process may do it, and do it again. False if there is
   /// neither the draft nor the file.
   virtual bool publish(const std::string& path, std::string_view receipt) const = 0;
-  /// Removes the drafts at any depth whose file names hold `tag`, sealed or not, so that none can be
+  /// Removes the drafts whose file names hold `tag`, sealed or not, so that none can be
   /// published.
-  virtual void discard_drafts(const std::string& folder, std::string_view tag) const;
+  virtual void discard_drafts(const std::string& folder, std::string_view tag,
+                              Depth depth = Depth::shallow) const;
 
   /// Null if someone holds the lock of that name.
   virtual std::unique_ptr<FileLock> try_lock(const std::string& path) const = 0;

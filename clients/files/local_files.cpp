@@ -205,10 +205,6 @@ private:
 
 }  // namespace
 
-Location locate_locally(std::string_view path) {
-  std::string absolute = std::filesystem::absolute(path).lexically_normal();
-  if (absolute.size() > 1 && absolute.ends_with('/')) absolute.pop_back();
-  return {std::make_shared<LocalFiles>(), std::move(absolute)};
-}
+std::shared_ptr<const FileSystem> local_files() { return std::make_shared<LocalFiles>(); }
 
 }  // namespace weir

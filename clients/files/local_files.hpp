@@ -1,12 +1,12 @@
 #pragma once
 
-#include <string_view>
+#include <memory>
 
 #include "clients/files/file_system.hpp"
 
 namespace weir {
 
-/// A path on this machine, which may be relative to the working folder.
-Location locate_locally(std::string_view path);
+/// The files of this machine.
+std::shared_ptr<const FileSystem> local_files();
 
 }  // namespace weir

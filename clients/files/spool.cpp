@@ -107,6 +107,13 @@ void Backlog::read(uint64_t offset, std::span<char> bytes) const {
   }
 }
 
+std::string_view Backlog::whole(std::string& scratch) const {
+  if (tail_.empty()) return head_;
+  scratch.resize(size_);
+  read(0, scratch);
+  return scratch;
+}
+
 std::unique_ptr<InputFile> open_local_copy(const FileSystem& files, const std::string& path) {
   std::unique_ptr<InputFile> file = files.open(path);
   if (files.is_remote()) return std::make_unique<LocalCopy>(*file, files.address_of(path));

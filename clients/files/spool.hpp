@@ -53,6 +53,8 @@ public:
   void append(std::string_view bytes);
   /// The bytes must lie within `size`. Thread-safe.
   void read(uint64_t offset, std::span<char> bytes) const;
+  /// All of it, which is copied into `scratch` unless it is in memory.
+  std::string_view whole(std::string& scratch) const;
 
 private:
   std::shared_ptr<Spool> spool_;

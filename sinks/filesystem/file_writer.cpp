@@ -84,7 +84,7 @@ public:
     context_.notify(fmt::format("`{}` of the last checkpoint has been moved or removed", first));
   }
 
-  void discard_uncommitted() override { table().files->discard_drafts(table().path, tag_); }
+  void discard_uncommitted() override { table().files->discard_drafts(table().path, tag_, Depth::deep); }
 
 private:
   const Location& table() const { return writing_->options.location; }

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
-#include <filesystem>
 #include <map>
 #include <random>
 #include <sstream>
@@ -11,12 +10,12 @@
 #include <fmt/core.h>
 
 #include "tests/cli/weir_process.hpp"
+#include "tests/files/any_folder.hpp"
 
 namespace weir::test {
 namespace {
 
 using Catch::Contains;
-namespace fs = std::filesystem;
 
 /// Windows, joins and Top-N, each into a folder of its own, and then a statement that reads one of those.
 constexpr std::string_view script_text = R"(
@@ -49,12 +48,13 @@ constexpr std::string_view script_text = R"(
 
 class Script {
 public:
-  explicit Script(int rows_per_second) : text_{fmt::format(script_text, folder_ / "out", rows_per_second)} {}
+  explicit Script(int rows_per_second)
+      : text_{fmt::format(script_text, folder_.address_of("out"), rows_per_second)} {}
 
   std::unique_ptr<WeirProcess> start(std::vector<std::string> more = {}) const {
-    more.insert(more.begin(), {"run", "-", "-Dexecution.checkpointing.interval=5ms",
-                               "-Dexecution.checkpointing.dir=" + folder_ / "state"});
-    return std::make_unique<WeirProcess>(more, text_);
+    more.insert(more.begin(), {"-Dexecution.checkpointing.interval=5ms",
+                               "-Dexecution.checkpointing.dir=" + folder_.address_of("state")});
+    return std::make_unique<WeirProcess>(folder_.run_arguments(more), text_);
   }
 
   bool has_begun() const { return holds(folder_ / "out/pairs", "part-"); }
@@ -67,23 +67,22 @@ public:
   /// How often each table has each line. Hidden files count too, for none may be left.
   std::map<std::string, int> output() const {
     std::map<std::string, int> lines;
-    for (const auto& file : fs::recursive_directory_iterator{folder_ / "out"}) {
-      if (file.is_directory()) continue;
-      const std::string table = file.path().parent_path().filename();
-      std::istringstream text{read_file(file.path())};
+    for (const FileStatus& file : folder_.files().files_below(folder_ / "out")) {
+      const std::string table = folder_of(file.path).substr(folder_.path().size());
+      std::istringstream text{folder_.content_of(file.path)};
       for (std::string line; std::getline(text, line);) ++lines[fmt::format("{}: {}", table, line)];
     }
     return lines;
   }
 
 private:
-  static bool holds(const std::string& folder, std::string_view prefix) {
-    return fs::exists(folder) && std::any_of(fs::directory_iterator{folder}, {}, [&](const auto& file) {
-             return file.path().filename().string().starts_with(prefix);
-           });
+  bool holds(const std::string& folder, std::string_view prefix) const {
+    return folder_.files().status(folder) &&
+           std::ranges::any_of(folder_.files().list(folder),
+                               [&](const FileStatus& file) { return file.name().starts_with(prefix); });
   }
 
-  TemporaryFolder folder_;
+  AnyFolder folder_;
   std::string text_;
 };
 
@@ -117,12 +116,14 @@ void wait_until_begun(const Script& script) {
 TEST_CASE("a process that is killed at any moment loses no row and repeats none", "[crash]") {
   const char* chosen = std::getenv("WEIR_KILLS");
   std::mt19937 random{Catch::rngSeed()};
+  // On a server each step takes longer, and kills are to hit them all.
+  const int slowness = AnyFolder{}.files().is_remote() ? 15 : 1;
   for (int kills_left = chosen != nullptr ? std::stoi(chosen) : 25; kills_left > 0;) {
-    const Script script{slowly};
+    const Script script{slowly / slowness};
     // Lives grow longer, so that a slow machine gets to the end too.
     for (unsigned longest_micros = 60'000; kills_left > 0 && !script.has_finished(); longest_micros += 3000) {
       const auto process = script.start({fmt::format("-Dparallelism.default={}", 1 + (random() % 3))});
-      std::this_thread::sleep_for(std::chrono::microseconds{random() % longest_micros});
+      std::this_thread::sleep_for(std::chrono::microseconds{random() % longest_micros} * slowness);
       process->signal(SIGKILL);
       const auto ending = process->wait();
       INFO(ending.errors);

@@ -82,7 +82,7 @@ TEST_CASE("a path that cannot be read is named") {
 }
 
 TEST_CASE("the page on formats lists the options of a filesystem table") {
-  check_generated_block("formats.md", "filesystem", options_reference<FileTableOptions>());
+  check_generated_block("files.md", "filesystem", options_reference<FileTableOptions>());
 }
 
 }  // namespace weir::test

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clients/files/file_system.hpp"
+#include "clients/files/settings.hpp"
+#include "clients/http/client.hpp"
+#include "clients/http/url.hpp"
+
+namespace weir {
+
+/// The operations of WebHDFS, with simple authentication. Thread-safe.
+class WebHdfs {
+public:
+  /// `authority` is the `host:port` of an `hdfs:` address.
+  WebHdfs(std::string authority, const FileSettings& settings);
+
+  std::string address_of(std::string_view path) const;
+
+  std::optional<FileStatus> status(const std::string& path) const;
+  std::vector<FileStatus> list(const std::string& folder) const;
+  std::string read(const std::string& path, uint64_t offset, size_t size) const;
+
+  void make_folder(const std::string& path) const;
+  /// Makes the folders that lead to it too. False if the file exists and is not to be replaced.
+  bool create(const std::string& path, std::string_view bytes, bool replaces) const;
+  void append(const std::string& path, std::string_view bytes) const;
+  /// Replaces `to`. False if there is no `from`.
+  bool rename(const std::string& from, const std::string& to) const;
+  void remove(const std::string& path, bool tries_again = true) const;
+
+private:
+  struct Call {
+    /// For errors: "cannot `action` the path".
+    std::string_view action;
+    std::string method;
+    std::string path;
+    UrlQuery query;
+    std::string_view body;
+    bool is_repeatable = true;
+  };
+
+  HttpAnswer ask_name_node(const Call& call) const;
+  /// Goes on to a data node if the name node says so.
+  HttpAnswer ask(const Call& call) const;
+  /// Throws unless it succeeds.
+  HttpAnswer demand(const Call& call) const;
+  Error refusal(const Call& call, const HttpAnswer& answer) const;
+
+  std::string authority_;
+  std::vector<std::string> name_nodes_;
+  mutable std::atomic<size_t> active_ = 0;
+  std::string user_;
+  HttpClient http_;
+};
+
+}  // namespace weir
