@@ -23,6 +23,7 @@ lint: configure linters
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
+	cmake --build --preset $(PRESET) --target weir_hbase_messages
 	scripts/tidy.py --build $(BUILD)
 
 format: linters

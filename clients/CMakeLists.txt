@@ -11,3 +11,5 @@ find_package(CURL REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 target_link_libraries(weir_clients PUBLIC CURL::libcurl pugixml::pugixml simdjson::simdjson)
+
+include(hbase/messages.cmake)

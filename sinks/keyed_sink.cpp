@@ -35,12 +35,13 @@ void KeyedSinkOptions::declare(OptionTable& table) {
   declare_sink_parallelism(table, parallelism);
 }
 
-TableSink keyed_sink(StoreFactory connect, const std::vector<int>& key, const KeyedSinkOptions& options) {
-  const auto write = [connect = std::move(connect), key, options](const WriteRequest& request) {
-    return Sink{[connect, key, options, changes = request.changes](const TaskContext& context) {
+TableSink keyed_sink(StoreFactory connect, const std::vector<int>& key, const KeyedSinkOptions& options,
+                     Netting netting) {
+  const auto write = [connect = std::move(connect), key, options, netting](const WriteRequest& request) {
+    return Sink{[connect, key, options, netting, changes = request.changes](const TaskContext& context) {
       return std::make_unique<KeyedWriter>(
           std::make_unique<RetryingStore>(connect, options.max_retries, context), key, options.limits,
-          changes);
+          changes, netting);
     }};
   };
   return {.accepts = key.empty() ? ChangeSet::inserts() : ChangeSet::upserts(),

@@ -24,6 +24,7 @@ using StoreFactory = std::function<std::unique_ptr<KeyedStore>(const TaskContext
 
 /// Writes through `KeyedWriter`s, and replaces a store whose server or network has failed. Without a `key`
 /// it takes only inserts.
-TableSink keyed_sink(StoreFactory connect, const std::vector<int>& key, const KeyedSinkOptions& options);
+TableSink keyed_sink(StoreFactory connect, const std::vector<int>& key, const KeyedSinkOptions& options,
+                     Netting netting = Netting::by_writer);
 
 }  // namespace weir

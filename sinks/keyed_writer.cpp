@@ -35,10 +35,11 @@ void FlushLimits::declare(OptionTable& table) {
 }
 
 KeyedWriter::KeyedWriter(std::unique_ptr<KeyedStore> store, std::vector<int> key, FlushLimits limits,
-                         ChangeSet changes)
+                         ChangeSet changes, Netting netting)
     : store_{std::move(store)},
       key_{std::move(key)},
       limits_{limits},
+      nets_{netting == Netting::by_writer && !key_.empty()},
       can_delete_{changes.has(ChangeKind::remove)} {}
 
 void KeyedWriter::use_checkpoints(const SinkCheckpoints& checkpoints) {
@@ -64,8 +65,7 @@ void KeyedWriter::flush() {
   const Batch changes = pending_.size() == 1 ? pending_.front() : concatenate(pending_);
   pending_.clear();
   pending_rows_ = pending_bytes_ = 0;
-  const Batch net =
-      key_.empty() ? changes : changes.select(last_changes(changes.columns_at(key_), changes.rows()));
+  const Batch net = nets_ ? changes.select(last_changes(changes.columns_at(key_), changes.rows())) : changes;
   if (log_undo_) log_prior_rows(net);
   store_->apply(net);
 }

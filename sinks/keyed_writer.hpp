@@ -17,14 +17,17 @@ class KeyedStore {
 public:
   virtual ~KeyedStore() = default;
 
-  /// Deletes the key of each retraction and overwrites that of each other row. No key comes twice, so the
-  /// order is free. Returns once the store has it all.
+  /// Deletes the key of each retraction and overwrites that of each other row. Unless the store does the
+  /// netting, no key comes twice, so the order is free. Returns once the store has it all.
   virtual void apply(const Batch& changes) = 0;
 
   /// What the store now has, or lacks, for the key of each row, in a form that `put_back` takes.
   virtual std::string read_prior(const Batch& changes) = 0;
   virtual void put_back(std::string_view prior) = 0;
 };
+
+/// Who reduces the changes of a key to one. The store must, if a change may leave part of an earlier one.
+enum class Netting : uint8_t { by_writer, by_store };
 
 struct FlushLimits {
   int64_t rows = 10'000;
@@ -41,7 +44,7 @@ struct FlushLimits {
 class KeyedWriter final : public SinkWriter {
 public:
   KeyedWriter(std::unique_ptr<KeyedStore> store, std::vector<int> key, FlushLimits limits,
-              ChangeSet changes = ChangeSet::upserts());
+              ChangeSet changes = ChangeSet::upserts(), Netting netting = Netting::by_writer);
 
   void use_checkpoints(const SinkCheckpoints& checkpoints) override;
   void write(const Batch& batch) override;
@@ -56,6 +59,7 @@ private:
   std::unique_ptr<KeyedStore> store_;
   std::vector<int> key_;
   FlushLimits limits_;
+  bool nets_;
   std::vector<Batch> pending_;
   int64_t pending_rows_ = 0;
   int64_t pending_bytes_ = 0;

@@ -31,7 +31,8 @@ file(GLOB sources CONFIGURE_DEPENDS connectors/*.cpp)
 add_executable(test_connectors ${sources})
 target_link_libraries(test_connectors PRIVATE weir_test_process weir_sql)
 add_test(NAME connectors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run kafka mariadb postgres redis redis_cluster schema_registry
-                                 -- $<TARGET_FILE:test_connectors>)
+                                 -- $<TARGET_FILE:test_connectors> ~[hbase])
+add_test(NAME hbase COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run hbase kafka -- $<TARGET_FILE:test_connectors> [hbase])
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*_test.cpp)
 add_executable(test_cli ${sources})

@@ -1,5 +1,6 @@
 #include "formats/avro/datum_reader.hpp"
 
+#include "core/big_endian.hpp"
 #include "core/bytes.hpp"
 #include "core/calendar.hpp"
 #include "core/decimal.hpp"
@@ -43,16 +44,6 @@ Timestamp timestamp_of(int64_t ticks, int64_t per_milli, const Type& type) {
 std::string_view checked_text(const Binding& binding, std::string_view bytes) {
   if (is_valid_utf8(bytes)) return bytes;
   throw input_error("column `{}`: {} is not UTF-8 text", binding.path, quoted_excerpt(bytes));
-}
-
-/// Of big-endian two's complement. Nothing if it needs over 128 bits.
-std::optional<Int128> unscaled_value(std::string_view bytes) {
-  Int128 value = !bytes.empty() && static_cast<signed char>(bytes.front()) < 0 ? -1 : 0;
-  for (const char byte : bytes) {
-    if (__builtin_mul_overflow(value, 256, &value)) return std::nullopt;
-    value += static_cast<unsigned char>(byte);
-  }
-  return value;
 }
 
 }  // namespace
@@ -109,7 +100,7 @@ void DatumReader::read_list(const Binding& binding, Input& in, ColumnBuilder& ou
 void DatumReader::read_decimal(const Binding& binding, Input& in, ColumnBuilder& out, RowIndex row) const {
   const Type& type = out.type();
   const int scale = binding.node->scale < 0 ? type.scale() : binding.node->scale;
-  std::optional<Int128> value = unscaled_value(in.bytes_of(*binding.node));
+  std::optional<Int128> value = big_endian::read_wide(in.bytes_of(*binding.node));
   if (value) value = decimal::rescale(*value, scale, type.precision(), type.scale());
   if (value) return out.set<Int128>(row, *value);
   if (!overflow_is_null_) throw out_of_range(binding, type);

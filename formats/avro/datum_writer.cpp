@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/big_endian.hpp"
 #include "core/bytes.hpp"
 #include "core/calendar.hpp"
 #include "core/decimal.hpp"
@@ -72,8 +73,7 @@ void write_decimal(RecordOutput& out, const Binding& binding, Int128 value, int 
       decimal::rescale(value, scale, Type::max_decimal_precision, node.scale < 0 ? scale : node.scale);
   if (!unscaled) throw does_not_fit(binding);
   const auto bits = static_cast<UInt128>(*unscaled);
-  size_t needed = 1;
-  for (UInt128 rest = (*unscaled < 0 ? ~bits : bits) >> 7U; rest != 0; rest >>= 8U) ++needed;
+  size_t needed = big_endian::shortest_size(*unscaled);
   if (node.kind != Kind::fixed) {
     add_number(out, static_cast<int64_t>(needed));
   } else if (node.fixed_size < needed) {

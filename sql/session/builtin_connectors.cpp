@@ -2,12 +2,14 @@
 
 #include "sinks/blackhole.hpp"
 #include "sinks/filesystem/filesystem.hpp"
+#include "sinks/hbase/hbase.hpp"
 #include "sinks/jdbc.hpp"
 #include "sinks/kafka/kafka.hpp"
 #include "sinks/print/print.hpp"
 #include "sinks/redis.hpp"
 #include "sources/datagen/datagen.hpp"
 #include "sources/filesystem/filesystem.hpp"
+#include "sources/hbase/hbase.hpp"
 #include "sources/jdbc/jdbc.hpp"
 #include "sources/kafka/kafka.hpp"
 #include "sources/redis.hpp"
@@ -19,6 +21,8 @@ std::vector<Connector> builtin_connectors() {
       {.name = "blackhole", .sink = blackhole_sink},
       {.name = "datagen", .source = datagen_source},
       {.name = "filesystem", .source = filesystem_source, .sink = filesystem_sink},
+      {.name = "hbase-2.2", .source = hbase_source, .sink = hbase_sink},
+      {.name = "hbase-2.6", .source = hbase_source, .sink = hbase_sink},
       {.name = "jdbc", .source = jdbc_source, .sink = jdbc_sink},
       {.name = "kafka", .source = kafka_source, .sink = kafka_sink},
       {.name = "print", .sink = print_sink},

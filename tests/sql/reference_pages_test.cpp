@@ -4,6 +4,7 @@
 #include "sinks/keyed_sink.hpp"
 #include "sinks/print/print.hpp"
 #include "sources/datagen/datagen.hpp"
+#include "sources/hbase/hbase.hpp"
 #include "sources/jdbc/jdbc.hpp"
 #include "sources/kafka/kafka.hpp"
 #include "sources/redis.hpp"
@@ -18,6 +19,7 @@ TEST_CASE("the connectors' page lists the options that they declare", "[docs]") 
   check_generated_block("connectors.md", "kafka-source", kafka_source_options_reference());
   check_generated_block("connectors.md", "kafka-sink", kafka_sink_options_reference());
   check_generated_block("connectors.md", "redis", redis_options_reference());
+  check_generated_block("connectors.md", "hbase", hbase_options_reference());
   check_generated_block("connectors.md", "jdbc", jdbc_options_reference());
   check_generated_block("connectors.md", "jdbc-scan", jdbc_scan_options_reference());
   check_generated_block("connectors.md", "keyed-sinks", options_reference<KeyedSinkOptions>());

@@ -18,6 +18,7 @@ import org.apache.hadoop.hbase.util.Bytes;
  * count TABLE                        how many rows
  * split TABLE KEY                    returns once the new regions are open
  * move TABLE                         takes each region to another server
+ * disable TABLE
  * </pre>
  *
  * A cell is KEY/FAMILY/QUALIFIER/VALUE. Bytes are ASCII, or escaped as \xFF.
@@ -27,12 +28,13 @@ public class Shell {
     var settings = HBaseConfiguration.create();
     settings.set("hbase.zookeeper.quorum", arguments[0]);
     var input = new BufferedReader(new InputStreamReader(System.in));
-    try (var connection = ConnectionFactory.createConnection(settings)) {
-      for (String line; (line = input.readLine()) != null; System.out.println()) {
-        var words = Arrays.asList(line.split(" "));
-        try (var admin = connection.getAdmin(); var table = connection.getTable(TableName.valueOf(words.get(1)))) {
-          run(admin, table, words.get(0), words.subList(2, words.size()));
-        }
+    for (String line; (line = input.readLine()) != null; System.out.println()) {
+      var words = Arrays.asList(line.split(" "));
+      // The server may have been restarted since the last command.
+      try (var connection = ConnectionFactory.createConnection(settings);
+          var admin = connection.getAdmin();
+          var table = connection.getTable(TableName.valueOf(words.get(1)))) {
+        run(admin, table, words.get(0), words.subList(2, words.size()));
       }
     }
   }
@@ -46,6 +48,7 @@ public class Shell {
       case "count" -> System.out.println(count(table));
       case "split" -> split(admin, table.getName(), Bytes.toBytesBinary(words.get(0)));
       case "move" -> move(admin, table.getName());
+      case "disable" -> admin.disableTable(table.getName());
       default -> throw new IllegalArgumentException(command);
     }
   }

@@ -1,0 +1,118 @@
+#include <utility>
+
+#include <catch2/catch.hpp>
+#include <netinet/in.h>
+#include <unistd.h>
+
+#include "clients/hbase/cluster.hpp"
+#include "clients/hbase/connection.hpp"
+
+namespace weir::hbase {
+namespace {
+
+using namespace std::string_literals;
+using Catch::Contains;
+
+/// Of less than 128 bytes.
+std::string delimited(const std::string& bytes) { return static_cast<char>(bytes.size()) + bytes; }
+std::string field(int number, const std::string& bytes) {
+  return static_cast<char>((number * 8) + 2) + delimited(bytes);
+}
+
+std::string exception(const std::string& name) {
+  return field(1, "hbase." + name) + field(2, "hbase." + name + ": why\n\tat somewhere");
+}
+
+std::string region_cells() {
+  std::string cells;
+  append_cell(cells, {"t,m,1", "info", "regioninfo", "PBUF" + field(3, "m")});
+  append_cell(cells, {"t,m,1", "info", "server", "host:16020"});
+  return cells;
+}
+
+/// Action 5 has found two cells, and a second region has failed.
+std::string multi_frame(const std::string& exception_name) {
+  return delimited("\x08\x01") +
+         delimited(field(1, field(1, "\x08\x05" + field(2, "\x10\x02"))) +
+                   field(1, field(2, exception(exception_name)))) +
+         region_cells();
+}
+
+/// Listens on a loopback port, and never answers.
+class SilentServer {
+public:
+  SilentServer() {
+    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    socklen_t size = sizeof address;
+    REQUIRE((bind(socket_, generic, size) == 0 && listen(socket_, 4) == 0 &&
+             getsockname(socket_, generic, &size) == 0));
+    port_ = ntohs(address.sin_port);
+  }
+  SilentServer(const SilentServer&) = delete;
+  SilentServer& operator=(const SilentServer&) = delete;
+  ~SilentServer() { close(socket_); }
+
+  HostPort address() const { return {"127.0.0.1", port_}; }
+
+private:
+  int socket_ = socket(AF_INET, SOCK_STREAM, 0);
+  int port_ = 0;
+};
+
+}  // namespace
+
+TEST_CASE("a reply of HBase tells what was done, and whether to try the rest again", "[hbase]") {
+  const std::string frame = multi_frame("RegionMovedException");
+  CHECK(call_of(frame) == 1U);
+  const Outcomes outcomes = decode_multi(decode_reply(frame));
+  REQUIRE(outcomes.done.size() == 1);
+  CHECK(outcomes.done.front().number == 5);
+  CHECK(decode_regions(outcomes.done.front().cells).at(0).server == HostPort{"host", 16020});
+  CHECK(outcomes.setback.value().what() == "RegionMovedException: why"s);
+  CHECK_THROWS_WITH(decode_multi(decode_reply(multi_frame("AccessDeniedException"))),
+                    "AccessDeniedException: why");
+}
+
+TEST_CASE("a damaged reply of HBase is an error, or is read within its bounds", "[hbase]") {
+  const std::string whole = multi_frame("RegionMovedException");
+  int refusals = 0;
+  const auto decode = [&](const std::string& frame) {
+    try {
+      const Reply reply = decode_reply(frame);
+      for (const Outcomes::Done& done : decode_multi(reply).done) {
+        REQUIRE((done.cells.data() >= frame.data() && done.cells.end() <= frame.data() + frame.size()));
+        decode_regions(done.cells);
+      }
+      decode_scan(reply);
+    } catch (const Error&) {
+      ++refusals;
+    }
+  };
+  for (size_t size = 0; size < whole.size(); ++size) decode(whole.substr(0, size));
+  CHECK(std::cmp_equal(refusals, whole.size()));
+  for (size_t at = 0; at < whole.size(); ++at) {
+    for (const char byte : "\x01\x7F\x80\xFF") decode(std::string{whole}.replace(at, 1, 1, byte));
+  }
+}
+
+TEST_CASE("no wait for HBase is endless", "[hbase]") {
+  const SilentServer server;
+  Connection connection{server.address(), 20};
+  CHECK_THROWS_WITH(connection.call(close_scanner(1)),
+                    Contains(server.address().to_string()) && Contains("timed out"));
+  CHECK_THROWS_WITH(find_meta_server({.zookeepers = {server.address()}, .timeout = {20}}),
+                    Contains("does not answer"));
+}
+
+TEST_CASE("a range of row keys can start after the longest", "[hbase]") {
+  KeyRange keys;
+  keys.start_after("a");
+  CHECK(keys.start == "a\0"s);
+  keys.start_after("b" + std::string(max_key_size - 1, '\xFF'));
+  CHECK(keys.start == "c");
+  keys.start_after(std::string(max_key_size, '\xFF'));
+  CHECK(keys.empty());
+}
+
+}  // namespace weir::hbase
