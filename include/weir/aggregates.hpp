@@ -29,17 +29,20 @@ concept HasResult = requires(const Accumulator accumulator) { accumulator.result
 template <HasResult Accumulator>
 using AggregateResult = std::remove_cvref_t<decltype(std::declval<const Accumulator>().result())>;
 
-/// `Input` is read from the argument columns, and `Pass` hands it to a method.
-template <class Accumulator, class Input, class Pass>
+/// `Input` is read from the argument columns. If `Spreads`, it is a tuple of the arguments of `add`, and
+/// otherwise the only one.
+template <class Accumulator, class Input, bool Spreads>
 struct AggregateLoops {
-  static constexpr auto add = [](Accumulator& accumulator, const auto&... values) {
-    accumulator.add(values...);
-  };
-  static constexpr auto retract = [](auto& accumulator,
-                                     const auto&... values) -> decltype(accumulator.retract(values...)) {
-    return accumulator.retract(values...);
-  };
-  static constexpr bool retracts = Pass::template suits<decltype(retract), Accumulator, Input>;
+  static constexpr bool retracts = requires { &Accumulator::retract; } ||
+                                   requires(Accumulator all, const Input& one) { all.retract(one); };
+
+  static void update(Accumulator& accumulator, int8_t weight, const auto&... values) {
+    if (weight > 0) {
+      accumulator.add(values...);
+    } else if constexpr (retracts) {
+      accumulator.retract(values...);
+    }
+  }
 
   static void run(std::span<const AggregateStep> steps, std::span<const Column> inputs, ColumnBuilder& out) {
     const RowReader<Input> reader{inputs};
@@ -48,10 +51,13 @@ struct AggregateLoops {
     for (const AggregateStep& step : steps) {
       auto& accumulator = *static_cast<Accumulator*>(step.accumulator);
       if (step.reports_before) report(&accumulator, out, reported++);
-      if (step.weight != 0) reader.read(step.row, input);
-      if (step.weight > 0) Pass::call(add, accumulator, input);
-      if constexpr (retracts) {
-        if (step.weight < 0) Pass::call(retract, accumulator, input);
+      if (step.weight != 0) {
+        reader.read(step.row, input);
+        if constexpr (Spreads) {
+          std::apply([&](const auto&... values) { update(accumulator, step.weight, values...); }, input);
+        } else {
+          update(accumulator, step.weight, input);
+        }
       }
       if (step.reports_after) report(&accumulator, out, reported++);
       if (step.clears) accumulator = Accumulator{};
@@ -78,26 +84,6 @@ struct AggregateLoops {
   }
 };
 
-/// Each element of a tuple is an argument.
-struct PassElements {
-  template <class Method, class Accumulator, class Tuple>
-  static constexpr bool suits = false;
-  template <class Method, class Accumulator, class... Elements>
-  static constexpr bool suits<Method, Accumulator, std::tuple<Elements...>> =
-      std::invocable<Method, Accumulator&, const Elements&...>;
-
-  static void call(auto method, auto& accumulator, const auto& tuple) {
-    std::apply([&](const auto&... values) { method(accumulator, values...); }, tuple);
-  }
-};
-
-struct PassWhole {
-  template <class Method, class Accumulator, class Row>
-  static constexpr bool suits = std::invocable<Method, Accumulator&, const Row&>;
-
-  static void call(auto method, auto& accumulator, const auto& row) { method(accumulator, row); }
-};
-
 }  // namespace detail
 
 /// The parameters of `add` are those of the SQL function. A row in which an argument is NULL is left out,
@@ -111,7 +97,7 @@ UserFunction aggregate_function(std::string name) {
   static_assert(detail::HasResult<Accumulator>, "an aggregate needs a method `result() const`");
   if constexpr (has_add && detail::HasResult<Accumulator>) {
     using Arguments = decltype(detail::signature_of_method(&Accumulator::add))::Arguments;
-    return detail::AggregateLoops<Accumulator, Arguments, detail::PassElements>::function(std::move(name));
+    return detail::AggregateLoops<Accumulator, Arguments, true>::function(std::move(name));
   } else {
     return {};
   }

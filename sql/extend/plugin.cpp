@@ -29,7 +29,8 @@ void* open_library(const std::string& path) {
   // Another version is the likeliest reason for a missing function, and the more useful thing to say.
   if (void* library = dlopen(file.c_str(), RTLD_LAZY)) check_version(library);
   if (problem.starts_with(file + ": ")) problem.erase(0, file.size() + 2);
-  throw Error{std::move(problem)};
+  throw Error{std::move(problem)}.hint(
+      fmt::format("a plug-in is a shared object that was built for weir {}", version));
 }
 
 }  // namespace
