@@ -14,7 +14,7 @@ namespace {
 using Name = CheckpointFolder::Name;
 
 constexpr auto kind_words =
-    std::to_array<std::string_view>({"partial", "checkpoint", "committed", "undo", "finished"});
+    std::to_array<std::string_view>({"partial", "checkpoint", "committed", "undo", "finished", "leased"});
 
 std::string text_of(const Name& name) {
   return fmt::format("{}.{}{}{}.{}", name.job, name.number, name.writer.empty() ? "" : ".", name.writer,
@@ -85,7 +85,10 @@ void CheckpointFolder::clear() const {
   confirm_lock();
   files().write(clearing_mark(), "");
   sync();
-  for (const Name& name : list()) files().remove(path_of(name));
+  // A run that starts over must wait for the sinks of the last one too.
+  for (const Name& name : list()) {
+    if (name.kind != Kind::leased) files().remove(path_of(name));
+  }
   sync();
   files().remove(clearing_mark());
   sync();

@@ -24,6 +24,8 @@ public:
     undo,
     /// Empty. Says that the job has ended and committed everything. Its number tells which job that was.
     finished,
+    /// Empty. See `LeaseMark`. Its number is the length of the lease, in milliseconds.
+    leased,
   };
 
   /// Spelt `JOB.NUMBER.KIND`, or `JOB.NUMBER.WRITER.KIND`.
@@ -36,17 +38,23 @@ public:
 
   /// Makes the folder if need be. Throws if it is in use.
   explicit CheckpointFolder(Location location);
+  /// For a node that works for the folder's owner, and takes no lock.
+  struct Guest {};
+  CheckpointFolder(Location location, Guest /*guest*/) : location_{std::move(location)} {}
 
   const FileSystem& files() const { return *location_.files; }
   std::string path_of(const Name& name) const;
-  /// As users write it.
+  /// As users write them.
+  std::string address() const { return location_.address(); }
   std::string address_of(const Name& name) const { return files().address_of(path_of(name)); }
   std::vector<Name> list() const;
   /// The highest number first, and then the last writer.
   std::vector<Name> list(std::string_view job, Kind kind) const;
 
   /// Throws if another run may have taken the folder over.
-  void confirm_lock() const { lock_->confirm(); }
+  void confirm_lock() const {
+    if (lock_) lock_->confirm();
+  }
 
   /// These return once the change would survive a power cut.
   void write(const Name& name, std::string_view bytes) const;

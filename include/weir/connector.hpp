@@ -85,6 +85,9 @@ struct WriteRequest {
   bool overwrite = false;
   /// The columns of a PARTITION clause, with their values as text.
   std::vector<std::pair<std::string, std::string>> static_partition;
+  /// Letters and digits that tell this run of this INSERT from all others. Each node of a job plans the
+  /// INSERT for itself, and is given the same.
+  std::string tag;
 };
 
 struct TableSink {

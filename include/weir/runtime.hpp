@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "weir/cluster.hpp"
 #include "weir/job.hpp"
 #include "weir/topology.hpp"
 
@@ -38,6 +39,8 @@ struct JobOptions {
   std::optional<CheckpointOptions> checkpoints;
   /// The job fails once the process holds more bytes. Unset: 85% of the machine's or the cgroup's memory.
   std::optional<uint64_t> memory_limit;
+  /// If set, the tasks run on these nodes, and this process coordinates them.
+  std::optional<Deployment> deployment;
 };
 
 struct RuntimeOptions {
@@ -58,7 +61,8 @@ public:
   Runtime& operator=(Runtime&&) = delete;
   ~Runtime();
 
-  /// Starts one actor for each partition of each node.
+  /// Starts one actor for each partition of each node. With a deployment, it waits until the nodes have
+  /// taken their shares, and throws if they do not.
   Job spawn(Topology topology, JobOptions options = {});
   const std::shared_ptr<const Clock>& clock() const;
 

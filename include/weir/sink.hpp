@@ -60,6 +60,8 @@ struct Sink {
   bool blocks = true;
   /// Whether `prepare` covers all that was written. If not, a job that is interrupted starts over.
   bool resumable = true;
+  /// Whether its rows are for this process, so that its writers stay here when the job runs on nodes.
+  bool local = false;
 };
 
 }  // namespace weir

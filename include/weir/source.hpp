@@ -74,6 +74,8 @@ struct Source {
   bool ordered = false;
   /// Whether a reader's calls may wait for a server, so that it needs a thread of its own.
   bool blocks = false;
+  /// Whether its rows come from this process, so that its readers stay here when the job runs on nodes.
+  bool local = false;
 };
 
 }  // namespace weir
