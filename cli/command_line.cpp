@@ -44,6 +44,8 @@ std::variant<Command*, ExitStatus> parse_command_line(const Commands& commands,
   CLI::App app{"weir runs Flink SQL, without a JVM.", "weir"};
   app.set_version_flag("--version", "weir " WEIR_VERSION);
   app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->label("Positionals", "Operands");
 
   Command* chosen = nullptr;
   std::vector<Usage::Example> first_examples;

@@ -7,7 +7,14 @@
 namespace weir::cli {
 namespace {
 
+bool names_no_command(const std::vector<std::string>& words) {
+  if (words.empty()) return true;
+  const std::string& first = words.front();
+  return first.starts_with('-') && first != "-h" && first != "--help" && first != "--version";
+}
+
 ExitStatus execute(std::vector<std::string> words) {
+  if (names_no_command(words)) words.emplace(words.begin(), default_command);
   const Commands commands = all_commands();
   const auto parsed = parse_command_line(commands, std::move(words));
   if (const auto* status = std::get_if<ExitStatus>(&parsed)) return *status;

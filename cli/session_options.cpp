@@ -18,6 +18,11 @@ void SessionOptions::declare(Usage& usage) {
        .help = "A setting, as SET would give it",
        .take = [this](const std::string& text) { settings_.push_back(split_setting(text)); },
        .repeats = true});
+  usage.parameters.push_back({.names = "--catalog",
+                              .value_name = "DIR",
+                              .help = "Keep tables and views in this folder, as SQL files",
+                              .take = [this](const std::string& path) { catalog_folder_ = path; },
+                              .completion = Parameter::Completion::folder});
   if (purpose_ == Purpose::running) declare_for_running(usage);
 }
 
@@ -32,6 +37,7 @@ OpenSession SessionOptions::open(SessionListener& listener) const {
   OpenSession opened{std::make_unique<Session>()};
   Session& session = *opened.session;
   for (const auto& [key, value] : settings_) session.configure(key, value, listener);
+  if (catalog_folder_) session.keep_catalog_in(*catalog_folder_, listener);
   if (fresh_) session.discard_checkpoints();
   opened.web = web_.serve([&session] { return session.jobs(); }, listener);
   return opened;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,6 +37,7 @@ private:
 
   Purpose purpose_;
   std::vector<std::pair<std::string, std::string>> settings_;
+  std::optional<std::string> catalog_folder_;
   bool fresh_ = false;
   WebOption web_;
 };

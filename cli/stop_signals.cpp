@@ -1,7 +1,6 @@
 #include "cli/stop_signals.hpp"
 
 #include <chrono>
-#include <csignal>
 #include <cstdlib>
 
 #include <pthread.h>
@@ -16,15 +15,18 @@ constexpr int killed_status = 128;
 /// Taking the echo for impatience would lose what the sinks have yet to commit.
 constexpr std::chrono::milliseconds longest_echo{500};
 
-sigset_t stop_signals() {
+sigset_t stop_signals() { return signal_set({SIGINT, SIGTERM}); }
+
+}  // namespace
+
+sigset_t signal_set(std::initializer_list<int> numbers) {
   sigset_t signals;
   sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
+  for (const int number : numbers) sigaddset(&signals, number);
   return signals;
 }
 
-}  // namespace
+void exit_as_killed_by(int number) { std::_Exit(killed_status + number); }
 
 void block_stop_signals() {
   const sigset_t signals = stop_signals();
@@ -42,7 +44,7 @@ StopSignals::StopSignals(std::function<void()> stop) {
     stop();
     while (next_signal()) {
       const bool is_echo = number == first && std::chrono::steady_clock::now() < echoes_until;
-      if (!is_echo) std::_Exit(killed_status + number);
+      if (!is_echo) exit_as_killed_by(number);
     }
   }};
 }

@@ -32,7 +32,10 @@ size_t edit_distance(std::string_view from, std::string_view to) {
   return current.back();
 }
 
-bool is_control(char32_t c) { return c < 0x20 || (c >= 0x7F && c < 0xA0); }
+/// Also the line separators, and the marks that would turn the rest of a line around.
+bool is_control(char32_t c) {
+  return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}
 
 }  // namespace
 

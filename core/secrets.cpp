@@ -70,6 +70,46 @@ Stretch literal_after(std::string_view sql, size_t position) {
   return {quote + 1, std::min(end, sql.size())};
 }
 
+void mask(std::string& sql, std::string_view key, Stretch value) {
+  for (const Stretch secret :
+       secrets_in(key, std::string_view{sql}.substr(value.begin, value.end - value.begin))) {
+    for (size_t i = value.begin + secret.begin; i < value.begin + secret.end; ++i) {
+      if (sql[i] != '\n') sql[i] = '*';
+    }
+  }
+}
+
+/// The key that ends at `end`, which may be empty.
+std::string_view key_before(std::string_view sql, size_t end) {
+  size_t begin = end;
+  while (begin > 0 && is_key_character(sql[begin - 1])) --begin;
+  return sql.substr(begin, end - begin);
+}
+
+std::string_view without_last_blanks(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+/// In `SET key = value`, either side may lack its quotes.
+void mask_bare_settings(std::string_view sql, std::string& masked) {
+  for (size_t equals = sql.find('='); equals != absent; equals = sql.find('=', equals + 1)) {
+    std::string_view head = without_last_blanks(sql.substr(0, equals));
+    if (head.ends_with('\'')) head.remove_suffix(1);
+    const std::string_view key = key_before(head, head.size());
+    head.remove_suffix(key.size());
+    if (head.ends_with('\'')) head.remove_suffix(1);
+    head = without_last_blanks(head);
+    if (!ascii::equal_ignoring_case(key_before(head, head.size()), "SET")) continue;
+    Stretch value = literal_after(sql, equals);
+    if (value.begin == equals) {
+      value.begin = std::min(sql.find_first_not_of(" \t", equals + 1), sql.size());
+      value.end = std::min(sql.find_first_of(";\r\n", value.begin), sql.size());
+    }
+    mask(masked, key, value);
+    equals = std::max(equals, value.end - 1);
+  }
+}
+
 }  // namespace
 
 std::string expand_environment(std::string_view value) {
@@ -108,15 +148,10 @@ std::string shown_value(std::string_view key, std::string_view value) {
 std::string mask_secrets(std::string_view sql) {
   std::string masked{sql};
   for (size_t quote = sql.find('\''); quote != absent; quote = sql.find('\'', quote + 1)) {
-    size_t key = quote;
-    while (key > 0 && is_key_character(sql[key - 1])) --key;
-    if (key == quote) continue;
-    const auto [begin, end] = literal_after(sql, quote + 1);
-    for (const Stretch secret : secrets_in(sql.substr(key, quote - key), sql.substr(begin, end - begin))) {
-      for (size_t i = begin + secret.begin; i < begin + secret.end; ++i)
-        masked[i] = sql[i] == '\n' ? '\n' : '*';
-    }
+    const std::string_view key = key_before(sql, quote);
+    if (!key.empty()) mask(masked, key, literal_after(sql, quote + 1));
   }
+  mask_bare_settings(sql, masked);
   return masked;
 }
 

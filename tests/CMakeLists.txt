@@ -38,6 +38,7 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*_test.cpp)
 add_executable(test_cli ${sources})
 target_link_libraries(test_cli PRIVATE weir_test_process weir_test_folder)
 add_test(NAME cli COMMAND test_cli)
+add_test(NAME shell COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/shell_test.py $<TARGET_FILE:weir_cli>)
 
 file(GLOB sources CONFIGURE_DEPENDS embedding/*.cpp)
 add_executable(test_embedding ${sources})

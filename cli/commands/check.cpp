@@ -23,14 +23,15 @@ public:
   }
 
   ExitStatus execute() override {
-    const auto console = make_console("", [] {});
-    const OpenSession opened = options_.open(*console);
+    Console console;
+    const auto printer = console.make_printer(ResultStyle::automatic);
+    const OpenSession opened = options_.open(*printer);
     std::vector<Script> scripts;
     for (const std::string& path : paths_) scripts.push_back(read_script(path));
 
     size_t problems = 0;
     for (const Script& script : scripts) {
-      for (const Error& error : opened.session->check(script, *console)) {
+      for (const Error& error : opened.session->check(script, *printer)) {
         write_to_standard_error(error.report() + "\n");
         ++problems;
       }

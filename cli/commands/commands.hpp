@@ -4,6 +4,10 @@
 
 namespace weir::cli {
 
+/// The one that runs if none is named.
+inline constexpr std::string_view default_command = "shell";
+
+std::unique_ptr<Command> make_shell_command();
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_completion_command();

@@ -8,7 +8,7 @@
 namespace weir::cli {
 namespace {
 
-/// Takes the commands' names, and a `case` branch for each.
+/// Takes the commands' names, the default one, and a `case` branch for each.
 constexpr std::string_view script = R"(# Bash completion for weir, as `weir completion` prints it.
 _weir_offer() {{
   [[ $1 == -W ]] || compopt -o filenames 2>/dev/null
@@ -22,7 +22,7 @@ _weir() {{
     _weir_offer -W '{}'
     return
   fi
-  [[ $command == -* ]] && command=shell
+  [[ $command == -* ]] && command={}
   case $command in
 {}  esac
 }}
@@ -76,7 +76,7 @@ public:
   ExitStatus execute() override {
     std::vector<Usage> usages;
     for (const auto& command : all_commands()) usages.push_back(command->usage());
-    fmt::print(script, joined(usages, " ", &Usage::name), joined(usages, "", branch_of));
+    fmt::print(script, joined(usages, " ", &Usage::name), default_command, joined(usages, "", branch_of));
     return ExitStatus::success;
   }
 };

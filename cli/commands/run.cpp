@@ -1,10 +1,16 @@
 #include "cli/commands/commands.hpp"
-#include "cli/console.hpp"
+#include "cli/script_run.hpp"
 #include "cli/session_options.hpp"
 #include "cli/stop_signals.hpp"
 
 namespace weir::cli {
 namespace {
+
+ResultStyle style_named(std::string_view name) {
+  if (name == "csv") return ResultStyle::csv;
+  if (name == "json") return ResultStyle::json;
+  return name == "table" ? ResultStyle::table : ResultStyle::tableau;
+}
 
 class RunCommand final : public Command {
 public:
@@ -18,8 +24,8 @@ public:
                                 .completion = Parameter::Completion::file},
                                {.names = "--output",
                                 .value_name = "STYLE",
-                                .help = "How to print results; default: table on a terminal, else tableau",
-                                .take = [this](const std::string& name) { style_ = name; },
+                                .help = "How to print results; by default, as a table to read",
+                                .take = [this](const std::string& name) { style_ = style_named(name); },
                                 .choices = {"csv", "json", "table", "tableau"}}},
                 .examples = {{"weir run orders.sql", "Run a script"},
                              {"weir run -D parallelism.default=4 --output csv report.sql > report.csv",
@@ -32,24 +38,16 @@ public:
   ExitStatus execute() override {
     Script script = read_script(path_);
     block_stop_signals();
-    OpenSession opened;
-    const auto stop = [&] { opened.session->stop(); };
-    const auto console = make_console(style_, stop);
-    opened = options_.open(*console);
-    const StopSignals signals{stop};
-    try {
-      opened.session->run(std::move(script), *console);
-      return ExitStatus::success;
-    } catch (const Error& error) {
-      write_to_standard_error(error.report());
-      return ExitStatus::failure;
-    }
+    Console console;
+    const OpenSession opened = options_.open(*console.make_printer(style_));
+    console.attach(*opened.session);
+    return run_script(*opened.session, std::move(script), console, style_);
   }
 
 private:
   SessionOptions options_{SessionOptions::Purpose::running};
   std::string path_;
-  std::string style_;
+  ResultStyle style_ = ResultStyle::automatic;
 };
 
 }  // namespace

@@ -17,6 +17,8 @@ enum class ResultStyle : uint8_t {
   table,
   /// Every change, in a grid.
   tableau,
+  /// As the result's mode says. But a `table` that never ends and cannot be redrawn is a `tableau`.
+  automatic,
 };
 
 struct ScreenSize {
@@ -30,7 +32,8 @@ struct TextOutput {
   std::function<void(std::string_view)> write_result;
   /// Gets a line for each notice.
   std::function<void(std::string_view)> write_notice;
-  /// Set for a terminal. An updating `table` is then redrawn as it changes, not only printed at its end.
+  /// Set for a terminal. An updating `table` is then redrawn as it changes, not only printed at its end,
+  /// and control characters are escaped in every style.
   std::function<ScreenSize()> screen_size;
 };
 

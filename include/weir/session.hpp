@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,17 @@ namespace session {
 class Workspace;
 }
 
+enum class ResultMode : uint8_t { table, changelog, tableau };
+
+/// How the `sql-client.execution.` settings ask for a query's result to be shown.
+struct ResultDisplay {
+  ResultMode mode = ResultMode::table;
+  /// Whether each row is to be shown as a change, even if all are inserts.
+  bool shows_kind = false;
+  /// The most that a paged view keeps.
+  size_t max_rows = 1'000'000;
+};
+
 /// What is known of a result before its first row.
 struct ResultHeader {
   Schema columns;
@@ -27,6 +39,10 @@ struct ResultHeader {
   bool updating = false;
   /// Whether the result is one text of many lines, as EXPLAIN and SHOW CREATE give.
   bool is_document = false;
+  /// Whether it ends by itself.
+  bool bounded = true;
+  /// Set for a query.
+  std::optional<ResultDisplay> display;
 };
 
 /// Hears what a script gives. One thread at a time calls it, not always the caller's. An exception that it
@@ -66,6 +82,11 @@ public:
 
   /// Like SET, but RESET returns to this value.
   void configure(std::string key, std::string value, SessionListener& listener);
+
+  /// Takes the catalogs, databases, tables and views from the SQL files in a local folder, in place of any
+  /// that the session has, and keeps every change to them there. Temporary ones are neither replaced nor
+  /// kept. The listener hears of files that cannot be used.
+  void keep_catalog_in(std::string_view folder, SessionListener& listener);
 
   /// Makes the next `run` remove the checkpoints that it finds, where it would have resumed from them.
   void discard_checkpoints();
@@ -109,5 +130,6 @@ private:
 
 /// The settings that SET takes, as a Markdown table.
 std::string settings_reference();
+std::vector<std::string> setting_keys();
 
 }  // namespace weir

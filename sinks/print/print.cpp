@@ -33,10 +33,19 @@ std::string line_prefix(std::string prefix, const WriteRequest& request, const T
   return prefix.empty() ? prefix : prefix + "> ";
 }
 
+void print_directly(std::FILE* stream, std::string_view lines) {
+  // One call, so that the lines of parallel writers never mix.
+  if (std::fwrite(lines.data(), 1, lines.size(), stream) < lines.size() || std::fflush(stream) != 0)
+    throw environment_error("cannot print: {}", std::generic_category().message(errno));
+}
+
 class PrintWriter final : public SinkWriter {
 public:
-  PrintWriter(std::FILE* stream, std::string prefix)
-      : stream_{stream}, is_terminal_{isatty(fileno(stream)) == 1}, prefix_{std::move(prefix)} {}
+  PrintWriter(PrintLines print, std::FILE* stream, std::string prefix)
+      : print_{std::move(print)},
+        stream_{stream},
+        is_terminal_{isatty(fileno(stream)) == 1},
+        prefix_{std::move(prefix)} {}
 
   void write(const Batch& batch) override {
     lines_.clear();
@@ -46,13 +55,11 @@ public:
       if (is_terminal_) line_ = printable(line_);
       lines_.append(line_).push_back('\n');
     }
-    // One call, so that the lines of parallel writers never mix.
-    if (std::fwrite(lines_.data(), 1, lines_.size(), stream_) < lines_.size() || std::fflush(stream_) != 0) {
-      throw environment_error("cannot print: {}", std::generic_category().message(errno));
-    }
+    print_(stream_, lines_);
   }
 
 private:
+  PrintLines print_;
   std::FILE* stream_;
   bool is_terminal_;
   std::string prefix_;
@@ -60,18 +67,24 @@ private:
   std::string lines_;
 };
 
-}  // namespace
-
-TableSink print_sink(const TableSpec& table) {
+TableSink sink_into(const PrintLines& print, const TableSpec& table) {
   const auto options = read_options<PrintOptions>(table.options);
   return {.accepts = ChangeSet::all(),
           .parallelism = options.parallelism,
-          .write = [options](const WriteRequest& request) {
-            return Sink{[options, request](const TaskContext& context) {
-              return std::make_unique<PrintWriter>(options.standard_error ? stderr : stdout,
+          .write = [print, options](const WriteRequest& request) {
+            return Sink{[print, options, request](const TaskContext& context) {
+              return std::make_unique<PrintWriter>(print, options.standard_error ? stderr : stdout,
                                                    line_prefix(options.identifier, request, context));
             }};
           }};
+}
+
+}  // namespace
+
+TableSink print_sink(const TableSpec& table) { return sink_into(print_directly, table); }
+
+Connector print_connector(PrintLines print) {
+  return {.name = "print", .sink = std::bind_front(sink_into, std::move(print))};
 }
 
 std::string print_options_reference() { return options_reference<PrintOptions>(); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/wording.hpp"
 #include "expressions/casts/cast.hpp"
 #include "sql/binder/connectors.hpp"
 #include "sql/binder/expressions.hpp"
@@ -126,21 +127,25 @@ plan::PlanPtr bind_view(const catalog::Relation& relation, const Span& use, Cont
 
   UniqueNames unique;
   std::unordered_map<std::string, ExprPtr> by_name;
+  std::vector<std::string> present;
   for (const Scope::Entry& column : query.scope.entries())
-    by_name.emplace(unique.add(column.name), column.value);
-  std::vector<ExprPtr> outputs;
-  std::vector<std::string> names;
-  for (size_t i = 0; i < view.columns.size(); ++i) {
-    const auto column = by_name.find(view.query_columns[i]);
-    if (column == by_name.end()) {
-      throw input_error("the query of view `{}` no longer has the column `{}`", relation.path.name,
-                        view.query_columns[i])
-          .at(use);
-    }
-    outputs.push_back(column->second);
-    names.push_back(view.columns[i].name);
+    by_name.emplace(present.emplace_back(unique.add(column.name)), column.value);
+  const std::vector<std::string>& picked = view.query_columns.empty() ? present : view.query_columns;
+  const std::vector<std::string>& names = view.columns.empty() ? picked : view.columns;
+  if (names.size() != picked.size()) {
+    throw input_error("view `{}` names {}, but its query gives {}", relation.path.name,
+                      counted(names.size(), "column"), picked.size())
+        .at(use);
   }
-  return plan::project(query.plan, std::move(outputs), std::move(names));
+  std::vector<ExprPtr> outputs;
+  for (const std::string& name : picked) {
+    const auto column = by_name.find(name);
+    if (column == by_name.end())
+      throw input_error("the query of view `{}` no longer has the column `{}`", relation.path.name, name)
+          .at(use);
+    outputs.push_back(column->second);
+  }
+  return plan::project(query.plan, std::move(outputs), names);
 }
 
 catalog::RelationPtr resolve(const syntax::Name& name, const Context& context) {

@@ -77,6 +77,21 @@ std::vector<RelationPtr> Catalog::relations(const DatabasePath& database) const 
   return visible;
 }
 
+std::vector<RelationPtr> Catalog::permanent_relations() const {
+  std::vector<RelationPtr> permanent;
+  for (const auto& [key, relation] : relations_) {
+    if (key.second == Lifetime::permanent) permanent.push_back(relation);
+  }
+  return permanent;
+}
+
+void Catalog::replace_permanent(Catalog other) {
+  std::erase_if(relations_, [](const auto& entry) { return entry.first.second == Lifetime::permanent; });
+  other.relations_.merge(relations_);
+  other.current_ = std::move(current_);
+  *this = std::move(other);
+}
+
 void Catalog::add_catalog(const DatabasePath& default_database) {
   default_databases_[default_database.catalog] = default_database.name;
   add(default_database, {});

@@ -47,11 +47,21 @@ public:
   }
   bool has_catalog(const std::string& name) const { return default_databases_.contains(name); }
 
+  DatabasePath default_database(const std::string& catalog) const {
+    return {catalog, default_databases_.at(catalog)};
+  }
+
   /// These lists are sorted by name.
   std::vector<std::string> catalogs() const;
   std::vector<std::string> databases(const std::string& catalog) const;
   /// Without those that are hidden.
   std::vector<RelationPtr> relations(const DatabasePath& database) const;
+  /// Of every database, hidden or not.
+  std::vector<RelationPtr> permanent_relations() const;
+
+  /// Keeps only the temporary objects and the choice of the current database, and takes the rest from
+  /// `other`.
+  void replace_permanent(Catalog other);
 
   /// Adding replaces what was there.
   void add_catalog(const DatabasePath& default_database);
@@ -64,7 +74,7 @@ public:
   void remove(const Path& path, Lifetime lifetime);
 
   void use(DatabasePath database) { current_ = std::move(database); }
-  void use_catalog(const std::string& name) { current_ = {name, default_databases_.at(name)}; }
+  void use_catalog(const std::string& name) { current_ = default_database(name); }
 
 private:
   DatabasePath current_;

@@ -41,9 +41,10 @@ struct View {
   syntax::QueryPtr query;
   /// Where the names in the query are looked up: the database that was current when it was written.
   DatabasePath context;
-  /// The view's names for the query's columns, by position, with the types that they had then.
-  Schema columns;
+  /// The view's names for the query's columns, by position. Empty: the query's own.
+  std::vector<std::string> columns;
   /// The query's own names for them then. If `*` has come to mean other columns, these pick the right ones.
+  /// Empty: whichever it has now.
   std::vector<std::string> query_columns;
   std::optional<std::string> comment;
 };

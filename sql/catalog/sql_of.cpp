@@ -15,30 +15,51 @@ namespace {
 
 using syntax::Column;
 
+enum class Spelling : uint8_t {
+  /// As Flink shows it, and without secrets.
+  shown,
+  /// So that parsing gives the definition back.
+  exact,
+};
+
+std::string sql_of_expression(const syntax::Expression& expression, Spelling spelling) {
+  return spelling == Spelling::exact ? std::string{expression.span.text()}
+                                     : parser::canonical_text(expression);
+}
+
+std::string sql_of_origin(const Column& column, Spelling spelling) {
+  if (column.kind == Column::Kind::physical) return {};
+  if (column.kind == Column::Kind::computed) return "AS " + sql_of_expression(*column.expression, spelling);
+  return "METADATA" + (column.metadata_key ? " FROM " + quote_literal(*column.metadata_key) : "") +
+         (column.is_virtual ? " VIRTUAL" : "");
+}
+
 std::string enclosed_names(std::span<const syntax::Identifier> names) {
   return "(" + joined(names, ", ", [](const auto& name) { return quote_identifier(name.text); }) + ")";
 }
 
-/// In parentheses, with an indented line for each item.
+/// In parentheses, with an indented line for each item. Nothing if there are none.
 template <class Items, class Spell>
 std::string block(const Items& items, Spell spell) {
+  if (items.empty()) return "\n";
   return "(\n" + joined(items, ",\n", [&](const auto& item) { return "  " + spell(item); }) + "\n)\n";
 }
 
-std::string sql_of_column(const Column& column) {
+std::string sql_of_column(const Column& column, Spelling spelling) {
   std::string text = quote_identifier(column.name.text);
   if (column.kind != Column::Kind::computed) text += " " + column.type.to_string(Type::Spelling::full);
-  if (column.kind != Column::Kind::physical) text += " " + sql_of_origin(column);
+  if (column.kind != Column::Kind::physical) text += " " + sql_of_origin(column, spelling);
   if (column.comment) text += " COMMENT " + quote_literal(*column.comment);
   return text;
 }
 
-std::string sql_of_elements(const Table& table) {
+std::string sql_of_elements(const Table& table, Spelling spelling) {
   std::vector<std::string> elements(table.columns.size());
-  std::ranges::transform(table.columns, elements.begin(), sql_of_column);
+  std::ranges::transform(table.columns, elements.begin(),
+                         [&](const Column& column) { return sql_of_column(column, spelling); });
   if (table.watermark) {
     elements.push_back(fmt::format("WATERMARK FOR {} AS {}", quote_identifier(table.watermark->column.text),
-                                   parser::canonical_text(*table.watermark->expression)));
+                                   sql_of_expression(*table.watermark->expression, spelling)));
   }
   if (table.primary_key) {
     elements.push_back(fmt::format("CONSTRAINT {} PRIMARY KEY {} NOT ENFORCED",
@@ -60,39 +81,57 @@ std::string distribution_line(const syntax::Distribution& distribution) {
   return text + "\n";
 }
 
-std::string sql_of_body(const Table& table) {
-  std::string text = sql_of_elements(table) + comment_line(table.comment);
-  if (table.distribution) text += distribution_line(*table.distribution);
-  if (!table.partition_keys.empty()) text += "PARTITIONED BY " + enclosed_names(table.partition_keys) + "\n";
-  if (table.options.empty()) return text;
-  std::vector<syntax::Option> options = table.options;
-  std::ranges::sort(options, {}, &syntax::Option::key);
-  return text + "WITH " + block(options, [](const syntax::Option& option) {
-           return quote_literal(option.key) + " = " + quote_literal(shown_value(option.key, option.value));
+std::string with_clause(std::vector<syntax::Option> options, Spelling spelling) {
+  if (options.empty()) return {};
+  if (spelling == Spelling::shown) {
+    std::ranges::sort(options, {}, &syntax::Option::key);
+    for (syntax::Option& option : options) option.value = shown_value(option.key, option.value);
+  }
+  return "WITH " + block(options, [](const syntax::Option& option) {
+           return quote_literal(option.key) + " = " + quote_literal(option.value);
          });
 }
 
-std::string sql_of_body(const View& view) {
-  return block(view.columns, [](const Field& column) { return quote_identifier(column.name); }) +
-         comment_line(view.comment) + fmt::format("AS {}\n", mask_secrets(view.query->span.text()));
+std::string sql_of_body(const Table& table, Spelling spelling) {
+  std::string text = sql_of_elements(table, spelling) + comment_line(table.comment);
+  if (table.distribution) text += distribution_line(*table.distribution);
+  if (!table.partition_keys.empty()) text += "PARTITIONED BY " + enclosed_names(table.partition_keys) + "\n";
+  return text + with_clause(table.options, spelling);
+}
+
+std::string sql_of_body(const View& view, Spelling spelling) {
+  const std::string query{view.query->span.text()};
+  return block(view.columns, quote_identifier) + comment_line(view.comment) +
+         fmt::format("AS {}\n", spelling == Spelling::exact ? query : mask_secrets(query));
+}
+
+std::string create_statement(const Relation& relation, Lifetime lifetime, Spelling spelling) {
+  return fmt::format("CREATE {}{} {}.{} {}", lifetime == Lifetime::temporary ? "TEMPORARY " : "",
+                     relation.view() != nullptr ? "VIEW" : "TABLE", sql_of(relation.path.database),
+                     quote_identifier(relation.path.name),
+                     std::visit([&](const auto& definition) { return sql_of_body(definition, spelling); },
+                                relation.definition));
 }
 
 }  // namespace
 
-std::string sql_of(const Relation& relation, Lifetime lifetime) {
-  const Path& path = relation.path;
-  return fmt::format(
-      "CREATE {}{} {}.{}.{} {}", lifetime == Lifetime::temporary ? "TEMPORARY " : "",
-      relation.view() != nullptr ? "VIEW" : "TABLE", quote_identifier(path.database.catalog),
-      quote_identifier(path.database.name), quote_identifier(path.name),
-      std::visit([](const auto& definition) { return sql_of_body(definition); }, relation.definition));
+std::string sql_of(const DatabasePath& path) {
+  return quote_identifier(path.catalog) + "." + quote_identifier(path.name);
 }
 
-std::string sql_of_origin(const Column& column) {
-  if (column.kind == Column::Kind::physical) return {};
-  if (column.kind == Column::Kind::computed) return "AS " + parser::canonical_text(*column.expression);
-  return "METADATA" + (column.metadata_key ? " FROM " + quote_literal(*column.metadata_key) : "") +
-         (column.is_virtual ? " VIRTUAL" : "");
+std::string sql_of(const Relation& relation, Lifetime lifetime) {
+  return create_statement(relation, lifetime, Spelling::shown);
 }
+
+std::string exact_sql_of(const Relation& relation) {
+  return create_statement(relation, Lifetime::permanent, Spelling::exact);
+}
+
+std::string exact_sql_of(const DatabasePath& path, const Catalog::Database& database) {
+  return fmt::format("CREATE DATABASE {}\n{}{}", sql_of(path), comment_line(database.comment),
+                     with_clause(database.options, Spelling::exact));
+}
+
+std::string sql_of_origin(const Column& column) { return sql_of_origin(column, Spelling::shown); }
 
 }  // namespace weir::catalog

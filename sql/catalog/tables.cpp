@@ -6,6 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/wording.hpp"
+#include "weir/options.hpp"
 
 namespace weir::catalog {
 namespace {
@@ -80,6 +81,28 @@ void set_options(std::vector<syntax::Option>& options, std::span<const syntax::O
     const auto [position, is_new] = positions.emplace(change.key, options.size());
     (is_new ? options.emplace_back() : options[position->second]) = change;
   }
+}
+
+std::string default_database_of(const syntax::CreateContainer& statement) {
+  struct CatalogOptions {
+    std::string type;
+    std::string default_database = "default";
+
+    void declare(OptionTable& table) {
+      table.add("type", type).required();
+      table.add("default-database", default_database);
+    }
+  };
+  Options options;
+  for (const syntax::Option& option : statement.options) {
+    if (option.key == "type" && option.value != "generic_in_memory") {
+      throw input_error("weir does not support {} catalogs", quoted_excerpt(option.value))
+          .at(option.value_span)
+          .hint("'generic_in_memory' is the only type");
+    }
+    options.set({option.key, option.value, option.key_span});
+  }
+  return read_options<CatalogOptions>(options).default_database;
 }
 
 Table checked(Table table) {

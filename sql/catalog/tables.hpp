@@ -20,6 +20,9 @@ size_t column_index(const Table& table, const syntax::Identifier& name);
 /// Later options replace earlier ones with the same key.
 void set_options(std::vector<syntax::Option>& options, std::span<const syntax::Option> changes);
 
+/// The database that a new catalog starts with.
+std::string default_database_of(const syntax::CreateContainer& statement);
+
 /// Establishes what `Table` promises, or throws.
 Table checked(Table table);
 

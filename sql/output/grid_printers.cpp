@@ -1,5 +1,3 @@
-#include <list>
-#include <unordered_map>
 #include <utility>
 
 #include <fmt/core.h>
@@ -7,6 +5,7 @@
 #include "core/wording.hpp"
 #include "sql/output/grid.hpp"
 #include "sql/output/printers.hpp"
+#include "sql/output/result_rows.hpp"
 
 namespace weir::output {
 namespace {
@@ -49,7 +48,7 @@ public:
   void print(const Batch& batch, std::string& out) override {
     for (const RowIndex row : batch.rows()) {
       grid_.read(batch, row, cells_);
-      apply(batch.kind(row));
+      rows_.apply(batch.kind(row), cells_);
     }
     hide(out);
     show(out);
@@ -76,26 +75,12 @@ public:
   }
 
 private:
-  using Rows = std::list<Grid::Row>;
   /// The header with its rules, the last rule and the count.
   static constexpr size_t frame_rows = 5;
 
-  /// An updated row keeps its place.
-  void apply(ChangeKind kind) {
-    if (!is_retraction(kind)) {
-      const auto added = rows_.insert(kind == ChangeKind::update_after ? vacated_ : rows_.end(), cells_);
-      index_.emplace(*added, added);
-    } else if (const auto found = index_.find(cells_); found != index_.end()) {
-      const auto row = found->second;
-      index_.erase(found);
-      vacated_ = rows_.erase(row);
-    }
-  }
-
   void draw(std::string& out, size_t shown) const {
     grid_.append_header(out);
-    auto row = rows_.begin();
-    for (size_t i = 0; i < shown; ++i) grid_.append_row(out, *row++);
+    for (const std::string_view row : rows_.slice(0, shown)) grid_.append_row(out, row);
     grid_.append_rule(out);
     if (shown < rows_.size()) out += fmt::format("{} of ", shown);
     out += counted(rows_.size(), "row") + "\n";
@@ -104,10 +89,7 @@ private:
   Grid grid_;
   std::function<ScreenSize()> screen_size_;
   Grid::Row cells_;
-  Rows rows_;
-  std::unordered_multimap<std::string_view, Rows::iterator> index_;
-  /// The row after the one that was retracted last.
-  Rows::iterator vacated_ = rows_.end();
+  ResultRows rows_{ResultRows::Limits{}};
   size_t drawn_lines_ = 0;
 };
 

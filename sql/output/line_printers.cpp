@@ -90,16 +90,21 @@ private:
 class DocumentPrinter final : public Printer {
 public:
   void print(const Batch& batch, std::string& out) override {
-    std::string_view text = batch.column(0).at<StringRef>(batch.rows()[0]).view();
-    while (!text.empty()) {
-      const std::string_view line = text.substr(0, text.find('\n'));
-      out.append(printable(line)).push_back('\n');
-      text.remove_prefix(std::min(line.size() + 1, text.size()));
-    }
+    out += printable_lines(batch.column(0).at<StringRef>(batch.rows()[0]).view());
   }
 };
 
 }  // namespace
+
+std::string printable_lines(std::string_view text) {
+  std::string lines;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    lines.append(printable(line)).push_back('\n');
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return lines;
+}
 
 std::unique_ptr<Printer> make_csv_printer(const ResultHeader& header, std::string& out) {
   out += "op";

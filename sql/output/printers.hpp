@@ -19,6 +19,9 @@ public:
   virtual void show(std::string& /*out*/) {}
 };
 
+/// Each line safe on a terminal, and ended.
+std::string printable_lines(std::string_view text);
+
 std::unique_ptr<Printer> make_csv_printer(const ResultHeader& header, std::string& out);
 std::unique_ptr<Printer> make_json_printer(const ResultHeader& header);
 /// The lines of a text, as they are.

@@ -38,12 +38,22 @@ private:
     if (style_ == ResultStyle::csv) return output::make_csv_printer(header, text_);
     if (style_ == ResultStyle::json) return output::make_json_printer(header);
     if (header.is_document) return output::make_document_printer();
-    if (style_ == ResultStyle::table && header.updating)
+    if (header.updating && applies_changes(header))
       return output::make_table_printer(header, output_.screen_size);
-    return output::make_changes_printer(header, header.updating);
+    const bool asks_for_kind =
+        style_ == ResultStyle::automatic && header.display && header.display->shows_kind;
+    return output::make_changes_printer(header, header.updating || asks_for_kind);
+  }
+
+  bool applies_changes(const ResultHeader& header) const {
+    if (style_ != ResultStyle::automatic) return style_ == ResultStyle::table;
+    return header.display.value_or(ResultDisplay{}).mode == ResultMode::table &&
+           (header.bounded || output_.screen_size);
   }
 
   void flush() {
+    const bool is_raw = style_ == ResultStyle::csv || style_ == ResultStyle::json;
+    if (is_raw && output_.screen_size) text_ = output::printable_lines(text_);
     if (!text_.empty()) output_.write_result(text_);
     text_.clear();
   }

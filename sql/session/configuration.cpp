@@ -65,7 +65,29 @@ struct StateSettings {
   }
 };
 
+struct DisplaySettings {
+  ResultMode mode = ResultDisplay{}.mode;
+  int max_rows = static_cast<int>(ResultDisplay{}.max_rows);
+
+  void declare(OptionTable& table) {
+    table
+        .add("sql-client.execution.result-mode", mode,
+             {{"table", ResultMode::table},
+              {"changelog", ResultMode::changelog},
+              {"tableau", ResultMode::tableau}})
+        .doc("How the [shell](cli.md#results) shows a query's result.");
+    table.add("sql-client.execution.max-table-result.rows", max_rows)
+        .at_least(1)
+        .doc("The most rows that the shell's pages keep.");
+  }
+
+  ResultDisplay resolved(bool batch_mode) const {
+    return {mode, mode != ResultMode::table && !batch_mode, static_cast<size_t>(max_rows)};
+  }
+};
+
 struct DeclaredSettings {
+  DisplaySettings display;
   StateSettings state;
   Settings settings;
   int batch_rows = static_cast<int>(settings.max_rows);
@@ -123,6 +145,7 @@ struct DeclaredSettings {
         .at_most(max_batch_rows)
         .doc("The most rows in one message between actors.");
     state.declare(table);
+    display.declare(table);
   }
 
   Settings resolved() const {
@@ -187,6 +210,7 @@ void Configuration::assign(Options given) {
   time_to_live_ = state.time_to_live();
   settings_ = declared.values.resolved();
   job_name_ = declared.values.job_name;
+  result_display_ = declared.values.display.resolved(settings_.batch_mode);
   job_options_ = state.job_options(settings_.max_rows);
   checkpoint_folder_ = state.checkpoint_folder;
   restart_strategy_ = state.restart_strategy;
@@ -196,3 +220,5 @@ void Configuration::assign(Options given) {
 }  // namespace weir::session
 
 std::string weir::settings_reference() { return options_reference<session::DeclaredSettings>(); }
+
+std::vector<std::string> weir::setting_keys() { return session::Declarations{}.table.keys(); }

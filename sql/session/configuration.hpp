@@ -6,7 +6,7 @@
 #include "core/settings.hpp"
 #include "sql/session/restart_strategy.hpp"
 #include "weir/options.hpp"
-#include "weir/runtime.hpp"
+#include "weir/session.hpp"
 
 namespace weir::session {
 
@@ -26,6 +26,7 @@ public:
   const Options& given() const { return given_; }
   const Settings& settings() const { return settings_; }
   const std::optional<std::string>& job_name() const { return job_name_; }
+  const ResultDisplay& result_display() const { return result_display_; }
   /// But for their checkpoints.
   const JobOptions& job_options() const { return job_options_; }
   const std::optional<std::string>& checkpoint_folder() const { return checkpoint_folder_; }
@@ -39,6 +40,7 @@ private:
   Options given_;
   Settings settings_;
   std::optional<std::string> job_name_;
+  ResultDisplay result_display_;
   JobOptions job_options_;
   std::optional<std::string> checkpoint_folder_;
   RestartStrategy restart_strategy_;

@@ -81,9 +81,8 @@ catalog::Table define_table(const State& state, const syntax::CreateTable& state
 
 catalog::View define_view(const State& state, const syntax::QueryPtr& query,
                           std::span<const syntax::Identifier> names) {
-  catalog::View view{query, state.catalog.current(),
-                     plan::schema_of(binder::query_columns(*query, state.environment()))};
-  for (const Field& column : view.columns) view.query_columns.push_back(column.name);
+  const std::vector<std::string> own_names = names_of(binder::query_columns(*query, state.environment()));
+  catalog::View view{query, state.catalog.current(), own_names, own_names};
   if (names.empty()) return view;
   catalog::require_distinct(names, "this view's columns");
   if (names.size() != view.columns.size()) {
@@ -91,31 +90,8 @@ catalog::View define_view(const State& state, const syntax::QueryPtr& query,
                       view.columns.size())
         .at(names.front().span.through(names.back().span));
   }
-  for (size_t i = 0; i < names.size(); ++i) view.columns[i].name = names[i].text;
+  for (size_t i = 0; i < names.size(); ++i) view.columns[i] = names[i].text;
   return view;
-}
-
-/// The database that a new catalog starts with.
-std::string default_database_of(const syntax::CreateContainer& statement) {
-  struct CatalogOptions {
-    std::string type;
-    std::string default_database = "default";
-
-    void declare(OptionTable& table) {
-      table.add("type", type).required();
-      table.add("default-database", default_database);
-    }
-  };
-  Options options;
-  for (const syntax::Option& option : statement.options) {
-    if (option.key == "type" && option.value != "generic_in_memory") {
-      throw input_error("weir does not support {} catalogs", quoted_excerpt(option.value))
-          .at(option.value_span)
-          .hint("'generic_in_memory' is the only type");
-    }
-    options.set({option.key, option.value, option.key_span});
-  }
-  return read_options<CatalogOptions>(options).default_database;
 }
 
 void drop_catalog(Catalog& catalog, const syntax::Drop& statement) {
@@ -162,7 +138,7 @@ void change_catalog(State& state, const syntax::CreateContainer& statement) {
   const bool is_catalog = statement.kind == ObjectKind::catalog;
   if (is_catalog && name.parts.size() > 1)
     throw refusal(statement.kind, name, "must have a name of one part");
-  const DatabasePath path = is_catalog ? DatabasePath{name.last(), default_database_of(statement)}
+  const DatabasePath path = is_catalog ? DatabasePath{name.last(), catalog::default_database_of(statement)}
                                        : DatabasePath::of(name, catalog.current());
   if (is_catalog ? catalog.has_catalog(path.catalog) : catalog.find(path) != nullptr) {
     if (statement.if_exists == IfExists::fail) throw refusal(statement.kind, name, "already exists");

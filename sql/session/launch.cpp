@@ -88,7 +88,11 @@ std::shared_ptr<SupervisedJob> start_job(Launch launch, JobList& jobs) {
     for (const JobReport::Dropped& dropped : report.dropped) audience->notify(describe(dropped));
     if (store && !report.stopped) store->finish();
   };
-  if (is_query) audience->tell(&SessionListener::on_result, *launch.job.result);
+  if (is_query) {
+    launch.job.result->bounded = order.bounded;
+    launch.job.result->display = configuration.result_display();
+    audience->tell(&SessionListener::on_result, *launch.job.result);
+  }
   return jobs.start(std::move(order));
 }
 

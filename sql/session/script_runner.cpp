@@ -3,15 +3,12 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/line_number.hpp"
 #include "sql/parser/parser.hpp"
 #include "sql/session/job_statements.hpp"
 
 namespace weir::session {
 namespace {
-
-int64_t line_of(const Span& span) {
-  return 1 + std::ranges::count(std::string_view{span.script->text}.substr(0, span.begin), '\n');
-}
 
 /// Points an error of `step` at the statement.
 template <class Step>
@@ -35,8 +32,8 @@ std::shared_ptr<const Script> share(Script script) {
 Script unnamed_script(std::string sql) { return {"<sql>", std::move(sql)}; }
 
 ScriptRunner::ScriptRunner(Workspace& workspace, Mode mode, std::shared_ptr<Audience> audience)
-    : workspace_{workspace}, mode_{mode}, audience_{std::move(audience)}, fresh_{workspace.take_fresh()} {
-  if (mode == Mode::run) progress_ = std::make_shared<ScriptProgress>(fresh_);
+    : workspace_{workspace}, mode_{mode}, audience_{std::move(audience)} {
+  if (mode == Mode::run) progress_ = std::make_shared<ScriptProgress>(workspace.take_fresh());
   workspace_.enter(*this);
 }
 
@@ -75,7 +72,7 @@ Job ScriptRunner::start(std::shared_ptr<const Script> script, Reception receptio
   Launch launch{.job = std::move(*job),
                 .configuration = std::move(configuration),
                 .audience = std::move(reception.audience),
-                .fresh = fresh_,
+                .fresh = workspace_.take_fresh(),
                 .on_failure = std::move(reception.on_failure),
                 .on_stop_request = std::move(reception.on_stop_request)};
   return Job{at_statement(last->span, [&] { return start_job(std::move(launch), workspace_.jobs()); })};
@@ -106,16 +103,21 @@ bool ScriptRunner::carry_out(const syntax::Statement& statement) {
     if (const auto path = at_statement(statement.span, [&] { return stop_job(jobs, *order); })) show(*path);
   }
   if (auto* job = std::get_if<PlannedJob>(&effect))
-    run_job({std::move(*job), std::move(configuration), audience_, progress_, fresh_}, statement.span);
+    run_job({std::move(*job), std::move(configuration), audience_, progress_,
+             !progress_ && workspace_.take_fresh()},
+            statement.span);
   return !std::holds_alternative<syntax::Exit>(effect);
 }
 
 std::pair<Effect, Configuration> ScriptRunner::plan(const syntax::Statement& statement,
                                                     const ResultTarget& results) {
-  return workspace_.with_state([&](State& state) {
+  std::optional<std::pair<Effect, Configuration>> planned;
+  const auto carry = [&](State& state) {
     Effect effect = interpret(state, statement, results);
-    return std::pair{std::move(effect), state.configuration};
-  });
+    planned.emplace(std::move(effect), state.configuration);
+  };
+  at_statement(statement.span, [&] { workspace_.change_state(carry, *audience_); });
+  return std::move(*planned);
 }
 
 void ScriptRunner::show(const Listing& listing) {

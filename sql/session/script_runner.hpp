@@ -64,7 +64,6 @@ private:
   Workspace& workspace_;
   Mode mode_;
   std::shared_ptr<Audience> audience_;
-  bool fresh_;
   /// Set in the mode `run`, in which a job is known by its place in the script.
   std::shared_ptr<ScriptProgress> progress_;
 

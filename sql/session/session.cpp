@@ -53,6 +53,10 @@ void Session::configure(std::string key, std::string value, SessionListener& lis
   if (notice) listener.on_notice(*notice);
 }
 
+void Session::keep_catalog_in(std::string_view folder, SessionListener& listener) {
+  for (const std::string& notice : workspace_->keep_catalog_in(folder)) listener.on_notice(notice);
+}
+
 void Session::discard_checkpoints() { workspace_->discard_checkpoints(); }
 
 void Session::run(Script script, SessionListener& listener) {

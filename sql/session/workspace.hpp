@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "sql/catalog/catalog_folder.hpp"
 #include "sql/session/job_list.hpp"
 #include "sql/session/state.hpp"
 
@@ -26,6 +27,12 @@ public:
     const std::scoped_lock lock{state_mutex_};
     return use(state_);
   }
+  /// Returns notices.
+  std::vector<std::string> keep_catalog_in(std::string_view folder);
+  /// Like `with_state`, for a statement: it sees what the catalog's folder holds now, and its changes are
+  /// kept there. It may be called twice, as `CatalogFolder::keep` says.
+  void change_state(const std::function<void(State&)>& statement, Audience& audience);
+
   JobList& jobs() { return jobs_; }
 
   /// Passes notices on to whoever has been named in `on_notice`, and drops all else.
@@ -46,6 +53,7 @@ private:
 
   std::mutex state_mutex_;
   State state_;
+  std::optional<catalog::CatalogFolder> catalog_folder_;
   std::atomic<bool> fresh_ = false;
 
   std::shared_ptr<NoticeRelay> relay_;

@@ -43,7 +43,8 @@ TEST_CASE("a job that fails gives status 1") {
 
 TEST_CASE("a wrong call gives status 2") {
   const auto arguments =
-      GENERATE(values<std::vector<std::string>>({{},
+      GENERATE(values<std::vector<std::string>>({{"-f", "no-such-file.sql"},
+                                                 {"--catalog", "/dev/null"},
                                                  {"walk"},
                                                  {"run"},
                                                  {"run", "-", "-"},
@@ -62,6 +63,66 @@ TEST_CASE("--help and --version succeed") {
   CHECK(help.status == 0);
   CHECK_THAT(help.output, Contains("run") && Contains("check"));
   CHECK_THAT(WeirProcess{{"--version"}}.wait().output, Catch::StartsWith("weir "));
+}
+
+TEST_CASE("each command's help has examples") {
+  const std::string command = GENERATE("shell", "run", "check", "completion");
+  CHECK_THAT(WeirProcess({command, "--help"}).wait().output, Contains("Examples:\n  # "));
+}
+
+TEST_CASE("a result that ends is printed as its final table, unless the mode says otherwise") {
+  const std::string count = "SELECT COUNT(*) AS n FROM (VALUES 1, 2)";
+  CHECK(WeirProcess({"run", "-"}, count).wait().output == "+---+\n| n |\n+---+\n| 2 |\n+---+\n1 row\n");
+  CHECK_THAT(WeirProcess({"run", "-Dsql-client.execution.result-mode=TABLEAU", "-"}, count).wait().output,
+             Contains("| -U | 1 |"));
+}
+
+TEST_CASE("an endless result is printed as changes, if it cannot be redrawn") {
+  WeirProcess weir{{"run", "-"}, ticks + "SELECT COUNT(*) AS n FROM ticks"};
+  weir.read_line();
+  CHECK_THAT(weir.read_line(), Contains("| op |"));
+}
+
+TEST_CASE("piped statements go on after an error, until EXIT") {
+  const auto [status, output, errors] =
+      WeirProcess{
+          {}, "SET pipeline.name = a://b;\nSELECT 1 +\n nothing;\nhelp\nSELECT 'a;b'; exit;\nSELECT 'later'"}
+          .wait();
+  CHECK(status == 1);
+  CHECK_THAT(errors, Contains("<stdin>:3:2"));
+  CHECK_THAT(output, Contains("STOP JOB") && Contains("| a;b ") && !Contains("later"));
+}
+
+TEST_CASE("the last piped statement needs no semicolon, and jobs are waited for") {
+  WeirProcess weir{
+      {}, ticks + "CREATE TABLE shown (n INT) WITH ('connector' = 'print'); INSERT INTO shown TABLE ticks"};
+  for (int i = 0; i < 20; ++i) REQUIRE(weir.read_line() == "+I[7]\n");
+  weir.signal(SIGINT);
+  CHECK(weir.wait().status == 0);
+}
+
+TEST_CASE("-i prepares the session, and -f runs to the first error") {
+  const TemporaryFolder folder;
+  write_file(folder / "init.sql", "CREATE VIEW v AS SELECT 'seen'");
+  write_file(folder / "script.sql", "TABLE v; SELECT nothing; SELECT 'later'");
+  const auto ending = WeirProcess{{"-i", folder / "init.sql", "-f", folder / "script.sql"}}.wait();
+  CHECK(ending.status == 1);
+  CHECK_THAT(ending.output, Contains("seen") && !Contains("later"));
+
+  const auto refusal = WeirProcess{{"-i", folder / "script.sql"}, "SELECT 'later'"}.wait();
+  CHECK(refusal.status == 1);
+  CHECK(refusal.output.empty());
+  CHECK_THAT(refusal.errors, Contains("cannot run a query"));
+}
+
+TEST_CASE("weir check reads a catalog, and does not change it") {
+  const TemporaryFolder folder;
+  const auto status_of = [&](const std::string& command, const std::string& sql) {
+    return WeirProcess{{command, "--catalog", folder.path(), "-"}, sql}.wait().status;
+  };
+  REQUIRE(status_of("run", "CREATE VIEW v AS SELECT 1") == 0);
+  CHECK(status_of("check", "TABLE v; DROP VIEW v") == 0);
+  CHECK(status_of("run", "TABLE v") == 0);
 }
 
 TEST_CASE("-D gives settings") {
@@ -129,12 +190,17 @@ TEST_CASE("a signal that arrives twice at once is one request") {
 }
 
 TEST_CASE("a closed pipe ends the run quietly") {
-  WeirProcess weir{{"run", "-"}, ticks + "SELECT * FROM ticks"};
+  const auto arguments = GENERATE(values<std::vector<std::string>>({{"run", "-"}, {}}));
+  const std::string endless = GENERATE(
+      "SELECT * FROM ticks;",
+      "CREATE TABLE shown (n INT) WITH ('connector' = 'print'); INSERT INTO shown SELECT * FROM ticks;");
+  WeirProcess weir{arguments, ticks + endless};
   weir.read_line();
   weir.close_output();
   const auto ending = weir.wait();
   CHECK(ending.status == 0);
-  CHECK(ending.errors.empty());
+  CHECK_THAT(ending.errors, !Contains("error") && !Contains("note"));
+  if (!arguments.empty()) CHECK(ending.errors.empty());
 }
 
 TEST_CASE("weir check lists the problems of every script, and touches nothing") {

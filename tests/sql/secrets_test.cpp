@@ -28,6 +28,7 @@ TEST_CASE("no statement and no error shows a password", "[secrets]") {
                     "SET 'security.ssl.internal.key-password' = 'hunter2'; SET;", "EXPLAIN SELECT m FROM t;",
                     "ALTER TABLE t SET ('pasword' = 'x', 'password' = 'hunter2'); EXPLAIN SELECT * FROM t;",
                     "ALTER TABLE t SET ('url' = 'jdbc:mysql://me:hunter2@db/shop'); EXPLAIN SELECT * FROM t;",
+                    "SET a.password = hunter2; nonsense;", "set 'a.secret'=hunter2; nonsense;",
                     "ALTER TABLE t SET ('password' 'hunter2');", "ALTER TABLE t SET ('password' = 'hunter2");
   std::string shown;
   try {

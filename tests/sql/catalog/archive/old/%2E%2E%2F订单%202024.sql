@@ -1,0 +1,4 @@
+CREATE TABLE `archive`.`old`.`../订单 2024` 
+WITH (
+  'connector' = 'blackhole'
+);

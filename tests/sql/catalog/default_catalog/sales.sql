@@ -1,0 +1,5 @@
+CREATE DATABASE `default_catalog`.`sales`
+COMMENT 'it''s kept'
+WITH (
+  'owner' = 'finance'
+);
