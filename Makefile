@@ -34,7 +34,7 @@ bench: weir
 	@scripts/setup test bench
 	cmake --build --preset $(PRESET) --target generate_events
 	tests/servers/run kafka -- benchmarks/footprint.py --weir $(BUILD)/weir
-	tests/servers/run kafka mariadb postgres redis -- benchmarks/connectors.py --weir $(BUILD)/weir
+	tests/servers/run hbase kafka mariadb postgres redis -- benchmarks/connectors.py --weir $(BUILD)/weir
 	benchmarks/lateness.py --weir $(BUILD)/weir
 	benchmarks/checkpoints.py --weir $(BUILD)/weir
 	benchmarks/compare.py verify --weir $(BUILD)/weir

@@ -13,14 +13,17 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from engines import DEFAULT_WEIR, Flink, Weir, fetch_flink_connectors
-from servers import address, kafka_options, mariadb, postgres, redis, sql_options
+from engines import DEFAULT_WEIR, Flink, Weir, fetch_flink_connectors, hbase_flink_class_path
+from servers import address, hbase, hbase_options, kafka_options, mariadb, postgres, redis, sql_options
 from workload import INTO_BLACKHOLE, Workload, generate
 
+JVM_OPTIONS = ["-Xmx3g", "-XX:+UseParallelGC"]
+TIMEOUT_SECONDS = 600
 EVENTS = 2_000_000
 SINK_ROWS = 300_000
 COLUMNS = "id BIGINT, name VARCHAR(40), price DECIMAL(12, 2), ts TIMESTAMP(3)"
@@ -40,6 +43,8 @@ class Sink:
     bulk_load: Callable[[Path], object] | None = None
     """Has the server's own tool load the file."""
     in_flink: bool = True
+    flink_class_path: Callable[[], str] | None = None
+    """Set if its connector needs another Flink."""
 
 
 def write_rows(path: Path) -> None:
@@ -66,12 +71,21 @@ SINKS = {
     "mariadb": Sink(
         lambda: sql_options("mariadb", "target"),
         reset=lambda: mariadb(SERVER_TABLE.format(COLUMNS.replace("TIMESTAMP", "DATETIME"))),
-        bulk_load=lambda path: mariadb(f"LOAD DATA LOCAL INFILE '{path}' INTO TABLE target FIELDS TERMINATED BY ','"),
+        bulk_load=lambda path: mariadb(
+            f"LOAD DATA LOCAL INFILE '{path}' INTO TABLE target FIELDS TERMINATED BY ','"
+        ),
     ),
     "postgres": Sink(
         lambda: sql_options("postgres", "target"),
         reset=lambda: postgres(SERVER_TABLE.format(COLUMNS)),
         bulk_load=lambda path: postgres(f"\\copy target FROM '{path}' CSV"),
+    ),
+    "hbase": Sink(
+        lambda: hbase_options("target"),
+        "id BIGINT PRIMARY KEY NOT ENFORCED, f ROW<name STRING, price DECIMAL(12, 2), ts TIMESTAMP(3)>",
+        "id, ROW(name, price, ts)",
+        reset=lambda: hbase("create target f"),
+        flink_class_path=hbase_flink_class_path,
     ),
     "redis": Sink(
         redis_options,
@@ -100,7 +114,9 @@ class Bench:
 
         def bids(topic: str) -> str:
             bounds = "'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset'"
-            return f"CREATE TABLE bids ({columns}) WITH ({kafka_options(topic)}, 'format' = 'json', {bounds});"
+            return (
+                f"CREATE TABLE bids ({columns}) WITH ({kafka_options(topic)}, 'format' = 'json', {bounds});"
+            )
 
         def job(topic: str) -> str:
             query = "SELECT auction, COUNT(*) AS bids, SUM(price) AS total FROM bids GROUP BY auction;"
@@ -118,8 +134,16 @@ class Bench:
         theirs = min(self.flink.run(job(topic)).cpu_seconds for _ in range(3))
         theirs -= min(self.flink.run(job("empty")).cpu_seconds for _ in range(2))
         each = f"flink {1e9 * theirs / events:.0f} ns   weir {1e9 * ours / events:.0f} ns"
-        print(f"Kafka JSON to an aggregate, CPU per event: {each}   {theirs / ours:.1f}x (target: 5)", flush=True)
+        print(
+            f"Kafka JSON to an aggregate, CPU per event: {each}   {theirs / ours:.1f}x (target: 5)",
+            flush=True,
+        )
         return theirs >= 5 * ours
+
+    def flink_for(self, sink: Sink) -> AbstractContextManager[Flink]:
+        if sink.flink_class_path:
+            return Flink(JVM_OPTIONS, TIMEOUT_SECONDS, sink.flink_class_path)
+        return nullcontext(self.flink)
 
     def sink(self, name: str) -> bool:
         sink = SINKS[name]
@@ -140,7 +164,8 @@ class Bench:
         ours = rate(lambda: self.weir.run(script).seconds)
         line, met = f"{name:13} weir {ours:9,.0f} rows/s", False
         if sink.in_flink:
-            theirs = rate(lambda: self.flink.run(script).seconds)
+            with self.flink_for(sink) as flink:
+                theirs = rate(lambda: flink.run(script).seconds)
             line, met = f"{line}   flink {theirs:7,.0f}, {ours / theirs:.1f}x (target: 2)", ours >= 2 * theirs
         if load := sink.bulk_load:
             bulk = rate(lambda: seconds_of(lambda: load(self.rows)))
@@ -194,7 +219,7 @@ def main() -> int:
     if unknown := set(arguments.measures) - set(known):
         parser.error(f"no such measure: {', '.join(sorted(unknown))}")
     fetch_flink_connectors()
-    with tempfile.TemporaryDirectory() as scratch, Flink(["-Xmx3g", "-XX:+UseParallelGC"], timeout=600) as flink:
+    with tempfile.TemporaryDirectory() as scratch, Flink(JVM_OPTIONS, TIMEOUT_SECONDS) as flink:
         bench = Bench(Weir(arguments.weir), flink, Path(scratch, "rows.csv"))
         write_rows(bench.rows)
         others = {"source": bench.source, "latency": bench.latency}

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -90,10 +90,22 @@ def flink_class_path() -> str:
     return f"{next(prefix.glob('**/pyflink/lib'))}/*:{CACHE}/extra/*"
 
 
+def fetch_jars(pom: Path, folder: Path) -> None:
+    goal = ["dependency:copy-dependencies", f"-DoutputDirectory={folder}"]
+    command = ["mvn", "--batch-mode", "--quiet", "--file", str(pom), *goal]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
 def fetch_flink_connectors() -> None:
     """Has Maven put the jars that `pom.xml` names into the folder `extra`."""
-    goal = ["dependency:copy-dependencies", f"-DoutputDirectory={CACHE / 'extra'}"]
-    subprocess.run(["mvn", "--batch-mode", "--quiet", "--file", str(HERE / "pom.xml"), *goal], stdout=subprocess.DEVNULL, check=True)
+    fetch_jars(HERE / "pom.xml", CACHE / "extra")
+
+
+def hbase_flink_class_path() -> str:
+    """An older Flink, since its HBase sink does not load in Flink 2."""
+    folder = CACHE / "flink-with-hbase"
+    fetch_jars(HERE / "hbase" / "pom.xml", folder)
+    return f"{folder}/*"
 
 
 class Flink:
@@ -102,7 +114,10 @@ class Flink:
     # Keeps a long session from running out of memory.
     SCRIPTS_PER_JVM = 120
 
-    def __init__(self, jvm_options: list[str], timeout: float) -> None:
+    def __init__(
+        self, jvm_options: list[str], timeout: float, class_path: Callable[[], str] = flink_class_path
+    ) -> None:
+        self._class_path = class_path
         self._options = jvm_options
         self._timeout = timeout
         self._jvm: subprocess.Popen[str] | None = None
@@ -147,7 +162,7 @@ class Flink:
     def _start(self) -> subprocess.Popen[str]:
         opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.util", "java.lang")]
         locale = ["-Dfile.encoding=UTF-8", "-Duser.timezone=UTC"]
-        program = ["-cp", flink_class_path(), str(HERE / "FlinkReference.java")]
+        program = ["-cp", self._class_path(), str(HERE / "FlinkReference.java")]
         return subprocess.Popen(
             ["java", *self._options, *opens, *locale, *program],
             stdin=subprocess.PIPE,

@@ -3,10 +3,13 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 
 def address(name: str) -> str:
-    return os.environ.get(f"WEIR_TEST_{name.upper()}") or sys.exit(f"run this under `tests/servers/run {name} --`")
+    return os.environ.get(f"WEIR_TEST_{name.upper()}") or sys.exit(
+        f"run this under `tests/servers/run {name} --`"
+    )
 
 
 def kafka_options(topic: str, connector: str = "kafka") -> str:
@@ -18,18 +21,44 @@ def sql_options(server: str, table: str) -> str:
     return f"'connector' = 'jdbc', 'url' = '{url}', 'table-name' = '{table}', 'username' = 'weir', 'password' = 'weir'"
 
 
+def hbase_options(table: str) -> str:
+    return f"'connector' = 'hbase-2.2', 'table-name' = '{table}', 'zookeeper.quorum' = '{address('hbase')}'"
+
+
 def call(*command: str, given: bytes = b"") -> None:
     subprocess.run(command, input=given, stdout=subprocess.DEVNULL, check=True)
 
 
+def hbase(command: str) -> None:
+    call(str(Path(__file__).resolve().parent.parent / "tests/servers/hbase_shell"), given=command.encode())
+
+
 def mariadb(sql: str) -> None:
     host, port = address("mariadb").split(":")
-    call("mariadb", "--no-defaults", "-h", host, "-P", port, "-uweir", "-pweir", "--local-infile", "weir", given=sql.encode())
+    call(
+        "mariadb",
+        "--no-defaults",
+        "-h",
+        host,
+        "-P",
+        port,
+        "-uweir",
+        "-pweir",
+        "--local-infile",
+        "weir",
+        given=sql.encode(),
+    )
 
 
 def postgres(sql: str) -> None:
     url = f"postgresql://weir:weir@{address('postgres')}/weir"
-    call("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", url, given=f"SET client_min_messages = error;\n{sql}".encode())
+    call(
+        "psql",
+        "--no-psqlrc",
+        "--set=ON_ERROR_STOP=1",
+        url,
+        given=f"SET client_min_messages = error;\n{sql}".encode(),
+    )
 
 
 def redis(*words: str, given: bytes = b"") -> None:

@@ -11,7 +11,7 @@ import org.apache.hadoop.hbase.util.Bytes;
  * Reads a command from each line, and runs it with HBase's own client. The answer ends with an empty line.
  *
  * <pre>
- * create TABLE FAMILY,... [KEY...]   keeps three versions, and starts a region at each key
+ * create TABLE FAMILY,... [KEY...]   afresh; keeps three versions, and starts a region at each key
  * put TABLE CELL...
  * cells TABLE                        the newest version of each cell
  * times TABLE                        the timestamps of those
@@ -57,6 +57,10 @@ public class Shell {
     String namespace = name.getNamespaceAsString();
     if (!Arrays.asList(admin.listNamespaces()).contains(namespace)) {
       admin.createNamespace(NamespaceDescriptor.create(namespace).build());
+    }
+    if (admin.tableExists(name)) {
+      admin.disableTable(name);
+      admin.deleteTable(name);
     }
     var table = TableDescriptorBuilder.newBuilder(name);
     for (String family : families.split(",")) {

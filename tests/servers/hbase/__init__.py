@@ -6,14 +6,22 @@ from pathlib import Path
 
 from process import HOST, class_path, free_ports, running
 
-OPENED = ["java.io", "java.lang", "java.lang.reflect", "java.nio", "java.util", "jdk.internal.misc", "sun.nio.ch"]
+OPENED = [
+    "java.io",
+    "java.lang",
+    "java.lang.reflect",
+    "java.nio",
+    "java.util",
+    "jdk.internal.misc",
+    "sun.nio.ch",
+]
 
 
 def java(*more_jars: Path) -> list[str]:
     """The command for a program that uses HBase's jars."""
     jars = ":".join([*map(str, more_jars), class_path(Path(__file__).with_name("pom.xml"))])
     opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in OPENED]
-    return ["java", "-Xmx2g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", *opens, "-cp", jars]
+    return ["java", "-Xmx2g", "-XX:+UseParallelGC", *opens, "-cp", jars]
 
 
 def site(folder: Path, port: int) -> str:
