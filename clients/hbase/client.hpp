@@ -25,6 +25,7 @@ private:
   /// One action for each of some keys, numbered by their positions.
   struct Work {
     std::span<const std::string_view> keys;
+    size_t most_per_call = 0;
     std::function<Request(std::span<const RegionActions>)> request;
     std::function<void(const Outcomes::Done&)> on_done;
   };

@@ -1,11 +1,6 @@
 #include "clients/hbase/connection.hpp"
 
-#include <array>
-#include <cstdlib>
-
-#include <pwd.h>
-#include <unistd.h>
-
+#include "clients/hadoop_user.hpp"
 #include "core/big_endian.hpp"
 #include "core/errors.hpp"
 
@@ -13,16 +8,6 @@ namespace weir::hbase {
 namespace {
 
 constexpr int64_t max_frame_size = 1 << 30;
-
-/// Whom Hadoop's own clients would claim to be.
-std::string user_name() {
-  if (const char* name = secure_getenv("HADOOP_USER_NAME")) return name;
-  passwd entry{};
-  passwd* found = nullptr;
-  std::array<char, 4096> texts{};
-  getpwuid_r(geteuid(), &entry, texts.data(), texts.size(), &found);
-  return found != nullptr ? found->pw_name : "weir";
-}
 
 }  // namespace
 
@@ -40,7 +25,7 @@ uint32_t Connection::send(const Request& request) {
   // Servers take the number for a signed one.
   const uint32_t call = next_call_++ & uint32_t{INT32_MAX};
   communicate([&] {
-    if (!socket_) socket_.emplace(server_, timeout_).write(greeting(user_name()));
+    if (!socket_) socket_.emplace(server_, timeout_).write(greeting(hadoop_user()));
     socket_->write(framed(request, call, timeout_));
   });
   open_calls_[call].reset();
@@ -55,7 +40,8 @@ Reply Connection::receive(uint32_t call) {
 
 void Connection::read_frame() {
   const int64_t size = big_endian::read(socket_->read(sizeof(int32_t)));
-  if (size < 0 || size > max_frame_size) throw garbled();
+  if (size < 0) throw garbled();
+  if (size > max_frame_size) throw environment_error("its answer is larger than 1 GiB");
   std::string frame = socket_->read(size);
   const std::optional<uint32_t> call = call_of(frame);
   const auto open = call ? open_calls_.find(*call) : open_calls_.end();

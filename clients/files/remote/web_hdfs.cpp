@@ -1,12 +1,10 @@
 #include "clients/files/remote/web_hdfs.hpp"
 
-#include <array>
 #include <sstream>
 
-#include <pwd.h>
 #include <simdjson.h>
-#include <unistd.h>
 
+#include "clients/hadoop_user.hpp"
 #include "core/errors.hpp"
 
 namespace weir {
@@ -14,16 +12,6 @@ namespace {
 
 constexpr int not_found = 404;
 constexpr int redirect = 307;
-
-/// As Hadoop's clients choose it.
-std::string user_name() {
-  if (std::optional<std::string> name = environment_variable({"HADOOP_USER_NAME"})) return *name;
-  std::array<char, 16384> texts{};
-  passwd entry{};
-  passwd* found = nullptr;
-  ::getpwuid_r(::getuid(), &entry, texts.data(), texts.size(), &found);
-  return found != nullptr ? found->pw_name : "weir";
-}
 
 std::vector<std::string> name_nodes_of(const std::string& authority, const FileSettings& settings) {
   const std::string host = authority.ends_with(']') ? authority : authority.substr(0, authority.rfind(':'));
@@ -73,7 +61,7 @@ auto read_json(const HttpAnswer& answer, std::string_view address, const Read& r
 WebHdfs::WebHdfs(std::string authority, const FileSettings& settings)
     : authority_{std::move(authority)},
       name_nodes_{name_nodes_of(authority_, settings)},
-      user_{user_name()},
+      user_{hadoop_user()},
       http_{{.name = "WebHDFS", .patience = settings.timeout.millis}} {}
 
 std::string WebHdfs::address_of(std::string_view path) const {
