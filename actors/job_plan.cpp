@@ -11,12 +11,6 @@ Selection reachable(Routing::Rule rule, int sender, int parallelism) {
   return Selection::all(rule == Routing::Rule::to_one ? 1 : parallelism);
 }
 
-Slot count_output_slots(const TaskPlan& task) {
-  Slot count = 0;
-  for (const OutputEdge& edge : task.outputs) count += edge.receivers.size();
-  return count;
-}
-
 void connect(std::vector<TaskPlan>& tasks, TaskId sender, const Input& input, TaskId first_receiver,
              int parallelism) {
   OutputEdge edge;
@@ -31,6 +25,18 @@ void connect(std::vector<TaskPlan>& tasks, TaskId sender, const Input& input, Ta
 }
 
 }  // namespace
+
+Slot count_output_slots(const TaskPlan& task) {
+  Slot count = 0;
+  for (const OutputEdge& edge : task.outputs) count += edge.receivers.size();
+  return count;
+}
+
+bool is_local(const Node& node) {
+  if (const auto* reader = std::get_if<SourceNode>(&node.task)) return reader->source.local;
+  const auto* sink = std::get_if<Sink>(&node.task);
+  return sink != nullptr && sink->local;
+}
 
 std::vector<TaskPlan> plan_tasks(const Topology& topology) {
   std::vector<TaskPlan> tasks;

@@ -4,8 +4,8 @@
 #include <set>
 #include <vector>
 
+#include "actors/envelope.hpp"
 #include "actors/meters.hpp"
-#include "actors/post.hpp"
 #include "weir/runtime.hpp"
 
 namespace weir::actors {
@@ -28,7 +28,13 @@ struct TaskPlan {
   std::vector<InputChannel> inputs;
   /// Slots count through the receivers of all edges.
   std::vector<OutputEdge> outputs;
+  Site site = coordinator_site;
 };
+
+Slot count_output_slots(const TaskPlan& task);
+
+/// Whether its tasks must run in the process that spawned the job.
+bool is_local(const Node& node);
 
 /// One task for each partition of each node, in the order of the nodes, with the channels between them.
 std::vector<TaskPlan> plan_tasks(const Topology& topology);
@@ -43,6 +49,11 @@ struct JobPlan {
   JobOptions options;
   std::shared_ptr<const Clock> clock;
   int threads = 1;
+  /// This process, and how many the partitions of a node are dealt to.
+  Site here = coordinator_site;
+  size_t workers = 1;
+  /// Returns once this process is sure that no later attempt at the job has begun, or throws.
+  std::function<void()> await_lease = [] {};
   std::shared_ptr<JobMeter> meter = std::make_shared<JobMeter>(topology, options.checkpoints.has_value());
 
   const Node& node_of(TaskId task) const { return topology.nodes()[tasks[task].node]; }

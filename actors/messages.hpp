@@ -122,7 +122,10 @@ struct Ended {
   TaskId task;
   Standing standing;
 };
-struct OverMemoryLimit {};
+struct OverMemoryLimit {
+  /// That of the sender's process.
+  uint64_t limit;
+};
 struct Committed {};
 struct Failed {
   Error error;

@@ -24,6 +24,8 @@ public:
   virtual void report(Report report) = 0;
   /// Runs `decode`, which must not throw, on a free thread, and sends the result to the source `task`.
   virtual void decode_aside(TaskId task, std::function<Decoded()> decode) = 0;
+  /// Whether a task runs in another process, so that it is sent copies of batches.
+  virtual bool is_far(TaskId /*task*/) const { return false; }
 };
 
 }  // namespace weir::actors

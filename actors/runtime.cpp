@@ -2,22 +2,16 @@
 
 #include <algorithm>
 #include <future>
-
-#include <sched.h>
+#include <mutex>
 
 #include "actors/caf/actor_system.hpp"
 #include "actors/memory.hpp"
-#include "checkpoints/folder.hpp"
+#include "actors/nodes/crew.hpp"
+#include "checkpoints/lease_mark.hpp"
 #include "core/errors.hpp"
 
 namespace weir {
 namespace {
-
-/// Counts only those that this process may run on.
-int count_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
-}
 
 bool is_resumable(const Node& node) {
   const auto* sink = std::get_if<Sink>(&node.task);
@@ -33,10 +27,10 @@ void tick_on_jumps(const actors::JobPlan& job, const std::weak_ptr<actors::Post>
   });
 }
 
-class LocalJob final : public JobControl {
+class SpawnedJob final : public JobControl {
 public:
-  LocalJob(std::shared_ptr<const void> threads, std::weak_ptr<actors::Post> post,
-           std::shared_future<actors::JobOutcome> outcome, std::shared_ptr<const actors::JobMeter> meter)
+  SpawnedJob(std::shared_ptr<const void> threads, std::weak_ptr<actors::Post> post,
+             std::shared_future<actors::JobOutcome> outcome, std::shared_ptr<const actors::JobMeter> meter)
       : threads_{std::move(threads)},
         post_{std::move(post)},
         outcome_{std::move(outcome)},
@@ -78,11 +72,20 @@ std::shared_ptr<const CheckpointFolder> open_checkpoint_folder(std::string_view 
 class Runtime::Actors {
 public:
   explicit Actors(RuntimeOptions options)
-      : clock{std::move(options.clock)},
-        system{options.threads > 0 ? options.threads : count_cores(), options.host.get()} {}
+      : clock{std::move(options.clock)}, system{actors::count_threads(options.threads), options.host.get()} {}
+
+  /// Started by the first job that runs on nodes.
+  actors::Network& network() {
+    std::call_once(network_started_, [this] { network_.emplace(); });
+    return *network_;
+  }
 
   std::shared_ptr<const Clock> clock;
   actors::ActorSystem system;
+
+private:
+  std::once_flag network_started_;
+  std::optional<actors::Network> network_;
 };
 
 Runtime::Runtime(RuntimeOptions options) : actors_{std::make_shared<Actors>(std::move(options))} {}
@@ -92,21 +95,34 @@ Runtime::~Runtime() = default;
 Job Runtime::spawn(Topology topology, JobOptions options) {
   if (options.max_rows == 0) throw input_error("a batch must have room for at least one row");
   if (options.barrier_interval <= 0) throw input_error("the interval between barriers must be positive");
-  if (!options.memory_limit) options.memory_limit = actors::default_memory_limit();
 
   std::optional<CheckpointOptions>& checkpoints = options.checkpoints;
   if (checkpoints && !checkpoints->folder) throw input_error("checkpoints need a folder");
   if (checkpoints && !std::ranges::all_of(topology.nodes(), is_resumable)) checkpoints->resumable = false;
 
   std::vector<actors::TaskPlan> tasks = actors::plan_tasks(topology);
-  const auto job = std::make_shared<const actors::JobPlan>(actors::JobPlan{
+  const auto job = std::make_shared<actors::JobPlan>(actors::JobPlan{
       std::move(topology), std::move(tasks), std::move(options), actors_->clock, actors_->system.threads()});
+  std::shared_ptr<nodes::Crew> crew;
+  if (job->options.deployment) {
+    crew = std::make_shared<nodes::Crew>(nodes::recruit(actors_->network(), *job), *job);
+  } else if (const auto& stored = job->options.checkpoints) {
+    checkpoints::wait_out_leases(*stored->folder, stored->job);
+  }
+  // Each node has a default of its own.
+  if (!job->options.memory_limit) job->options.memory_limit = actors::default_memory_limit();
+
   const auto promise = std::make_shared<std::promise<actors::JobOutcome>>();
-  std::shared_ptr<actors::Post> post = actors_->system.spawn(
-      job, [promise](actors::JobOutcome outcome) { promise->set_value(std::move(outcome)); });
+  const auto on_outcome = [promise, crew](actors::JobOutcome outcome) {
+    if (crew) crew->dismiss();
+    promise->set_value(std::move(outcome));
+  };
+  const std::shared_ptr<actors::Post> post =
+      actors_->system.spawn(job, on_outcome, std::bind_front(&nodes::Crew::send, crew));
   tick_on_jumps(*job, post);
   post->report(actors::Start{});
-  return Job{std::make_shared<LocalJob>(actors_, post, promise->get_future(), job->meter)};
+  if (crew) crew->listen(post);
+  return Job{std::make_shared<SpawnedJob>(actors_, post, promise->get_future(), job->meter)};
 }
 
 const std::shared_ptr<const Clock>& Runtime::clock() const { return actors_->clock; }

@@ -4,6 +4,7 @@
 
 #include <caf/scheduler/abstract_coordinator.hpp>
 #include <caf/thread_hook.hpp>
+#include <sched.h>
 
 #include "actors/caf/decoder_pool.hpp"
 #include "actors/caf/role_actor.hpp"
@@ -58,29 +59,40 @@ void send_on_channel(const Handle& receiver, Slot slot, Variant& message) {
 /// The roles own this and it holds their actors, a cycle that ends as each actor destroys its role.
 class ActorPost final : public Post, public std::enable_shared_from_this<ActorPost> {
 public:
-  explicit ActorPost(caf::actor_system& system) : system_{system} {}
+  ActorPost(caf::actor_system& system, const JobPlan& job, Courier courier)
+      : system_{system}, here_{job.here}, courier_{std::move(courier)} {
+    for (const TaskPlan& task : job.tasks) sites_.push_back(task.site);
+  }
 
   void spawn(const std::shared_ptr<const JobPlan>& job, std::function<void(JobOutcome)> on_outcome) {
-    coordinator_ = spawn_actor<CoordinatorActor>(
-        std::make_unique<Coordinator>(job, shared_from_this(), std::move(on_outcome)), *job, true);
-    for (TaskId task = 0; task < job->tasks.size(); ++task) tasks_.push_back(spawn_host(job, task));
+    if (here_ == coordinator_site) {
+      coordinator_ = spawn_actor<CoordinatorActor>(
+          std::make_unique<Coordinator>(job, shared_from_this(), std::move(on_outcome)), *job, true);
+    }
+    for (TaskId task = 0; task < job->tasks.size(); ++task)
+      tasks_.push_back(is_far(task) ? Address{} : spawn_host(job, task));
   }
 
   void send_down(Link to, Element element) override {
+    if (is_far(to.task)) return courier_(sites_[to.task], Down{to, std::move(element)});
     send_on_channel(tasks_[to.task].consumer, to.slot, element);
   }
   void send_up(Link to, Feedback feedback) override {
+    if (is_far(to.task)) return courier_(sites_[to.task], Up{to, feedback});
     send_on_channel(tasks_[to.task].producer, to.slot, feedback);
   }
   void instruct(TaskId task, Instruction instruction) override {
+    if (is_far(task)) return courier_(sites_[task], ToTask{task, std::move(instruction)});
     std::visit([&](auto& message) { tasks_[task].instruct(std::move(message)); }, instruction);
   }
   void report(Report report) override {
+    if (here_ != coordinator_site) return courier_(coordinator_site, std::move(report));
     std::visit([&](auto& message) { send_to(coordinator_, std::move(message)); }, report);
   }
   void decode_aside(TaskId task, std::function<Decoded()> decode) override {
     decoders_->decode(std::move(decode), tasks_[task].source);
   }
+  bool is_far(TaskId task) const override { return sites_[task] != here_; }
 
 private:
   template <class Actor, class Played>
@@ -93,7 +105,7 @@ private:
   Address spawn_host(const std::shared_ptr<const JobPlan>& job, TaskId task) {
     const auto& kind = job->node_of(task).task;
     const std::shared_ptr<Post> post = shared_from_this();
-    const Partitioned home{static_cast<size_t>(job->tasks[task].partition)};
+    const Partitioned home{static_cast<size_t>(job->tasks[task].partition) / job->workers};
     if (const auto* node = std::get_if<SourceNode>(&kind)) {
       const auto actor = spawn_actor<SourceActor>(std::make_unique<SourceHost>(job, task, post), *job,
                                                   node->source.blocks, home);
@@ -110,6 +122,10 @@ private:
   }
 
   caf::actor_system& system_;
+  Site here_;
+  /// By task.
+  std::vector<Site> sites_;
+  Courier courier_;
   std::shared_ptr<DecoderPool> decoders_ = std::make_shared<DecoderPool>(system_);
   CoordinatorActor::Handle coordinator_;
   std::vector<Address> tasks_;
@@ -137,6 +153,12 @@ struct Config : caf::actor_system_config {
 
 }  // namespace
 
+int count_threads(int wanted) {
+  if (wanted > 0) return wanted;
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
+}
+
 struct ActorSystem::Caf {
   explicit Caf(int threads) : config{threads} {}
 
@@ -153,8 +175,8 @@ ActorSystem::~ActorSystem() = default;
 int ActorSystem::threads() const { return static_cast<int>(system_.scheduler().num_workers()); }
 
 std::shared_ptr<Post> ActorSystem::spawn(const std::shared_ptr<const JobPlan>& job,
-                                         std::function<void(JobOutcome)> on_outcome) {
-  auto post = std::make_shared<ActorPost>(system_);
+                                         std::function<void(JobOutcome)> on_outcome, Courier courier) {
+  auto post = std::make_shared<ActorPost>(system_, *job, std::move(courier));
   post->spawn(job, std::move(on_outcome));
   return post;
 }

@@ -9,6 +9,9 @@
 
 namespace weir::actors {
 
+/// `wanted`, or if that is 0, one for each core that this process may run on.
+int count_threads(int wanted);
+
 /// CAF's threads. Destroying it waits for all actors.
 class ActorSystem {
 public:
@@ -22,9 +25,10 @@ public:
 
   int threads() const;
 
-  /// Spawns a job's actors, which wait until the coordinator is sent `Start`.
+  /// Spawns those of a job's actors that run at this site. They wait until the coordinator is sent `Start`.
+  /// `courier` takes the messages for other sites.
   std::shared_ptr<Post> spawn(const std::shared_ptr<const JobPlan>& job,
-                              std::function<void(JobOutcome)> on_outcome);
+                              std::function<void(JobOutcome)> on_outcome, Courier courier = {});
 
 private:
   struct Caf;

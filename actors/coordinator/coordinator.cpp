@@ -80,9 +80,9 @@ void Coordinator::receive(Ended ended) {
 }
 
 // The error waits until each task has told how much state it has.
-void Coordinator::receive(OverMemoryLimit /*alarm*/) {
+void Coordinator::receive(OverMemoryLimit alarm) {
   if (phase_ == Phase::shutting_down) return;
-  is_over_memory_limit_ = true;
+  passed_memory_limit_ = alarm.limit;
   shut_down();
 }
 
@@ -208,7 +208,7 @@ void Coordinator::finish() {
   checkpointer_.reset();
   job_->meter->finish();
   const JobMetrics metrics = job_->meter->read();
-  if (is_over_memory_limit_ && !error_) error_ = memory_error(*job_->options.memory_limit, metrics);
+  if (passed_memory_limit_ && !error_) error_ = memory_error(*passed_memory_limit_, metrics);
   JobReport report{.stopped = cancelled_ || !unended_.empty(), .dropped = dropped_rows(metrics)};
   on_outcome_(error_ ? JobOutcome{std::move(*error_)} : JobOutcome{std::move(report)});
 }

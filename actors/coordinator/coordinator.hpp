@@ -84,7 +84,7 @@ private:
   bool cancelled_ = false;
 
   std::optional<Error> error_;
-  bool is_over_memory_limit_ = false;
+  std::optional<uint64_t> passed_memory_limit_;
 };
 
 }  // namespace weir::actors

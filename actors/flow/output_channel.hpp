@@ -24,6 +24,7 @@ public:
 
   bool backed_up() const { return !waiting_.empty(); }
   bool closed() const { return closed_; }
+  bool is_far() const { return post_->is_far(receiver_.task); }
 
 private:
   bool try_send(Element& element);

@@ -4,6 +4,7 @@
 #include <cassert>
 #include <functional>
 
+#include "actors/wire/batch_codec.hpp"
 #include "core/pieces.hpp"
 
 namespace weir::actors {
@@ -14,6 +15,23 @@ constexpr size_t batch_overhead_bytes = size_t{16} << 10U;
 
 /// Columns computed from a batch have room for its unselected rows too, so at some point a copy is cheaper.
 bool is_sparse(const Batch& batch) { return size_t{batch.size()} * 16 < batch.rows().bound(); }
+
+/// Within a process, a batch costs what it keeps alive.
+Changes to_share(const Batch& batch) {
+  Batch sent = is_sparse(batch) ? batch.compact() : batch;
+  const size_t cost = sent.retained_bytes() + batch_overhead_bytes;
+  return {std::move(sent), cost};
+}
+
+/// On the wire it costs its own bytes. Those can be far more, if many rows point at one long string.
+void send_copy(const Batch& batch, OutputChannel& channel) {
+  const size_t size = wire::estimate_size(batch);
+  if (size <= OutputChannel::window_bytes || batch.size() <= 2)
+    return channel.push(Changes{batch, size + batch_overhead_bytes});
+  const Batch half = next_piece(batch, 0, batch.size() / 2);
+  send_copy(half, channel);
+  send_copy(batch.slice(half.size(), batch.size()), channel);
+}
 
 [[maybe_unused]] bool is_well_formed(const Batch& batch) {
   const auto covers_rows = [&](const Column& column) {
@@ -105,9 +123,14 @@ void Outputs::send(const Batch& batch, std::span<OutputChannel> channels) const 
   for (RowIndex position = 0; position < batch.size();) {
     Batch piece = next_piece(batch, position, max_rows_);
     position += piece.size();
-    if (is_sparse(piece)) piece = piece.compact();
-    const size_t cost = piece.retained_bytes() + batch_overhead_bytes;
-    for (OutputChannel& channel : channels) channel.push(Changes{piece, cost});
+    std::optional<Changes> shared;
+    for (OutputChannel& channel : channels) {
+      if (channel.is_far()) {
+        send_copy(piece, channel);
+      } else {
+        channel.push(shared ? *shared : shared.emplace(to_share(piece)));
+      }
+    }
   }
 }
 

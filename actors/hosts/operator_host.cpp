@@ -38,7 +38,7 @@ void OperatorHost::advance() {
     response_ = std::visit([this](auto& content) { return handle(std::move(content)); }, *event);
   }
   save_state();
-  if (memory_.finds_too_much(now())) post().report(OverMemoryLimit{});
+  if (memory_.finds_too_much(now())) post().report(OverMemoryLimit{*job().options.memory_limit});
 }
 
 std::optional<Millis> OperatorHost::next_step() const {

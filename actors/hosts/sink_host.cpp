@@ -3,34 +3,37 @@
 namespace weir::actors {
 
 void SinkHost::receive(const Start& start) {
+  job().await_lease();
   writer_ = std::get<Sink>(node().task).make_writer(context());
   running_ = true;
   const std::optional<CheckpointOptions>& options = job().options.checkpoints;
   if (!options) return;
   if (start.checkpoint) last_barrier_ = start.checkpoint->manifest().number;
   undo_log_.emplace(options->folder, options->job, start.record->tag, plan().partition).start(last_barrier_);
-  writer_->use_checkpoints(
-      {start.record->tag, [this](std::string_view record) { undo_log_->append(record); }});
+  writer().use_checkpoints({start.record->tag, [this](std::string_view record) {
+                              undo_log_->append(record);
+                              job().await_lease();
+                            }});
 }
 
 void SinkHost::receive(Tick /*tick*/) {
   const PauseProbe probe = std::exchange(probe_, PauseProbe::none);
   if (!running_) return;
   meter().set_busy(true);
-  if (probe == PauseProbe::sent) writer_->on_pause();
+  if (probe == PauseProbe::sent) writer().on_pause();
   if (probe == PauseProbe::overtaken) probe_for_pause();
 }
 
 void SinkHost::receive(Commit commit) {
   meter().set_busy(true);
   for (; !uncommitted_.empty() && uncommitted_.front().barrier <= commit.barrier; uncommitted_.pop_front()) {
-    writer_->commit(uncommitted_.front().description);
+    writer().commit(uncommitted_.front().description);
   }
   post().report(Committed{});
 }
 
 void SinkHost::advance() {
-  if (running_ && take_timer(*writer_)) writer_->on_timer(now());
+  if (running_ && take_timer(*writer_)) writer().on_timer(now());
   while (running_) {
     const std::optional<Inputs::Event> event = inputs_.next();
     if (!event) return;
@@ -42,7 +45,7 @@ std::optional<Millis> SinkHost::next_step() const { return running_ ? writer_->n
 
 void SinkHost::handle(const Inputs::Rows& rows) {
   meter().update([&](TaskMetrics& metrics) { metrics.rows_in += rows.batch.size(); });
-  writer_->write(rows.batch);
+  writer().write(rows.batch);
   probe_for_pause();
 }
 
@@ -50,7 +53,7 @@ void SinkHost::handle(Progress progress) {
   if (progress.watermark <= watermark_) return;
   watermark_ = progress.watermark;
   meter().update([&](TaskMetrics& metrics) { metrics.watermark = watermark_; });
-  writer_->on_watermark(watermark_);
+  writer().on_watermark(watermark_);
 }
 
 void SinkHost::handle(Barrier barrier) {
@@ -67,8 +70,13 @@ void SinkHost::handle(End /*end*/) {
 }
 
 Standing SinkHost::prepare(BarrierId barrier) {
-  uncommitted_.push_back({barrier, writer_->prepare()});
+  uncommitted_.push_back({barrier, writer().prepare()});
   return {.prepared = uncommitted_.back().description};
+}
+
+SinkWriter& SinkHost::writer() const {
+  job().await_lease();
+  return *writer_;
 }
 
 void SinkHost::probe_for_pause() {

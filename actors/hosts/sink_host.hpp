@@ -42,6 +42,8 @@ private:
   void handle(Barrier barrier);
   void handle(End end);
   Standing prepare(BarrierId barrier);
+  /// For each call that may write: a process that has been given up for lost must not.
+  SinkWriter& writer() const;
   void probe_for_pause();
 
   Inputs inputs_{plan().inputs, post()};
