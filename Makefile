@@ -4,7 +4,7 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 VENV := .venv/bin
 CPP_FILES = $(shell find * -name '*.[ch]pp' -not -path 'build*')
 
-.PHONY: weir demo test lint format bench configure linters clean
+.PHONY: weir demo package test lint format bench configure linters clean
 
 weir: configure
 	cmake --build --preset $(PRESET) --target weir_cli
@@ -12,8 +12,12 @@ weir: configure
 demo: weir
 	$(BUILD)/weir run --output table examples/demo.sql
 
+package: weir
+	@scripts/setup package
+	cd $(BUILD) && cpack
+
 test: configure
-	@scripts/setup test
+	@scripts/setup test package
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $(shell nproc)
 
@@ -32,7 +36,8 @@ format: linters
 
 bench: weir
 	@scripts/setup test bench
-	cmake --build --preset $(PRESET) --target generate_events
+	cmake --build --preset $(PRESET) --target generate_events bench_embedding
+	$(BUILD)/benchmarks/bench_embedding
 	tests/servers/run kafka -- benchmarks/footprint.py --weir $(BUILD)/weir
 	tests/servers/run hbase kafka mariadb postgres redis -- benchmarks/connectors.py --weir $(BUILD)/weir
 	benchmarks/lateness.py --weir $(BUILD)/weir

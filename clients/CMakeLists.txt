@@ -1,10 +1,6 @@
 find_package(OpenSSL REQUIRED)
-find_library(RDKAFKA_LIBRARY rdkafka REQUIRED)
-find_library(HIREDIS_LIBRARY hiredis REQUIRED)
-find_library(MARIADB_LIBRARY mariadb REQUIRED)
-find_library(PQ_LIBRARY pq REQUIRED)
 
-weir_layer(clients weir_core ${RDKAFKA_LIBRARY} ${HIREDIS_LIBRARY} ${MARIADB_LIBRARY} ${PQ_LIBRARY}
+weir_layer(clients weir_core weir_hbase_libraries weir_jdbc_libraries weir_kafka_libraries weir_redis_libraries
            OpenSSL::Crypto)
 
 find_package(CURL REQUIRED)
@@ -12,4 +8,6 @@ find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 target_link_libraries(weir_clients PUBLIC CURL::libcurl pugixml::pugixml simdjson::simdjson)
 
-include(hbase/messages.cmake)
+if(NOT hbase IN_LIST WEIR_LEFT_OUT)
+  include(hbase/messages.cmake)
+endif()

@@ -7,7 +7,12 @@ target_compile_options(weir_options INTERFACE -Wall -Wextra -Wshadow=local -Wno-
 # weir_layer(NAME LIBRARY...) builds the sources under the current folder as the library weir_NAME.
 function(weir_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  foreach(connector ${WEIR_LEFT_OUT})
+    file(GLOB_RECURSE left_out ${connector}.cpp ${connector}/*.cpp)
+    list(REMOVE_ITEM sources ${left_out})
+  endforeach()
   add_library(weir_${name} STATIC ${sources})
+  set_property(GLOBAL APPEND PROPERTY WEIR_LAYERS weir_${name})
   target_link_libraries(weir_${name} PUBLIC weir_options ${ARGN})
   # The layers end up in shared objects too, where their calls to each other should still be inlined.
   set_target_properties(weir_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)

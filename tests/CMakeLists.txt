@@ -42,7 +42,7 @@ add_test(NAME shell COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cli/shell_test.py $<TARG
 
 file(GLOB sources CONFIGURE_DEPENDS embedding/*.cpp)
 add_executable(test_embedding ${sources})
-target_link_libraries(test_embedding PRIVATE weir_test_support weir_sql)
+target_link_libraries(test_embedding PRIVATE weir::caf weir_test_support)
 add_test(NAME embedding COMMAND test_embedding)
 
 add_test(NAME web COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/web_test.py $<TARGET_FILE:weir_cli>)
@@ -58,3 +58,7 @@ foreach(server hdfs s3)
   add_test(NAME crash_on_${server} COMMAND ${run} $<TARGET_FILE:test_cli> "a process that is killed at any moment*")
   set_tests_properties(files_on_${server} crash_on_${server} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/compile_test.py --library $<TARGET_FILE:weir::weir>
+                           "--compiler=${CMAKE_CXX_COMPILER} ${CMAKE_CXX_FLAGS}")
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.py ${PROJECT_BINARY_DIR})

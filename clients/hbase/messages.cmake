@@ -1,12 +1,9 @@
-# Gives weir_clients the classes of messages.proto, and the libraries that HBase's client needs.
-find_package(Protobuf REQUIRED)
-find_library(ZOOKEEPER_LIBRARY zookeeper_mt REQUIRED)
-
+# Gives weir_clients the classes of messages.proto.
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/hbase)
 file(MAKE_DIRECTORY ${generated})
 add_custom_command(
   OUTPUT ${generated}/messages.pb.cc ${generated}/messages.pb.h
-  COMMAND protobuf::protoc --proto_path=${CMAKE_CURRENT_LIST_DIR} --cpp_out=${generated} messages.proto
+  COMMAND ${WEIR_PROTOC} --proto_path=${CMAKE_CURRENT_LIST_DIR} --cpp_out=${generated} messages.proto
   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/messages.proto)
 
 # A target of its own, which the linter does not see.
@@ -16,4 +13,3 @@ set_target_properties(weir_hbase_messages PROPERTIES POSITION_INDEPENDENT_CODE O
 add_dependencies(weir_clients weir_hbase_messages)
 target_sources(weir_clients PRIVATE $<TARGET_OBJECTS:weir_hbase_messages>)
 set_property(SOURCE hbase/replies.cpp hbase/requests.cpp PROPERTY COMPILE_OPTIONS -isystem${generated})
-target_link_libraries(weir_clients PUBLIC ${Protobuf_LITE_LIBRARY} ${ZOOKEEPER_LIBRARY})

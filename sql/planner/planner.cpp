@@ -4,7 +4,6 @@
 
 #include "core/errors.hpp"
 #include "sql/planner/identities.hpp"
-#include "sql/planner/nodes/write.hpp"
 #include "sql/planner/rewrites.hpp"
 
 namespace weir::plan {
@@ -28,14 +27,6 @@ Demands demands_on(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>
 }
 
 }  // namespace
-
-PlanPtr deliver(PlanPtr query, Sink sink) {
-  Write::Target target{.sink = {.accepts = ChangeSet::all(),
-                                .parallelism = 1,
-                                .write = [sink = std::move(sink)](const WriteRequest&) { return sink; }}};
-  return std::make_shared<Write>(std::move(query), std::make_shared<const Write::Target>(std::move(target)),
-                                 Origin{"the result", {}});
-}
 
 LoweredPlan lower(std::vector<PlanPtr> roots, const ExprContext& context,
                   std::optional<TimeToLive> time_to_live) {

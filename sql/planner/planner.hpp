@@ -9,9 +9,6 @@
 
 namespace weir::plan {
 
-/// Sends every change of `query`, with its `-U`, to one partition of `sink`.
-PlanPtr deliver(PlanPtr query, Sink sink);
-
 struct LoweredPlan {
   /// As they were rewritten.
   std::vector<PlanPtr> roots;

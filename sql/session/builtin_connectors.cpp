@@ -1,5 +1,6 @@
 #include "sql/session/builtin_connectors.hpp"
 
+#include "core/errors.hpp"
 #include "sinks/blackhole.hpp"
 #include "sinks/filesystem/filesystem.hpp"
 #include "sinks/hbase/hbase.hpp"
@@ -15,19 +16,49 @@
 #include "sources/redis.hpp"
 
 namespace weir {
+namespace {
+
+/// Stands for a connector whose client library the build did not find: see cmake/Connectors.cmake.
+[[maybe_unused]] Connector left_out(const std::string& name, std::string_view packages) {
+  const Error refusal = input_error("this weir was built without the '{}' connector", name)
+                            .hint(fmt::format("install {}, and build weir again", packages));
+  return {.name = name,
+          .source = [refusal](const TableSpec&) -> TableSource { throw Error{refusal}; },
+          .sink = [refusal](const TableSpec&) -> TableSink { throw Error{refusal}; }};
+}
+
+}  // namespace
 
 std::vector<Connector> builtin_connectors() {
   return {
       {.name = "blackhole", .sink = blackhole_sink},
       {.name = "datagen", .source = datagen_source},
       {.name = "filesystem", .source = filesystem_source, .sink = filesystem_sink},
+      {.name = "print", .sink = print_sink},
+#ifdef WEIR_HBASE_NEEDS
+      left_out("hbase-2.2", WEIR_HBASE_NEEDS),
+      left_out("hbase-2.6", WEIR_HBASE_NEEDS),
+#else
       {.name = "hbase-2.2", .source = hbase_source, .sink = hbase_sink},
       {.name = "hbase-2.6", .source = hbase_source, .sink = hbase_sink},
+#endif
+#ifdef WEIR_JDBC_NEEDS
+      left_out("jdbc", WEIR_JDBC_NEEDS),
+#else
       {.name = "jdbc", .source = jdbc_source, .sink = jdbc_sink},
+#endif
+#ifdef WEIR_KAFKA_NEEDS
+      left_out("kafka", WEIR_KAFKA_NEEDS),
+      left_out("upsert-kafka", WEIR_KAFKA_NEEDS),
+#else
       {.name = "kafka", .source = kafka_source, .sink = kafka_sink},
-      {.name = "print", .sink = print_sink},
-      {.name = "redis", .source = redis_source, .sink = redis_sink},
       {.name = "upsert-kafka", .source = upsert_kafka_source, .sink = upsert_kafka_sink},
+#endif
+#ifdef WEIR_REDIS_NEEDS
+      left_out("redis", WEIR_REDIS_NEEDS),
+#else
+      {.name = "redis", .source = redis_source, .sink = redis_sink},
+#endif
   };
 }
 

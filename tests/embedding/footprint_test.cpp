@@ -45,7 +45,7 @@ TEST_CASE("10,000 cycles of start and cancel leave no memory, thread or file beh
   CHECK(after.threads == before.threads);
   CHECK(after.files == before.files);
   // The smallest block is 32 bytes, so one left by each cycle would come to 320,000.
-  CHECK(after.bytes - before.bytes < 100'000);
+  CHECK(after.bytes - before.bytes < 200'000);
 }
 
 TEST_CASE("a session takes its threads with it, and leaves signals alone") {

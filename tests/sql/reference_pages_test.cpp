@@ -4,6 +4,7 @@
 #include "sinks/keyed_sink.hpp"
 #include "sinks/print/print.hpp"
 #include "sources/datagen/datagen.hpp"
+#include "sources/feed/feed.hpp"
 #include "sources/hbase/hbase.hpp"
 #include "sources/jdbc/jdbc.hpp"
 #include "sources/kafka/kafka.hpp"
@@ -24,6 +25,7 @@ TEST_CASE("the connectors' page lists the options that they declare", "[docs]") 
   check_generated_block("connectors.md", "jdbc-scan", jdbc_scan_options_reference());
   check_generated_block("connectors.md", "keyed-sinks", options_reference<KeyedSinkOptions>());
   check_generated_block("connectors.md", "lookups", options_reference<LookupOptions>());
+  check_generated_block("connectors.md", "feed", feed_options_reference());
   check_generated_block("connectors.md", "datagen", datagen_options_reference());
   check_generated_block("connectors.md", "watermarks", binder::watermark_options_reference());
   check_generated_block("connectors.md", "print", print_options_reference());

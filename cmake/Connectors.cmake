@@ -1,0 +1,38 @@
+# weir_connector(NAME PACKAGES text LIBRARIES name... [PROGRAMS name...]) looks for what a connector needs.
+# If all is there, weir_NAME_libraries links the libraries. If not, the layers leave out every file and folder
+# called NAME, and the macro WEIR_NAME_NEEDS tells users which packages to install.
+function(weir_connector name)
+  cmake_parse_arguments(PARSE_ARGV 1 needs "" PACKAGES "LIBRARIES;PROGRAMS")
+  add_library(weir_${name}_libraries INTERFACE)
+  set(complete TRUE)
+  foreach(part IN LISTS needs_LIBRARIES needs_PROGRAMS)
+    string(MAKE_C_IDENTIFIER WEIR_${part} variable)
+    string(TOUPPER ${variable} variable)
+    if(part IN_LIST needs_LIBRARIES)
+      find_library(${variable} ${part})
+      list(APPEND libraries ${${variable}})
+    else()
+      find_program(${variable} ${part})
+    endif()
+    if(NOT ${variable})
+      set(complete FALSE)
+    endif()
+  endforeach()
+
+  if(complete)
+    target_link_libraries(weir_${name}_libraries INTERFACE ${libraries})
+  elseif(WEIR_BUILD_TESTS)
+    message(FATAL_ERROR "The tests need every connector: install ${needs_PACKAGES}, or set WEIR_BUILD_TESTS to OFF")
+  else()
+    message(STATUS "weir is built without its ${name} connector, which needs ${needs_PACKAGES}")
+    string(TOUPPER ${name} macro)
+    set(WEIR_LEFT_OUT ${WEIR_LEFT_OUT} ${name} PARENT_SCOPE)
+    set(WEIR_LEFT_OUT_MACROS ${WEIR_LEFT_OUT_MACROS} WEIR_${macro}_NEEDS="${needs_PACKAGES}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+weir_connector(hbase PACKAGES "libprotobuf-dev protobuf-compiler libzookeeper-mt-dev"
+               LIBRARIES protobuf-lite zookeeper_mt PROGRAMS protoc)
+weir_connector(jdbc PACKAGES "libmariadb-dev libpq-dev" LIBRARIES mariadb pq)
+weir_connector(kafka PACKAGES librdkafka-dev LIBRARIES rdkafka)
+weir_connector(redis PACKAGES libhiredis-dev LIBRARIES hiredis)
