@@ -42,10 +42,14 @@ void send_urgently_to(const Handle& receiver, Message message) {
   caf::anon_send<caf::message_priority::high>(receiver, Local<Message>{std::move(message)});
 }
 
-template <class Self, class Message>
-void remind(Self& self, Millis delay, Message message) {
-  self.delayed_anon_send(typename Self::actor_hdl{&self}, std::chrono::milliseconds{delay},
-                         Local<Message>{std::move(message)});
+/// Has the actor call `ring` after `delay`, unless it has ended. This is the timeout of a request that is
+/// never sent, because a delayed message would keep the actor, and its thread, until the time had come.
+template <class Ring>
+void remind(caf::scheduled_actor& self, Millis delay, Ring ring) {
+  const caf::message_id request = self.new_request_id(caf::message_priority::normal);
+  self.add_multiplexed_response_handler(request.response_id(),
+                                        caf::behavior{[ring](caf::error& /*timeout*/) { ring(); }});
+  self.request_response_timeout(caf::duration{std::chrono::milliseconds{delay}}, request);
 }
 
 }  // namespace weir::actors

@@ -12,26 +12,19 @@
 
 namespace weir::actors {
 
-/// What an actor sends itself to meet its role's deadline.
-struct Alarm {
-  Millis deadline;
-};
-
 /// A typed actor that plays a `Role`: it hands over each of `Messages`, keeps the role's deadline, and
 /// lets no exception reach CAF, which would print it.
 template <class Played, class... Messages>
-class RoleActor final : public ActorOf<Alarm, Messages...>::base, public Partitioned {
+class RoleActor final : public ActorOf<Messages...>::base, public Partitioned {
 public:
-  using Handle = ActorOf<Alarm, Messages...>;
+  using Handle = ActorOf<Messages...>;
 
   RoleActor(caf::actor_config& config, std::unique_ptr<Played> role, std::shared_ptr<const Clock> clock,
             Partitioned home)
       : Handle::base{config}, Partitioned{home}, role_{std::move(role)}, clock_{std::move(clock)} {}
 
 protected:
-  Handle::behavior_type make_behavior() override {
-    return {[this](Local<Alarm>& alarm) { on_alarm(alarm.message); }, handler<Messages>()...};
-  }
+  Handle::behavior_type make_behavior() override { return {handler<Messages>()...}; }
 
 private:
   /// Far deadlines are approached in steps, so that no delay overflows.
@@ -45,8 +38,8 @@ private:
     };
   }
 
-  void on_alarm(Alarm alarm) {
-    if (alarm_ == alarm.deadline) alarm_.reset();
+  void on_alarm(Millis deadline) {
+    if (alarm_ == deadline) alarm_.reset();
     proceed();
   }
 
@@ -74,7 +67,8 @@ private:
     if (!deadline || (alarm_ && *alarm_ <= *deadline)) return;
     alarm_ = deadline;
     const Millis now = clock_->now();
-    remind(*this, std::clamp(*deadline, now, now + longest_sleep) - now, Alarm{*deadline});
+    remind(*this, std::clamp(*deadline, now, now + longest_sleep) - now,
+           [this, due = *deadline] { on_alarm(due); });
   }
 
   std::unique_ptr<Played> role_;
