@@ -23,6 +23,7 @@ void SessionOptions::declare(Usage& usage) {
                               .help = "Keep tables and views in this folder, as SQL files",
                               .take = [this](const std::string& path) { catalog_folder_ = path; },
                               .completion = Parameter::Completion::folder});
+  plugins_.declare(usage);
   if (purpose_ == Purpose::running) declare_for_running(usage);
 }
 
@@ -36,6 +37,7 @@ void SessionOptions::declare_for_running(Usage& usage) {
 OpenSession SessionOptions::open(SessionListener& listener) const {
   OpenSession opened{std::make_unique<Session>()};
   Session& session = *opened.session;
+  plugins_.add_to(session);
   for (const auto& [key, value] : settings_) session.configure(key, value, listener);
   if (catalog_folder_) session.keep_catalog_in(*catalog_folder_, listener);
   if (fresh_) session.discard_checkpoints();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/load_option.hpp"
 #include "cli/web_option.hpp"
 #include "weir/session.hpp"
 
@@ -39,6 +40,7 @@ private:
   std::vector<std::pair<std::string, std::string>> settings_;
   std::optional<std::string> catalog_folder_;
   bool fresh_ = false;
+  LoadOption plugins_;
   WebOption web_;
 };
 

@@ -143,11 +143,11 @@ struct RowMapping<T, std::index_sequence<Index...>> {
 
   class Reader {
   public:
-    explicit Reader(std::span<const Column> fields) : fields_{fields[Index]...} {}
+    explicit Reader([[maybe_unused]] std::span<const Column> fields) : fields_{fields[Index]...} {}
     explicit Reader(const Column& column) : Reader{column.children()} {}
 
-    void read(RowIndex row, T& value) const {
-      const auto fields = tie_fields(value);
+    void read([[maybe_unused]] RowIndex row, T& value) const {
+      [[maybe_unused]] const auto fields = tie_fields(value);
       (std::get<Index>(fields_).read(row, std::get<Index>(fields)), ...);
     }
 

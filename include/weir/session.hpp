@@ -15,6 +15,9 @@
 
 namespace weir {
 
+struct Format;
+struct UserFunction;
+
 namespace session {
 class Workspace;
 }
@@ -79,6 +82,11 @@ public:
 
   /// Makes `'connector' = 'name'` mean this one, beside or in place of those built in.
   void add_connector(Connector connector);
+  /// Likewise for `'format' = 'name'`.
+  void add_format(Format format);
+  /// See `weir/functions.hpp` and `weir/aggregates.hpp`. Functions may share a name if their parameters
+  /// differ.
+  void add_function(UserFunction function);
 
   /// Like SET, but RESET returns to this value.
   void configure(std::string key, std::string value, SessionListener& listener);

@@ -117,6 +117,12 @@ plan::PlanPtr bind_stored_table(const catalog::Relation& relation, std::span<con
 
 plan::PlanPtr bind_view(const catalog::Relation& relation, const Span& use, Context context) {
   const catalog::View& view = *relation.view();
+  if (view.stream != nullptr) {
+    if (!context.settings().batch_mode) return view.stream;
+    throw input_error("view `{}` is a stream from C++, which cannot be read in batch mode",
+                      relation.path.name)
+        .at(use);
+  }
   std::vector<catalog::Path>& open_views = context.statement->open_views;
   if (std::ranges::count(open_views, relation.path) > 0)
     throw input_error("view `{}` reads itself", relation.path.name).at(use);

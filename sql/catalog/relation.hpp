@@ -9,6 +9,10 @@
 
 #include "sql/parser/syntax/table_definition.hpp"
 
+namespace weir::plan {
+class Node;
+}
+
 namespace weir::catalog {
 
 struct DatabasePath {
@@ -47,6 +51,8 @@ struct View {
   /// Empty: whichever it has now.
   std::vector<std::string> query_columns;
   std::optional<std::string> comment;
+  /// Set, in place of all the above, for a pipeline's stream. Such a view is temporary.
+  std::shared_ptr<const plan::Node> stream;
 };
 
 struct Relation {

@@ -100,6 +100,7 @@ std::string sql_of_body(const Table& table, Spelling spelling) {
 }
 
 std::string sql_of_body(const View& view, Spelling spelling) {
+  if (view.stream != nullptr) throw Error{"the view is a stream from C++, which has no SQL"};
   const std::string query{view.query->span.text()};
   return block(view.columns, quote_identifier) + comment_line(view.comment) +
          fmt::format("AS {}\n", spelling == Spelling::exact ? query : mask_secrets(query));

@@ -94,14 +94,18 @@ catalog::View define_view(const State& state, const syntax::QueryPtr& query,
   return view;
 }
 
-void drop_catalog(Catalog& catalog, const syntax::Drop& statement) {
+void drop_catalog(State& state, const syntax::Drop& statement) {
+  Catalog& catalog = state.catalog;
   if (statement.if_exists && !catalog.has_catalog(statement.name.last())) return;
   const std::string name = catalog.resolve_catalog(statement.name);
   if (name == catalog.current().catalog) throw refusal(statement.kind, statement.name, "is in use");
+  for (const std::string& database : catalog.databases(name))
+    state.functions.remove_permanent({name, database});
   catalog.remove_catalog(name);
 }
 
-void drop_database(Catalog& catalog, const syntax::Drop& statement) {
+void drop_database(State& state, const syntax::Drop& statement) {
+  Catalog& catalog = state.catalog;
   if (statement.if_exists && catalog.find(DatabasePath::of(statement.name, catalog.current())) == nullptr)
     return;
   const DatabasePath path = catalog.resolve_database(statement.name);
@@ -114,6 +118,7 @@ void drop_database(Catalog& catalog, const syntax::Drop& statement) {
     throw refusal(statement.kind, statement.name, "is not empty")
         .hint("add CASCADE to drop its tables and views too");
   }
+  state.functions.remove_permanent(path);
   catalog.remove(path);
 }
 
@@ -172,8 +177,8 @@ void change_catalog(State& state, const syntax::CreateView& statement) {
 
 void change_catalog(State& state, const syntax::Drop& statement) {
   switch (statement.kind) {
-    case ObjectKind::catalog: drop_catalog(state.catalog, statement); break;
-    case ObjectKind::database: drop_database(state.catalog, statement); break;
+    case ObjectKind::catalog: drop_catalog(state, statement); break;
+    case ObjectKind::database: drop_database(state, statement); break;
     default: drop_relation(state.catalog, statement);
   }
 }

@@ -7,6 +7,8 @@
 #include "core/errors.hpp"
 #include "sql/session/check.hpp"
 #include "sql/session/script_runner.hpp"
+#include "weir/format.hpp"
+#include "weir/user_function.hpp"
 
 namespace weir {
 namespace {
@@ -45,6 +47,19 @@ void Session::add_connector(Connector connector) {
     Connector& slot = state.connectors[connector.name];
     slot = std::move(connector);
   });
+}
+
+// Plans and jobs may share the registry, so it is replaced and not changed.
+void Session::add_format(Format format) {
+  workspace_->with_state([&](State& state) {
+    auto formats = std::make_shared<FormatRegistry>(*state.formats);
+    formats->add(std::move(format));
+    state.formats = std::move(formats);
+  });
+}
+
+void Session::add_function(UserFunction function) {
+  workspace_->with_state([&](State& state) { state.functions.provide(std::move(function)); });
 }
 
 void Session::configure(std::string key, std::string value, SessionListener& listener) {

@@ -34,6 +34,7 @@ Rewritten Process::rebuilt(std::span<const Rewritten> inputs, const ColumnUse&) 
 }
 
 Stream Process::lower(Lowering& lowering) const {
+  lowering.keeps("the state and the timers that its code sets", Retention::Bound::size);
   OperatorNode task{.make_operator = make_process(spec_),
                     .waits_for_watermark = spec_.time && spec_.logic.has_timers};
   return lowering.add(std::move(task), {Feed::by_key(lowering.input(), {spec_.key})});
