@@ -105,6 +105,10 @@ public:
 
   /// Makes any folders that lead to it.
   virtual std::unique_ptr<Draft> start_draft(const std::string& path) const = 0;
+  /// Likewise, and perhaps cheaper, but a crash during `publish` may leave it unfit to be published again.
+  virtual std::unique_ptr<Draft> start_expendable_draft(const std::string& path) const {
+    return start_draft(path);
+  }
   /// Puts a sealed draft at its path, atomically. Any process may do it, and do it again. False if there is
   /// neither the draft nor the file.
   virtual bool publish(const std::string& path, std::string_view receipt) const = 0;

@@ -34,6 +34,10 @@ void FileSettings::declare(OptionTable& table) {
       .doc(
           "Whether the bucket goes in the path, not the host. Unset: if an endpoint is set or the name has a "
           "dot.");
+  table.add("weir.s3.commit-by-copy", s3_commits_by_copy)
+      .doc(
+          "Whether a sink's files are [copied into place](files.md#s3). Unset: unless the server is "
+          "Amazon's.");
   table.add("weir.files.timeout", timeout).at_least(1000).doc("How long HDFS or S3 may be silent.");
   table.add("weir.files.lease", lease)
       .at_least(100)

@@ -17,6 +17,7 @@ struct FileSettings {
   std::optional<std::string> s3_secret_key;
   std::optional<std::string> s3_session_token;
   std::optional<bool> s3_path_style;
+  std::optional<bool> s3_commits_by_copy;
 
   Duration timeout{30'000};
   Duration lease{20'000};

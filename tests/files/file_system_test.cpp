@@ -102,14 +102,15 @@ TEST_CASE_METHOD(AnyFolder, "a large file is read in order and at random") {
 }
 
 TEST_CASE_METHOD(AnyFolder, "a draft shows once it is published, and never once it is discarded") {
+  const auto start = GENERATE(&FileSystem::start_draft, &FileSystem::start_expendable_draft);
   const auto sealed = [&](std::string_view name) {
-    const auto draft = files().start_draft(*this / name);
+    const auto draft = (files().*start)(*this / name);
     draft->append(name);
     return draft->seal();
   };
   const std::string kept = sealed("in/kept");
   const std::string doomed = sealed("in/a-tag +");
-  files().start_draft(*this / "in/abandoned")->append(std::string(17'000'000, 'x'));
+  (files().*start)(*this / "in/abandoned")->append(std::string(17'000'000, 'x'));
   CHECK(text_in("in").empty());
 
   files().discard_drafts(path(), "tag", Depth::deep);

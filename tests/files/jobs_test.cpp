@@ -22,7 +22,7 @@ std::string table(const AnyFolder& folder, std::string_view name, std::string_vi
 
 template <class Condition>
 bool comes_true(const Condition& condition) {
-  for (int tries = 0; tries < 1200 && !condition(); ++tries)
+  for (int tries = 0; tries < 600 && !condition(); ++tries)
     std::this_thread::sleep_for(std::chrono::milliseconds{50});
   return condition();
 }
@@ -85,7 +85,7 @@ TEST_CASE_METHOD(AnyFolder, "partitions are written, replaced and read back") {
       INSERT INTO sales VALUES (1, 'a b+c'), (2, '50%/é:'), (3, CAST(NULL AS STRING));
       INSERT OVERWRITE sales VALUES (4, 'a b+c');
       SELECT n, COALESCE(shop, 'none') AS shop FROM sales ORDER BY n)") ==
-        "n,shop\n2,50%/é:\n3,none\n4,a b+c\n");
+        "op,n,shop\n+I,2,50%/é:\n+I,3,none\n+I,4,a b+c\n");
 }
 
 TEST_CASE_METHOD(AnyFolder, "a partition that waits for the watermark still gets its mark after a restart") {

@@ -78,7 +78,7 @@ TEST_CASE("a path that cannot be read is named") {
       source_of(folder / "none", "csv").make_enumerator({})->discover(SplitEnumerator::Round::first),
       Contains("there is no file or folder"));
   CHECK_THROWS_WITH(read_resuming("/dev/null", "csv"), Contains("not a regular file"));
-  CHECK_THROWS_WITH(source_of("s3://bucket/key", "csv"), Contains("cannot reach files over 's3'"));
+  CHECK_THROWS_WITH(source_of("ftp://host/key", "csv"), Contains("cannot reach files over 'ftp'"));
 }
 
 TEST_CASE("the page on formats lists the options of a filesystem table") {

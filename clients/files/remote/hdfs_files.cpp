@@ -80,7 +80,7 @@ public:
 private:
   std::shared_ptr<const WebHdfs> hdfs_;
   Duration lease_;
-  Uploader uploader_{size_t{16} << 20U};
+  Uploader uploader_{2 * least_piece_size};
 };
 
 }  // namespace

@@ -13,6 +13,8 @@ namespace {
 constexpr const char* how_to_set_keys =
     "set 's3.access-key' and 's3.secret-key', or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY";
 
+constexpr std::string_view amazon_domain = ".amazonaws.com";
+
 /// Names become part of a host's.
 void check_name(std::string_view name, std::string_view kind) {
   const auto is_allowed = [](char c) {
@@ -25,7 +27,7 @@ void check_name(std::string_view name, std::string_view kind) {
 /// The region of a host such as `s3.eu-west-1.amazonaws.com`.
 std::optional<std::string> region_in(std::string_view endpoint) {
   const std::string_view host = server_of(endpoint);
-  const size_t end = host.find(".amazonaws.com");
+  const size_t end = host.find(amazon_domain);
   if (end == std::string_view::npos) return std::nullopt;
   std::string_view label = host.substr(0, end);
   label.remove_prefix(label.rfind('.') + 1);
@@ -37,7 +39,7 @@ std::string bucket_url(const std::string& bucket, const std::optional<std::strin
                        std::string_view region, std::optional<bool> path_style) {
   const std::string_view country = region.starts_with("cn-") ? ".cn" : "";
   std::string url =
-      base_url(endpoint.value_or(fmt::format("s3.{}.amazonaws.com{}", region, country)), "https");
+      base_url(endpoint.value_or(fmt::format("s3.{}{}{}", region, amazon_domain, country)), "https");
   // A name with a dot would not match the server's certificate.
   if (path_style.value_or(endpoint || bucket.find('.') != std::string::npos)) return url + '/' + bucket;
   return url.insert(url.find("://") + 3, bucket + '.');
@@ -108,6 +110,8 @@ S3Bucket::S3Bucket(std::string scheme, std::string name, const FileSettings& set
     common_headers_.push_back(fmt::format("x-amz-security-token: {}", ascii::trim(*access.token)));
 }
 
+bool S3Bucket::is_at_amazon() const { return server_of(url_).find(amazon_domain) != std::string_view::npos; }
+
 std::string S3Bucket::address_of(std::string_view path) const {
   return fmt::format("{}://{}{}", scheme_, name_, path);
 }
@@ -136,9 +140,17 @@ HttpAnswer S3Bucket::demand(const S3Request& request) const {
   return answer;
 }
 
+bool S3Bucket::succeeds_unless(std::string_view code, const S3Request& request) const {
+  const HttpAnswer answer = ask(request);
+  const std::string error = error_field(answer, "Code");
+  if (error == code) return false;
+  if (!answer.is_success() || !error.empty()) throw refusal(request, answer);
+  return true;
+}
+
 // Other fields of the answer repeat the request, with its token.
 Error S3Bucket::refusal(const S3Request& request, const HttpAnswer& answer) const {
-  const std::string code = s3_error_code(answer);
+  const std::string code = error_field(answer, "Code");
   const std::string reason = code.empty() ? fmt::format("status {}", answer.status)
                                           : fmt::format("{}: {}", code, error_field(answer, "Message"));
   const bool is_temporary = answer.is_temporary_failure() || code == "InternalError" || code == "SlowDown" ||
@@ -154,7 +166,5 @@ Error S3Bucket::refusal(const S3Request& request, const HttpAnswer& answer) cons
 std::string s3_key_of(std::string_view path) {
   return std::string{path.substr(std::min(path.find_first_not_of('/'), path.size()))};
 }
-
-std::string s3_error_code(const HttpAnswer& answer) { return error_field(answer, "Code"); }
 
 }  // namespace weir

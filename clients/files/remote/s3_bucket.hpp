@@ -30,12 +30,16 @@ class S3Bucket {
 public:
   S3Bucket(std::string scheme, std::string name, const FileSettings& settings);
 
+  const std::string& name() const { return name_; }
+  bool is_at_amazon() const;
   std::string address_of(std::string_view path) const;
   std::string url_of(std::string_view path) const;
 
   HttpAnswer ask(const S3Request& request) const;
   /// Throws unless it succeeds.
   HttpAnswer demand(const S3Request& request) const;
+  /// False if it fails with the error `code`. Throws if it fails with another, be its status 200.
+  bool succeeds_unless(std::string_view code, const S3Request& request) const;
   Error refusal(const S3Request& request, const HttpAnswer& answer) const;
 
 private:
@@ -52,8 +56,5 @@ private:
 };
 
 std::string s3_key_of(std::string_view path);
-
-/// Such as `NoSuchUpload`. Empty if the answer tells of no error; one with status 200 may still do so.
-std::string s3_error_code(const HttpAnswer& answer);
 
 }  // namespace weir

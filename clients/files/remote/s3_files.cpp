@@ -49,8 +49,10 @@ bool has_hidden_folder(std::string_view relative_path) {
 
 class S3Files final : public FileSystem, public std::enable_shared_from_this<S3Files> {
 public:
-  S3Files(std::shared_ptr<const S3Bucket> bucket, Duration lease)
-      : bucket_{std::move(bucket)}, lease_{lease} {}
+  S3Files(std::shared_ptr<const S3Bucket> bucket, const FileSettings& settings)
+      : bucket_{std::move(bucket)},
+        lease_{settings.lease},
+        commits_by_copy_{settings.s3_commits_by_copy.value_or(!bucket_->is_at_amazon())} {}
 
   bool is_remote() const override { return true; }
   std::string address_of(std::string_view path) const override { return bucket_->address_of(path); }
@@ -110,11 +112,18 @@ public:
   void remove(const std::string& path) const override { bucket_->demand({"remove", "DELETE", path}); }
 
   std::unique_ptr<Draft> start_draft(const std::string& path) const override {
+    return commits_by_copy_ ? uploader_.draft_for(start_hidden_object(bucket_, path))
+                            : start_expendable_draft(path);
+  }
+
+  std::unique_ptr<Draft> start_expendable_draft(const std::string& path) const override {
     return uploader_.draft_for(start_upload(bucket_, path));
   }
 
   bool publish(const std::string& path, std::string_view receipt) const override {
-    return complete_upload(*bucket_, path, receipt) || status(path).has_value();
+    const bool was_draft =
+        receipt.empty() ? move_hidden_object(*bucket_, path) : complete_upload(*bucket_, path, receipt);
+    return was_draft || status(path).has_value();
   }
 
   void discard_drafts(const std::string& folder, std::string_view tag, Depth depth) const override {
@@ -123,6 +132,7 @@ public:
       return upload.path.find(tag, upload.path.rfind('/')) == std::string::npos;
     });
     run_overlapped(uploads.size(), [&](size_t i) { abort_upload(*bucket_, uploads[i].path, uploads[i].id); });
+    FileSystem::discard_drafts(folder, tag, depth);
   }
 
   std::unique_ptr<FileLock> try_lock(const std::string& path) const override {
@@ -132,7 +142,8 @@ public:
 private:
   std::shared_ptr<const S3Bucket> bucket_;
   Duration lease_;
-  Uploader uploader_{size_t{8} << 20U};
+  bool commits_by_copy_;
+  Uploader uploader_{least_piece_size};
 };
 
 }  // namespace
@@ -140,7 +151,7 @@ private:
 std::shared_ptr<const FileSystem> s3_files(std::string scheme, std::string bucket,
                                            const FileSettings& settings) {
   return std::make_shared<S3Files>(
-      std::make_shared<const S3Bucket>(std::move(scheme), std::move(bucket), settings), settings.lease);
+      std::make_shared<const S3Bucket>(std::move(scheme), std::move(bucket), settings), settings);
 }
 
 }  // namespace weir

@@ -57,6 +57,32 @@ private:
   std::map<size_t, std::string> tags_;
 };
 
+class HiddenObject final : public Upload {
+public:
+  HiddenObject(std::shared_ptr<const S3Bucket> bucket, std::string path)
+      : bucket_{std::move(bucket)}, path_{std::move(path)}, parts_{bucket_, path_} {}
+
+  bool is_concurrent() const override { return true; }
+
+  void send(size_t index, std::string_view piece) override {
+    if (index > 0 || piece.size() >= least_piece_size) return parts_.send(index, piece);
+    bucket_->demand({.action = "write", .method = "PUT", .path = path_, .body = piece});
+  }
+
+  std::string finish(uint64_t size) override {
+    if (size >= least_piece_size && !complete_upload(*bucket_, path_, parts_.finish(size)))
+      throw environment_error("`{}` was discarded while it was being written", bucket_->address_of(path_));
+    return {};
+  }
+
+  void abandon() override { parts_.abandon(); }
+
+private:
+  std::shared_ptr<const S3Bucket> bucket_;
+  std::string path_;
+  MultipartUpload parts_;
+};
+
 std::string list_of_parts(std::istream& tags) {
   pugi::xml_document document;
   pugi::xml_node list = document.append_child("CompleteMultipartUpload");
@@ -87,11 +113,7 @@ bool complete_upload(const S3Bucket& bucket, const std::string& path, std::strin
                           .path = path,
                           .query = {{"uploadId", url_unescaped(id)}},
                           .body = parts};
-  const HttpAnswer answer = bucket.ask(request);
-  const std::string error = s3_error_code(answer);
-  if (error == "NoSuchUpload") return false;
-  if (!answer.is_success() || !error.empty()) throw bucket.refusal(request, answer);
-  return true;
+  return bucket.succeeds_unless("NoSuchUpload", request);
 }
 
 void abort_upload(const S3Bucket& bucket, const std::string& path, const std::string& id, bool tries_again) {
@@ -100,8 +122,20 @@ void abort_upload(const S3Bucket& bucket, const std::string& path, const std::st
                           .path = path,
                           .query = {{"uploadId", id}},
                           .is_repeatable = tries_again};
-  const HttpAnswer answer = bucket.ask(request);
-  if (!answer.is_success() && s3_error_code(answer) != "NoSuchUpload") throw bucket.refusal(request, answer);
+  bucket.succeeds_unless("NoSuchUpload", request);
+}
+
+std::unique_ptr<Upload> start_hidden_object(std::shared_ptr<const S3Bucket> bucket, const std::string& path) {
+  return std::make_unique<HiddenObject>(std::move(bucket), draft_path_of(path));
+}
+
+bool move_hidden_object(const S3Bucket& bucket, const std::string& path) {
+  const std::string hidden = draft_path_of(path);
+  const std::string source =
+      fmt::format("x-amz-copy-source: /{}/{}", bucket.name(), url_escaped_path(s3_key_of(hidden)));
+  if (!bucket.succeeds_unless("NoSuchKey", {"publish", "PUT", path, {}, {source}})) return false;
+  bucket.demand({"remove", "DELETE", hidden});
+  return true;
 }
 
 }  // namespace weir

@@ -7,8 +7,9 @@
 #include "clients/files/remote/s3_bucket.hpp"
 #include "clients/files/remote/uploader.hpp"
 
-/// A draft on S3 is a multipart upload, which shows only once it is completed. Its receipt is the upload's id
-/// and the tags of its parts.
+/// The two kinds of draft on S3. A multipart upload shows once it is completed; its receipt is its id and the
+/// tags of its parts. But MinIO spoils an upload for good if the client dies while completing it. A hidden
+/// object, whose receipt is empty, costs a copy and is safe from that.
 namespace weir {
 
 std::unique_ptr<Upload> start_upload(std::shared_ptr<const S3Bucket> bucket, std::string path);
@@ -19,5 +20,10 @@ bool complete_upload(const S3Bucket& bucket, const std::string& path, std::strin
 /// It need not be open.
 void abort_upload(const S3Bucket& bucket, const std::string& path, const std::string& id,
                   bool tries_again = true);
+
+std::unique_ptr<Upload> start_hidden_object(std::shared_ptr<const S3Bucket> bucket, const std::string& path);
+
+/// To `path`. False if there is none.
+bool move_hidden_object(const S3Bucket& bucket, const std::string& path);
 
 }  // namespace weir

@@ -8,6 +8,9 @@
 
 namespace weir {
 
+/// All pieces of a draft but the last have at least this size.
+inline constexpr size_t least_piece_size = size_t{8} << 20U;
+
 /// How one draft gets to a server.
 class Upload {
 public:
@@ -15,7 +18,7 @@ public:
 
   /// Whether `send` may run for several pieces at once. If not, they come in order.
   virtual bool is_concurrent() const = 0;
-  /// The first piece has the index 0, and may be empty. All but the last have at least 8 MiB.
+  /// The first piece has the index 0, and may be empty.
   virtual void send(size_t index, std::string_view piece) = 0;
   /// Gives the draft's receipt.
   virtual std::string finish(uint64_t size) = 0;
