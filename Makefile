@@ -40,6 +40,7 @@ bench: weir
 	$(BUILD)/benchmarks/bench_embedding
 	tests/servers/run kafka -- benchmarks/footprint.py --weir $(BUILD)/weir
 	tests/servers/run hbase kafka mariadb postgres redis -- benchmarks/connectors.py --weir $(BUILD)/weir
+	benchmarks/nodes.py --weir $(BUILD)/weir
 	benchmarks/lateness.py --weir $(BUILD)/weir
 	benchmarks/checkpoints.py --weir $(BUILD)/weir
 	benchmarks/compare.py verify --weir $(BUILD)/weir

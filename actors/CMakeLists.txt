@@ -4,7 +4,6 @@ find_package(OpenSSL REQUIRED)
 find_package(Threads REQUIRED)
 
 weir_layer(actors weir_checkpoints ${CAF_CORE_LIBRARY} ${CAF_IO_LIBRARY} OpenSSL::SSL Threads::Threads)
-set_source_files_properties(network/peer.cpp PROPERTIES COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
 
 # GCC 12 warns falsely when a variant of variants is moved.
 file(GLOB envelope_sources nodes/*.cpp caf/actor_system.cpp)

@@ -31,6 +31,22 @@ void SessionOptions::declare_for_running(Usage& usage) {
   usage.parameters.push_back({.names = "--fresh",
                               .help = "Discard the checkpoints of an earlier run, and start over",
                               .take = [this](const std::string&) { fresh_ = true; }});
+  const auto setting = [this](std::string key) {
+    return [this, key = std::move(key)](const std::string& value) { settings_.emplace_back(key, value); };
+  };
+  usage.parameters.push_back({.names = "--nodes",
+                              .value_name = "HOST:PORT,...",
+                              .help = "Run jobs on these processes of `weir node`",
+                              .take = setting("weir.nodes")});
+  usage.parameters.push_back({.names = "--tls",
+                              .value_name = "DIR",
+                              .help = "The certificates that the nodes are reached with",
+                              .take = setting("weir.nodes.tls"),
+                              .completion = Parameter::Completion::folder});
+  usage.parameters.push_back(
+      {.names = "--detach",
+       .help = "Leave INSERTs running on the nodes, and do not wait for them",
+       .take = [this](const std::string&) { settings_.emplace_back("weir.nodes.detach", "true"); }});
   web_.declare(usage);
 }
 

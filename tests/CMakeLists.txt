@@ -45,6 +45,12 @@ add_executable(test_embedding ${sources})
 target_link_libraries(test_embedding PRIVATE weir::caf weir_test_support)
 add_test(NAME embedding COMMAND test_embedding)
 
+foreach(subject commands faults)
+  add_test(NAME node_${subject} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nodes/${subject}_test.py $<TARGET_FILE:weir_cli>)
+endforeach()
+set_tests_properties(node_faults PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME node_cases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nodes/cases_test.py $<TARGET_FILE:weir_cli> $<TARGET_FILE:test_sql>)
+
 add_test(NAME web COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/web_test.py $<TARGET_FILE:weir_cli>)
 
 # The same tests, and the crash test, run on local files and on each server.

@@ -7,6 +7,7 @@
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "weir/cluster.hpp"
+#include "weir/version.hpp"
 
 namespace weir::network {
 namespace {
@@ -29,7 +30,7 @@ Error stranger() { return input_error("it does not speak weir's protocol"); }
 
 }  // namespace
 
-std::string own_version() { return fmt::format("weir {} (protocol {})", WEIR_VERSION, protocol_version); }
+std::string own_version() { return fmt::format("weir {} (protocol {})", version, protocol_version); }
 
 Peer::Peer(Side side, PeerOptions options)
     : side_{side}, options_{std::move(options)}, last_heard_{uptime()} {
@@ -155,16 +156,16 @@ void Peer::greet() {
 void Peer::on_greeting(std::string_view greeting) {
   const size_t space = greeting.find(' ');
   const Millis timeout = parse_integer(greeting.substr(0, space)).value_or(0);
-  const std::string_view version = greeting.substr(space + 1);
+  const std::string_view theirs = greeting.substr(space + 1);
   if (timeout < Cluster::shortest_timeout || timeout > Cluster::longest_timeout ||
-      !version.starts_with("weir "))
+      !theirs.starts_with("weir "))
     throw stranger();
   if (side_ == Side::acceptor) {
     options_.timeout = timeout;
     greet();
   }
-  if (version != options_.version) {
-    throw input_error("it runs {}, and this is {}", printable(version), options_.version)
+  if (theirs != options_.version) {
+    throw input_error("it runs {}, and this is {}", printable(theirs), options_.version)
         .hint("run one version on all nodes and clients");
   }
   after_delivery({});
@@ -229,9 +230,8 @@ void Peer::lose(Error reason) {
 }
 
 void Peer::finish() {
-  const bool may_lack_tls = tls_ && side_ == Side::dialer && !tls_->is_established();
   lose(environment_error("the connection was closed")
-           .hint(may_lack_tls ? "was the node started with `--tls`?" : ""));
+           .hint(has_greeted() ? "" : "a node and its clients need the same `--tls`"));
   const std::scoped_lock delivering{delivery_};
   std::unique_lock lock{mutex_};
   wake_ = nullptr;

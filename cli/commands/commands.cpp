@@ -7,6 +7,8 @@ Commands all_commands() {
   commands.push_back(make_shell_command());
   commands.push_back(make_run_command());
   commands.push_back(make_check_command());
+  commands.push_back(make_node_command());
+  commands.push_back(make_certs_command());
   commands.push_back(make_completion_command());
   return commands;
 }

@@ -57,7 +57,8 @@ public:
   void insert(std::string sql);
 
   /// Runs the sinks and the INSERTs as one of the session's jobs, with its settings for checkpoints.
-  Job start() const;
+  /// If the session has `weir.nodes`, the recipe must tell them how to build the same pipeline.
+  Job start(std::optional<Recipe> recipe = std::nullopt) const;
   JobReport run() const { return start().wait(); }
 
   /// The same dataflow, for a `Runtime` or for other nodes to run.

@@ -5,3 +5,4 @@
 #include "weir/feed.hpp"
 #include "weir/query.hpp"
 #include "weir/session.hpp"
+#include "weir/worker.hpp"

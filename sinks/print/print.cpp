@@ -72,10 +72,13 @@ TableSink sink_into(const PrintLines& print, const TableSpec& table) {
   return {.accepts = ChangeSet::all(),
           .parallelism = options.parallelism,
           .write = [print, options](const WriteRequest& request) {
-            return Sink{[print, options, request](const TaskContext& context) {
-              return std::make_unique<PrintWriter>(print, options.standard_error ? stderr : stdout,
-                                                   line_prefix(options.identifier, request, context));
-            }};
+            return Sink{.make_writer =
+                            [print, options, request](const TaskContext& context) {
+                              return std::make_unique<PrintWriter>(
+                                  print, options.standard_error ? stderr : stdout,
+                                  line_prefix(options.identifier, request, context));
+                            },
+                        .local = true};
           }};
 }
 

@@ -87,7 +87,8 @@ Source scan(const std::shared_ptr<FeedQueue>& queue) {
                 return std::make_unique<FeedReader>(subscription, context);
               },
           .bounded = queue->closed(),
-          .ordered = true};
+          .ordered = true,
+          .local = true};
 }
 
 }  // namespace

@@ -24,6 +24,10 @@ struct Environment {
   std::shared_ptr<const FormatRegistry> formats;
   /// As they were given, for connectors to read.
   Options given_settings;
+  /// The value of a table's option as its connector is to see it, but for this process's variables.
+  std::function<std::string(std::string_view connector, const Option&)> option_value;
+  /// Set if the statement is planned in several processes, and the same in each.
+  std::optional<std::string> run_tag;
 };
 
 struct BoundQuery {

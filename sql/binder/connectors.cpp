@@ -35,11 +35,13 @@ std::vector<int> positions_of(std::span<const syntax::Identifier> names, const S
 }
 
 /// Only a connector sees the values of variables: the catalog and the plan keep the references.
-TableSpec with_environment(const TableSpec& written) {
+TableSpec with_environment(const TableSpec& written, const Connector& connector,
+                           const Environment& environment) {
   TableSpec spec = written;
   for (const Option& option : written.options) {
     try {
-      spec.options.set({option.key, expand_environment(option.value), option.span});
+      spec.options.set(
+          {option.key, expand_environment(environment.option_value(connector.name, option)), option.span});
     } catch (Error& error) {
       throw std::move(error).at(option.span);
     }
@@ -97,7 +99,7 @@ Side ConnectedTable::open(std::function<Side(const TableSpec&)> Connector::* sid
     if (!connector_) throw Error{"it has no 'connector' option"};
     const Connector& connector = environment_->find_connector(*connector_);
     if (!(connector.*side)) throw input_error("the '{}' connector cannot be {}", connector.name, verb);
-    return (connector.*side)(with_environment(spec_));
+    return (connector.*side)(with_environment(spec_, connector, *environment_));
   } catch (Error& error) {
     throw std::move(error).within(origin().words).at(use_);
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "core/random_tag.hpp"
 #include "core/wording.hpp"
 #include "expressions/casts/cast.hpp"
 #include "expressions/casts/coercion.hpp"
@@ -146,6 +148,11 @@ private:
   std::unordered_map<std::string, size_t> positions_;
 };
 
+std::string tag_of(const syntax::Insert& insert, const Environment& environment) {
+  if (!environment.run_tag) return random_tag();
+  return fmt::format("{:016x}", hash_combine(hash_bytes(*environment.run_tag), insert.table.span().begin));
+}
+
 }  // namespace
 
 plan::PlanPtr bind_insert(const syntax::Insert& insert, const Context& context) {
@@ -169,7 +176,9 @@ plan::PlanPtr bind_insert(const syntax::Insert& insert, const Context& context) 
         .hint("SET 'execution.runtime-mode' = 'batch'");
   }
   Assignments assignments{*relation, insert, context};
-  write.request = {.overwrite = insert.overwrite, .static_partition = assignments.assign_partition()};
+  write.request = {.overwrite = insert.overwrite,
+                   .static_partition = assignments.assign_partition(),
+                   .tag = tag_of(insert, context.environment())};
   assignments.assign_query(query);
   plan::PlanPtr rows = assignments.project(query.plan, write.sink, write.request);
   return std::make_shared<plan::Write>(

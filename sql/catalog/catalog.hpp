@@ -51,6 +51,9 @@ public:
     return {catalog, default_databases_.at(catalog)};
   }
 
+  /// Of every database and lifetime, hidden or not.
+  const std::map<std::pair<Path, Lifetime>, RelationPtr>& all_relations() const { return relations_; }
+
   /// These lists are sorted by name.
   std::vector<std::string> catalogs() const;
   std::vector<std::string> databases(const std::string& catalog) const;

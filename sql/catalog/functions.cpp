@@ -1,6 +1,7 @@
 #include "sql/catalog/functions.hpp"
 
 #include <set>
+#include <utility>
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
@@ -57,7 +58,8 @@ std::string Functions::provided_name(const syntax::Identifier& class_name) const
   if (provided_.contains(name)) return name;
   std::vector<std::string> known;
   known.reserve(provided_.size());
-  for (const auto& [key, overloads] : provided_) known.push_back(overloads.front()->name);
+  for (const auto& [key, overloads] : provided_)
+    known.push_back(overloads.empty() ? key : overloads.front()->name);
   throw input_error("CREATE FUNCTION names the class {}, for which no function has been provided",
                     quoted_excerpt(class_name.text))
       .at(class_name.span)
@@ -74,16 +76,34 @@ void Functions::remove_permanent(const DatabasePath& database) {
   });
 }
 
+Functions::Image Functions::image() const {
+  Image names{.created = created_};
+  for (const auto& [name, overloads] : provided_) names.provided.push_back(name);
+  return names;
+}
+
+void Functions::restore(const Image& image) {
+  std::map<std::string, Overloads> own = std::exchange(provided_, {});
+  for (const std::string& name : image.provided) provided_[name] = std::move(own[name]);
+  created_ = image.created;
+}
+
+const Functions::Overloads* Functions::code_of(const std::string& name) const {
+  const Overloads& overloads = provided_.at(name);
+  if (!overloads.empty()) return &overloads;
+  throw input_error("it lacks the function `{}`", name)
+      .hint("start each node with the plug-ins of its clients");
+}
+
 const Functions::Overloads* Functions::find(const std::string& path, Scope scope) const {
   const auto found = created_.find({path, scope});
-  return found == created_.end() ? nullptr : &provided_.at(found->second);
+  return found == created_.end() ? nullptr : code_of(found->second);
 }
 
 const Functions::Overloads* Functions::find_system(std::string_view name) const {
   const std::string key = ascii::lower(name);
   if (const Overloads* created = find(key, Scope::system)) return created;
-  const auto found = provided_.find(key);
-  return found == provided_.end() || !is_one_word(key) ? nullptr : &found->second;
+  return provided_.contains(key) && is_one_word(key) ? code_of(key) : nullptr;
 }
 
 const Functions::Overloads* Functions::find_in_catalog(std::string_view name,

@@ -19,6 +19,16 @@ namespace weir::catalog {
 class Functions {
 public:
   using Overloads = std::vector<std::shared_ptr<const UserFunction>>;
+  using Scope = syntax::FunctionDefinition::Scope;
+
+  /// The names alone, for a node, which must have been provided with the code.
+  struct Image {
+    std::vector<std::string> provided;
+    std::map<std::pair<std::string, Scope>, std::string> created;
+  };
+  Image image() const;
+  /// Calling a function that has not been provided here is then an error, even if it hides a built-in one.
+  void restore(const Image& image);
 
   /// Joins those of the same name, and replaces one that has the same parameters too.
   void provide(UserFunction function);
@@ -34,8 +44,7 @@ public:
   std::vector<std::string> names(const DatabasePath& database) const;
 
 private:
-  using Scope = syntax::FunctionDefinition::Scope;
-
+  const Overloads* code_of(const std::string& name) const;
   const Overloads* find(const std::string& path, Scope scope) const;
   std::string provided_name(const syntax::Identifier& class_name) const;
 

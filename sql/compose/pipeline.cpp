@@ -104,12 +104,13 @@ Topology Pipeline::topology() const {
   return parts_->workspace->with_state([&](const State& state) { return lower(*parts_, state); });
 }
 
-Job Pipeline::start() const {
+Job Pipeline::start(std::optional<Recipe> recipe) const {
   session::Workspace& workspace = *parts_->workspace;
   session::Launch launch = workspace.with_state([&](const State& state) {
     return session::Launch{
         {.topology = lower(*parts_, state), .name = "pipeline"}, state.configuration, workspace.notices()};
   });
+  launch.job.recipe = std::move(recipe);
   launch.fresh = workspace.take_fresh();
   return Job{session::start_job(std::move(launch), workspace.jobs())};
 }

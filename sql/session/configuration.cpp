@@ -7,6 +7,7 @@
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "sql/session/foreign_settings.hpp"
+#include "sql/session/node_settings.hpp"
 #include "weir/session.hpp"
 
 namespace weir::session {
@@ -89,6 +90,8 @@ struct DisplaySettings {
 struct DeclaredSettings {
   DisplaySettings display;
   StateSettings state;
+  NodeSettings nodes;
+  std::optional<int> parallelism;
   Settings settings;
   int batch_rows = static_cast<int>(settings.max_rows);
   std::optional<std::string> job_name;
@@ -102,10 +105,10 @@ struct DeclaredSettings {
   void declare(OptionTable& table) {
     table.add("execution.runtime-mode", settings.batch_mode, {{"streaming", false}, {"batch", true}})
         .doc("`streaming` gives every change; `batch` gives only the final rows, and needs bounded input.");
-    table.add("parallelism.default", settings.parallelism)
+    table.add("parallelism.default", parallelism)
         .at_least(1)
         .at_most(max_parallelism)
-        .doc("The number of partitions of each operator.");
+        .doc("The number of partitions of each operator. Unset: 1, or one for each of `weir.nodes`.");
     table
         .add_custom("table.local-time-zone", "default",
                     [this](std::string_view name) {
@@ -145,13 +148,16 @@ struct DeclaredSettings {
         .at_most(max_batch_rows)
         .doc("The most rows in one message between actors.");
     state.declare(table);
+    nodes.declare(table);
     display.declare(table);
   }
 
   Settings resolved() const {
     Settings result = settings;
     result.max_rows = static_cast<RowIndex>(batch_rows);
-    result.zone = zone ? *zone : TimeZone::local();
+    const std::optional<Cluster> cluster = nodes.cluster();
+    result.parallelism = parallelism.value_or(cluster ? static_cast<int>(cluster->nodes.size()) : 1);
+    result.zone = zone ? *zone : cluster ? portable_local_zone() : TimeZone::local();
     result.auto_watermark_interval = watermark_interval.millis;
     if (idle_timeout.millis > 0) result.source_idle_timeout = idle_timeout.millis;
     if (mini_batch_enabled.value_or(mini_batch_size || mini_batch_latency)) {
@@ -214,6 +220,8 @@ void Configuration::assign(Options given) {
   job_options_ = state.job_options(settings_.max_rows);
   checkpoint_folder_ = state.checkpoint_folder;
   restart_strategy_ = state.restart_strategy;
+  cluster_ = declared.values.nodes.cluster();
+  detaches_ = declared.values.nodes.detaches();
   given_ = std::move(given);
 }
 

@@ -14,6 +14,8 @@ namespace weir::session {
 class Configuration {
 public:
   Configuration();
+  /// Throws as `set` would, but passes over the keys that mean nothing here.
+  Configuration(Options initial, Options given) : initial_{std::move(initial)} { assign(std::move(given)); }
 
   /// Returns a notice if the setting has no effect.
   std::optional<std::string> set(const Option& option);
@@ -23,6 +25,7 @@ public:
   void reset(const Option& option);
   void reset_all() { assign(initial_); }
 
+  const Options& initial() const { return initial_; }
   const Options& given() const { return given_; }
   const Settings& settings() const { return settings_; }
   const std::optional<std::string>& job_name() const { return job_name_; }
@@ -32,12 +35,17 @@ public:
   const std::optional<std::string>& checkpoint_folder() const { return checkpoint_folder_; }
   const RestartStrategy& restart_strategy() const { return restart_strategy_; }
   std::optional<TimeToLive> time_to_live() const { return time_to_live_; }
+  /// Unset if jobs run in this process.
+  const std::optional<Cluster>& cluster() const { return cluster_; }
+  bool detaches() const { return detaches_; }
 
 private:
   void assign(Options given);
 
   Options initial_;
   Options given_;
+  std::optional<Cluster> cluster_;
+  bool detaches_ = false;
   Settings settings_;
   std::optional<std::string> job_name_;
   ResultDisplay result_display_;

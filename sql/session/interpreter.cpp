@@ -25,7 +25,8 @@ private:
 };
 
 Sink result_sink(Audience* audience) {
-  return {[audience](const TaskContext&) { return std::make_unique<ResultWriter>(*audience); }};
+  return {.make_writer = [audience](const TaskContext&) { return std::make_unique<ResultWriter>(*audience); },
+          .local = true};
 }
 
 Plans bind_inserts(const syntax::StatementSet& set, const binder::Environment& environment) {
@@ -92,8 +93,8 @@ public:
   Effect operator()(const syntax::Set& statement) const {
     if (!statement.setting) return show_settings(state_);
     const syntax::Option& setting = *statement.setting;
-    const std::optional<std::string> notice =
-        state_.configuration.set({setting.key, setting.value, setting.key_span.through(setting.value_span)});
+    const std::optional<std::string> notice = state_.configuration.set(state_.surroundings.setting(
+        {setting.key, setting.value, setting.key_span.through(setting.value_span)}));
     return notice ? Effect{Notice{*notice}} : Effect{};
   }
 

@@ -24,6 +24,8 @@ struct PlannedJob {
   std::string name = "collect";
   /// Of EXPLAIN ANALYZE: what to show once the job has ended.
   std::function<Listing(const JobMetrics&)> analysis;
+  /// How nodes build the same topology. A job without one cannot run on them.
+  std::optional<Recipe> recipe;
 };
 
 /// What is left to do for a statement once the state has been changed.

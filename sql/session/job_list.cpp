@@ -17,10 +17,12 @@ Runtime& JobList::runtime() {
 
 std::shared_ptr<SupervisedJob> JobList::start(SupervisedJob::Order order) {
   auto job = std::make_shared<SupervisedJob>(std::move(order), options_.clock);
-  const std::scoped_lock lock{mutex_};
+  std::unique_lock lock{mutex_};
   std::ptrdiff_t surplus = std::ranges::count_if(jobs_, &SupervisedJob::has_ended) - ended_jobs_kept;
   std::erase_if(jobs_, [&](const auto& listed) { return listed->has_ended() && surplus-- > 0; });
   jobs_.push_back(job);
+  lock.unlock();
+  if (on_start_) on_start_(job->info());
   return job;
 }
 

@@ -20,6 +20,8 @@ public:
   /// Started when it is first asked for.
   Runtime& runtime();
   std::shared_ptr<SupervisedJob> start(SupervisedJob::Order order);
+  /// `hear` is told of each job once it is listed. To be called before any starts.
+  void on_start(std::function<void(const JobInfo&)> hear) { on_start_ = std::move(hear); }
 
   /// Those that run and the latest that have ended, oldest first.
   Jobs all() const;
@@ -29,6 +31,7 @@ public:
 
 private:
   RuntimeOptions options_;
+  std::function<void(const JobInfo&)> on_start_;
   mutable std::mutex mutex_;
   std::optional<Runtime> runtime_;
   Jobs jobs_;

@@ -4,6 +4,7 @@
 
 #include "checkpoints/folder.hpp"
 #include "core/errors.hpp"
+#include "sql/nodes/state_image.hpp"
 
 namespace weir::session {
 namespace {
@@ -49,6 +50,18 @@ std::optional<Store> open_store(const Launch& launch) {
   return Store{own, progress, progress->next(topology, own), true};
 }
 
+std::optional<Deployment> deployment_of(const Launch& launch) {
+  const std::optional<Cluster>& cluster = launch.configuration.cluster();
+  if (!cluster) return std::nullopt;
+  if (!launch.job.recipe) {
+    throw input_error("a job that is built in C++ needs a recipe to run on nodes")
+        .hint("start it with the name that the nodes have in `WorkerOptions::topologies`");
+  }
+  Deployment deployment{*cluster, *launch.job.recipe};
+  deployment.recipe.settings.merge(portable_settings(launch.configuration));
+  return deployment;
+}
+
 }  // namespace
 
 bool ends_by_itself(const Topology& topology) {
@@ -71,6 +84,7 @@ std::shared_ptr<SupervisedJob> start_job(Launch launch, JobList& jobs) {
                              .on_failure = std::move(launch.on_failure),
                              .on_stop_request = std::move(launch.on_stop_request)};
   JobOptions options = configuration.job_options();
+  options.deployment = deployment_of(launch);
   options.on_notice = [&listener = *audience](const std::string& text) { listener.notify(text); };
   if (store) {
     order.checkpoint_folder = store->folder;

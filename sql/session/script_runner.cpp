@@ -4,6 +4,8 @@
 
 #include "core/errors.hpp"
 #include "core/line_number.hpp"
+#include "sql/nodes/detach.hpp"
+#include "sql/nodes/replanning.hpp"
 #include "sql/parser/parser.hpp"
 #include "sql/session/job_statements.hpp"
 
@@ -32,8 +34,11 @@ std::shared_ptr<const Script> share(Script script) {
 Script unnamed_script(std::string sql) { return {"<sql>", std::move(sql)}; }
 
 ScriptRunner::ScriptRunner(Workspace& workspace, Mode mode, std::shared_ptr<Audience> audience)
-    : workspace_{workspace}, mode_{mode}, audience_{std::move(audience)} {
-  if (mode == Mode::run) progress_ = std::make_shared<ScriptProgress>(workspace.take_fresh());
+    : workspace_{workspace},
+      mode_{mode},
+      audience_{std::move(audience)},
+      is_fresh_run_{mode == Mode::run && workspace.take_fresh()} {
+  if (mode == Mode::run) progress_ = std::make_shared<ScriptProgress>(is_fresh_run_);
   workspace_.enter(*this);
 }
 
@@ -94,13 +99,17 @@ bool ScriptRunner::run_statements(std::shared_ptr<const Script> script) {
 }
 
 bool ScriptRunner::carry_out(const syntax::Statement& statement) {
+  if (is_insert(statement) && hand_over(statement)) return true;
   auto [effect, configuration] = plan(statement, {audience_.get()});
   JobList& jobs = workspace_.jobs();
   if (const auto* notice = std::get_if<Notice>(&effect)) audience_->notify(notice->text);
   if (const auto* listing = std::get_if<Listing>(&effect)) show(*listing);
-  if (std::holds_alternative<syntax::ShowJobs>(effect)) show(show_jobs(jobs, configuration.settings().zone));
+  if (std::holds_alternative<syntax::ShowJobs>(effect))
+    show(at_statement(statement.span, [&] { return show_jobs(jobs, configuration, *audience_); }));
   if (const auto* order = std::get_if<syntax::StopJob>(&effect)) {
-    if (const auto path = at_statement(statement.span, [&] { return stop_job(jobs, *order); })) show(*path);
+    if (const auto path =
+            at_statement(statement.span, [&] { return stop_job(jobs, *order, configuration, *audience_); }))
+      show(*path);
   }
   if (auto* job = std::get_if<PlannedJob>(&effect))
     run_job({std::move(*job), std::move(configuration), audience_, progress_,
@@ -113,11 +122,28 @@ std::pair<Effect, Configuration> ScriptRunner::plan(const syntax::Statement& sta
                                                     const ResultTarget& results) {
   std::optional<std::pair<Effect, Configuration>> planned;
   const auto carry = [&](State& state) {
-    Effect effect = interpret(state, statement, results);
+    Effect effect = interpret_for_nodes(state, statement, results);
     planned.emplace(std::move(effect), state.configuration);
   };
   at_statement(statement.span, [&] { workspace_.change_state(carry, *audience_); });
   return std::move(*planned);
+}
+
+bool ScriptRunner::hand_over(const syntax::Statement& insert) {
+  std::optional<State> before = workspace_.with_state([this](const State& state) {
+    return has_handed_over_ || state.configuration.detaches() ? std::optional{state} : std::nullopt;
+  });
+  if (!before) return false;
+  // For the table that CREATE TABLE AS adds.
+  plan(insert, {});
+  if (has_handed_over_) return true;
+
+  has_handed_over_ = mode_ == Mode::run;
+  const Handover handover{std::move(*before), insert.span, has_handed_over_,
+                          progress_ ? is_fresh_run_ : workspace_.take_fresh()};
+  if (const auto job = at_statement(insert.span, [&] { return detach(handover, *audience_); }))
+    show(Listing::of_names("job id", {job->id}));
+  return true;
 }
 
 void ScriptRunner::show(const Listing& listing) {

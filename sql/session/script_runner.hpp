@@ -53,6 +53,8 @@ private:
   bool carry_out(const syntax::Statement& statement);
   /// The configuration is the one that the statement met.
   std::pair<Effect, Configuration> plan(const syntax::Statement& statement, const ResultTarget& results);
+  /// Whether the INSERT is left to a node. In the mode `run`, the first takes all later ones along.
+  bool hand_over(const syntax::Statement& insert);
   void show(const Listing& listing);
   void run_job(Launch launch, const Span& statement);
   void start_in_background(Launch launch);
@@ -64,8 +66,10 @@ private:
   Workspace& workspace_;
   Mode mode_;
   std::shared_ptr<Audience> audience_;
+  bool is_fresh_run_;
   /// Set in the mode `run`, in which a job is known by its place in the script.
   std::shared_ptr<ScriptProgress> progress_;
+  bool has_handed_over_ = false;
 
   mutable std::mutex mutex_;
   bool stopping_ = false;

@@ -34,12 +34,14 @@ State::State(std::shared_ptr<const Clock> processing_time)
 binder::Environment State::environment() const {
   return {.catalog = &catalog,
           .functions = &functions,
-          .expressions = {configuration.settings(), clock, clock->now()},
+          .expressions = {configuration.settings(), clock, surroundings.start_time.value_or(clock->now())},
           .find_connector = [this](const Option& wanted) -> const Connector& {
             return find_connector(connectors, wanted);
           },
           .formats = formats,
-          .given_settings = configuration.given()};
+          .given_settings = configuration.given(),
+          .option_value = std::bind_front(&Surroundings::option_value, &surroundings),
+          .run_tag = surroundings.run_tag};
 }
 
 }  // namespace weir::session

@@ -7,6 +7,7 @@
 #include "sql/binder/binder.hpp"
 #include "sql/catalog/catalog.hpp"
 #include "sql/session/configuration.hpp"
+#include "sql/session/surroundings.hpp"
 
 namespace weir {
 class Feeds;
@@ -25,6 +26,7 @@ struct State {
   catalog::Catalog catalog;
   catalog::Functions functions;
   Configuration configuration;
+  Surroundings surroundings;
   /// By name.
   std::map<std::string, Connector> connectors;
   std::shared_ptr<const FormatRegistry> formats;

@@ -102,8 +102,9 @@ void SupervisedJob::supervise(Order order) {
 }
 
 JobReport SupervisedJob::wait_through_restarts(Order& order) {
-  while (true) {
+  for (bool is_first = true;; is_first = false) {
     try {
+      if (!is_first) spawn_again(order);
       return job_.wait();
     } catch (const Error& error) {
       if (error.cause() != Error::Cause::environment || !restart_after(error, order)) throw;
@@ -119,10 +120,16 @@ bool SupervisedJob::restart_after(const Error& error, Order& order) {
   lock.unlock();
   order.audience->notify(fmt::format("{}; restarting in {} ms", error.what(), *delay));
   lock.lock();
-  if (changed_.wait_for(lock, std::chrono::milliseconds{*delay}, [this] { return ending_; })) return false;
-  job_ = order.spawn();
+  return !changed_.wait_for(lock, std::chrono::milliseconds{*delay}, [this] { return ending_; });
+}
+
+// Without the lock, since spawning waits for nodes.
+void SupervisedJob::spawn_again(const Order& order) {
+  Job job = order.spawn();
+  const std::scoped_lock lock{mutex_};
+  if (ending_) job.stop();
+  job_ = std::move(job);
   info_.status = JobStatus::running;
-  return true;
 }
 
 }  // namespace weir::session

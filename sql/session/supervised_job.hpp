@@ -57,8 +57,9 @@ private:
   void ask_to_end(void (JobControl::*how)());
   void supervise(Order order);
   JobReport wait_through_restarts(Order& order);
-  /// False if it is time to give up.
+  /// Waits until it is time to restart. False if it is time to give up.
   bool restart_after(const Error& error, Order& order);
+  void spawn_again(const Order& order);
 
   std::shared_ptr<const Clock> clock_;
   std::optional<std::string> checkpoint_folder_;

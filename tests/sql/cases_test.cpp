@@ -67,6 +67,14 @@ void check_run(const CaseFile& file, const std::string& check, SqlSettings setti
   }
 }
 
+void check_on_nodes(const CaseFile& file, const std::string& nodes) {
+  if (file.field("parallel").starts_with("no, ")) {
+    check_run(file, file.field("check"), {{"weir.nodes", nodes}, {"parallelism.default", "1"}});
+  } else {
+    check_run(file, "table", {{"weir.nodes", nodes}});
+  }
+}
+
 /// A case that is run in two parts, with a checkpoint between them.
 class Resumption {
 public:
@@ -142,6 +150,9 @@ public:
   void invoke() const override {
     const CaseFile file{read_file(path_)};
     const std::string check = file.field("check");
+    if (const char* nodes = std::getenv("WEIR_TEST_NODES")) {
+      SECTION("on nodes") { check_on_nodes(file, nodes); }
+    }
     SECTION("default batches") { check_run(file, check, {}); }
     SECTION("batches of 1") { check_run(file, check, {{"weir.batch.max-rows", "1"}}); }
     SECTION("batches of 3") { check_run(file, check, {{"weir.batch.max-rows", "3"}}); }
