@@ -28,7 +28,9 @@ def cache_of(build: Path) -> dict[str, str]:
 
 def configure(source: Path, build: Path, **variables: str | Path) -> None:
     """With the compiler and the flags of the build under test."""
-    inherited = re.compile(r"CMAKE_(BUILD_TYPE|CXX_COMPILER(_LAUNCHER)?|CXX_FLAGS.*|COMPILE_WARNING_AS_ERROR)")
+    inherited = re.compile(
+        r"CMAKE_(BUILD_TYPE|CXX_COMPILER(_LAUNCHER)?|CXX_FLAGS.*|COMPILE_WARNING_AS_ERROR)"
+    )
     settings = {key: value for key, value in cache_of(BUILD).items() if inherited.fullmatch(key)} | variables
     run("cmake", "-G", "Ninja", "-S", source, "-B", build, *(f"-D{k}={v}" for k, v in settings.items()))
 
@@ -49,7 +51,9 @@ class Delivery(unittest.TestCase):
         prefix = (self.folder / "first").rename(self.folder / "prefix")
         self.check_program(prefix)
         build = self.folder / "build"
-        configure(ROOT / "examples/embed", build, CMAKE_PREFIX_PATH=prefix, CMAKE_DISABLE_FIND_PACKAGE_Boost="ON")
+        configure(
+            ROOT / "examples/embed", build, CMAKE_PREFIX_PATH=prefix, CMAKE_DISABLE_FIND_PACKAGE_Boost="ON"
+        )
         run("cmake", "--build", build)
         self.assertEqual(run(build / "embed"), EMBED_PRINTS)
 
@@ -83,7 +87,16 @@ class Delivery(unittest.TestCase):
         run("git", "init", "--bare", "--initial-branch=main", repository)
         git = ("git", f"--git-dir={repository}", f"--work-tree={ROOT}")
         run(*git, "add", "--all", cwd=ROOT)
-        run(*git, "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "--message=Test", cwd=ROOT)
+        run(
+            *git,
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@localhost",
+            "commit",
+            "--message=Test",
+            cwd=ROOT,
+        )
         return repository.as_uri()
 
     def check_nothing_leaks(self, build: Path) -> None:
@@ -98,7 +111,12 @@ class Delivery(unittest.TestCase):
         self.assertFalse((self.folder / "prefix").exists())
 
     def check_connectors_are_left_out(self, build: Path) -> None:
-        packages = {"kafka": "librdkafka-dev", "redis": "libhiredis-dev", "jdbc": "libpq-dev", "hbase-2.6": "protobuf"}
+        packages = {
+            "kafka": "librdkafka-dev",
+            "redis": "libhiredis-dev",
+            "jdbc": "libpq-dev",
+            "hbase-2.6": "protobuf",
+        }
         run("cmake", build, "-DWEIR_RDKAFKA=", "-DWEIR_HIREDIS=", "-DWEIR_PQ=", "-DWEIR_PROTOC=")
         run("cmake", "--build", build, CCACHE_BASEDIR=str(build.parent))
         self.assertEqual(run(build / "embed"), EMBED_PRINTS)
