@@ -41,13 +41,15 @@ std::optional<Store> open_store(const Launch& launch) {
   const std::optional<std::string>& folder = launch.configuration.checkpoint_folder();
   const Topology& topology = launch.job.topology;
   if (!folder || launch.job.analysis) return std::nullopt;
-  if (launch.progress) return Store{*folder, launch.progress, launch.progress->next(topology, *folder)};
+  const Options& settings = launch.configuration.given();
+  if (launch.progress)
+    return Store{*folder, launch.progress, launch.progress->next(topology, locate(*folder, settings))};
   // A query that resumed would not repeat the rows that an earlier listener was told.
   if (launch.job.result) return std::nullopt;
 
   const std::string own = own_folder(topology, *folder);
   const auto progress = std::make_shared<ScriptProgress>(launch.fresh);
-  return Store{own, progress, progress->next(topology, own), true};
+  return Store{own, progress, progress->next(topology, locate(own, settings)), true};
 }
 
 std::optional<Deployment> deployment_of(const Launch& launch) {

@@ -28,7 +28,7 @@ void check_none_removed(const CheckpointFolder& folder, int jobs) {
   while (!folder.list(name_of_job(place), Kind::finished).empty()) ++place;
   const auto stored = folder.list(name_of_job(place), Kind::checkpoint);
   if (!stored.empty())
-    throw refusal(folder.path_of(stored.front()), "its statement is no longer in the script");
+    throw refusal(folder.address_of(stored.front()), "its statement is no longer in the script");
 }
 
 checkpoints::JobStore store_of(const ScriptProgress::Step& step) {
@@ -41,10 +41,11 @@ std::string own_folder(const Topology& topology, const std::string& folder_addre
   return fmt::format("{}/{:016x}", folder_address, signature_of(topology));
 }
 
-ScriptProgress::Step ScriptProgress::next(const Topology& topology, const std::string& folder_address) {
-  const std::string path = locate(folder_address).path;
+ScriptProgress::Step ScriptProgress::next(const Topology& topology, const Location& location) {
+  const std::string path = location.address();
   if (!folders_.contains(path)) {
-    const auto& folder = folders_.emplace(path, open_checkpoint_folder(folder_address)).first->second;
+    const auto& folder =
+        folders_.emplace(path, std::make_shared<const CheckpointFolder>(location)).first->second;
     if (fresh_) folder->clear();
   }
   Step step{{folders_.at(path), name_of_job(++jobs_)}, signature_of(topology)};

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "clients/files/file_system.hpp"
 #include "weir/runtime.hpp"
 
 namespace weir::session {
@@ -28,7 +29,7 @@ public:
   };
 
   /// Of the script's next job that stores checkpoints. Throws if another job has finished in its place.
-  Step next(const Topology& topology, const std::string& folder_address);
+  Step next(const Topology& topology, const Location& location);
   /// Any thread may call it.
   void finish(const Step& step);
   /// For a script that has reached its end: if every job has finished, the next run starts anew.
@@ -37,7 +38,7 @@ public:
 
 private:
   bool fresh_;
-  /// By path.
+  /// By address.
   std::map<std::string, std::shared_ptr<const CheckpointFolder>> folders_;
   int jobs_ = 0;
   std::atomic<int> finished_jobs_ = 0;
