@@ -110,7 +110,7 @@ TEST_CASE_METHOD(AnyFolder, "a draft shows once it is published, and never once 
   };
   const std::string kept = sealed("in/kept");
   const std::string doomed = sealed("in/a-tag +");
-  (files().*start)(*this / "in/abandoned")->append(std::string(17'000'000, 'x'));
+  (files().*start)(*this / "in/abandoned")->append(std::string(34'000'000, 'x'));
   CHECK(text_in("in").empty());
 
   files().discard_drafts(path(), "tag", Depth::deep);

@@ -80,7 +80,8 @@ public:
 private:
   std::shared_ptr<const WebHdfs> hdfs_;
   Duration lease_;
-  Uploader uploader_{2 * least_piece_size};
+  /// Each append closes the file, which may keep HDFS waiting for half a second.
+  Uploader uploader_{4 * least_piece_size};
 };
 
 }  // namespace

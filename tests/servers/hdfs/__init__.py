@@ -26,6 +26,9 @@ def serve(folder: Path) -> Iterator[int]:
         "dfs.datanode.hostname": HOST,
         "dfs.replication": 1,
         "dfs.namenode.safemode.extension": 0,
+        # Closing a file would otherwise often wait for 400 ms.
+        "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": 20,
+        "dfs.client.block.write.locateFollowingBlock.retries": 12,
         # So that a listing of a few hundred files has pages.
         "dfs.ls.limit": 100,
     }
