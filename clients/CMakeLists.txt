@@ -1,7 +1,8 @@
+find_package(Boost 1.81 REQUIRED)
 find_package(OpenSSL REQUIRED)
 
 weir_layer(clients weir_core weir_hbase_libraries weir_jdbc_libraries weir_kafka_libraries weir_redis_libraries
-           OpenSSL::Crypto)
+           OpenSSL::SSL Boost::headers)
 
 find_package(CURL REQUIRED)
 find_package(pugixml REQUIRED)

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "clients/redis/client.hpp"
 #include "clients/redis/layout.hpp"
 #include "core/errors.hpp"
 #include "core/wording.hpp"
@@ -23,12 +24,12 @@ struct SinkOptions {
   }
 };
 
-/// Each write is a transaction, so that no reader sees half of a row.
 class RedisStore final : public KeyedStore {
 public:
-  RedisStore(const TableSpec& table, const redis::TableOptions& options, const TaskContext& context)
+  RedisStore(const TableSpec& table, const redis::TableOptions& options,
+             std::unique_ptr<redis::Client> client, const TaskContext& context)
       : columns_{table.columns},
-        connection_{options.server},
+        client_{std::move(client)},
         layout_{redis::make_layout(table, options)},
         notify_{context.notify},
         speller_{columns_.size()},
@@ -38,7 +39,6 @@ public:
 
   void apply(const Batch& changes) override {
     redis::Commands commands;
-    commands.add({"MULTI"});
     for (const RowIndex row : changes.rows()) {
       const redis::Row& texts = spell(changes, row);
       if (is_retraction(changes.kind(row))) {
@@ -47,28 +47,21 @@ public:
         report_empty_row(texts);
       }
     }
-    commands.add({"EXEC"});
-    connection_.execute(commands);
+    client_->write(commands);
   }
 
   /// The commands that put it back.
   std::string read_prior(const Batch& changes) override {
     redis::Commands questions;
     for (const RowIndex row : changes.rows()) layout_->ask(questions, spell(changes, row));
-    const std::vector<redis::Reply> replies = connection_.execute(questions);
+    const std::vector<redis::Reply> replies = client_->read(questions);
     redis::Commands prior;
     for (size_t i = 0; i < replies.size(); ++i)
       layout_->restore(prior, *replies[i], spell(changes, changes.rows()[i]));
     return prior.saved();
   }
 
-  void put_back(std::string_view prior) override {
-    redis::Commands commands;
-    commands.add({"MULTI"});
-    commands.add_saved(prior);
-    commands.add({"EXEC"});
-    connection_.execute(commands);
-  }
+  void put_back(std::string_view prior) override { client_->write(redis::Commands::from_saved(prior)); }
 
 private:
   redis::Row& spell(const Batch& changes, RowIndex row) {
@@ -88,7 +81,7 @@ private:
   }
 
   Schema columns_;
-  redis::Connection connection_;
+  std::unique_ptr<redis::Client> client_;
   std::unique_ptr<redis::Layout> layout_;
   std::function<void(std::string)> notify_;
   redis::RowSpeller speller_;
@@ -100,10 +93,12 @@ private:
 
 TableSink redis_sink(const TableSpec& table) {
   const auto options = read_options<SinkOptions>(table.options);
-  const auto connect = [table, common = options.common](const TaskContext& context) {
-    return std::make_unique<RedisStore>(table, common, context);
+  const auto make_store = [table, common = options.common,
+                           connect =
+                               redis::make_connector(options.common.server)](const TaskContext& context) {
+    return std::make_unique<RedisStore>(table, common, connect(), context);
   };
-  return keyed_sink(connect, redis::make_layout(table, options.common)->key(), options.sink);
+  return keyed_sink(make_store, redis::make_layout(table, options.common)->key(), options.sink);
 }
 
 }  // namespace weir

@@ -1,5 +1,6 @@
 #include "sources/redis.hpp"
 
+#include "clients/redis/client.hpp"
 #include "clients/redis/layout.hpp"
 #include "clients/value_text.hpp"
 #include "core/errors.hpp"
@@ -22,17 +23,18 @@ struct SourceOptions {
 
 class RedisLookup final : public LookupClient {
 public:
-  RedisLookup(const TableSpec& table, const redis::TableOptions& options, LookupRequest request)
+  RedisLookup(const TableSpec& table, const redis::TableOptions& options,
+              std::unique_ptr<redis::Client> client, LookupRequest request)
       : columns_{table.columns},
         request_{std::move(request)},
-        connection_{options.server},
+        client_{std::move(client)},
         layout_{redis::make_layout(table, options)},
         speller_{columns_.size()} {}
 
   Found find(const Batch& keys) override {
     redis::Commands questions;
     for (const RowIndex key : keys.rows()) layout_->ask(questions, speller_.spell(keys, key, request_.key));
-    const std::vector<redis::Reply> replies = connection_.execute(questions);
+    const std::vector<redis::Reply> replies = client_->read(questions);
 
     std::vector<ColumnBuilder> builders;
     builders.reserve(request_.columns.size());
@@ -72,7 +74,7 @@ private:
 
   Schema columns_;
   LookupRequest request_;
-  redis::Connection connection_;
+  std::unique_ptr<redis::Client> client_;
   std::unique_ptr<redis::Layout> layout_;
   redis::RowSpeller speller_;
 };
@@ -86,12 +88,14 @@ TableSource redis_source(const TableSpec& table) {
       throw input_error("the column `{}` is {}, which cannot be read from Redis", column.name,
                         column.type.to_string());
   }
-  TableLookup lookup{.only_key = redis::make_layout(table, options.common)->key(),
-                     .cache = options.lookup.cache(),
-                     .max_retries = options.lookup.max_retries(),
-                     .connect = [table, common = options.common](const LookupRequest& request) {
-                       return std::make_unique<RedisLookup>(table, common, request);
-                     }};
+  TableLookup lookup{
+      .only_key = redis::make_layout(table, options.common)->key(),
+      .cache = options.lookup.cache(),
+      .max_retries = options.lookup.max_retries(),
+      .connect = [table, common = options.common,
+                  connect = redis::make_connector(options.common.server)](const LookupRequest& request) {
+        return std::make_unique<RedisLookup>(table, common, connect(), request);
+      }};
   return {.lookup = std::make_shared<const TableLookup>(std::move(lookup))};
 }
 

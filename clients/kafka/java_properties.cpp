@@ -7,7 +7,7 @@
 #include <sstream>
 #include <string_view>
 
-#include "clients/trust_store.hpp"
+#include "clients/tls/key_store.hpp"
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
 
@@ -105,28 +105,26 @@ void translate_login(Properties& properties) {
 }
 
 void translate_trust_store(Properties& properties) {
-  const bool is_pem = ascii::upper(take(properties, "ssl.truststore.type").value_or("")) == "PEM";
+  take(properties, "ssl.truststore.type");  // The file tells its own.
   const std::string password = take(properties, "ssl.truststore.password").value_or("");
-  const auto path = take(properties, "ssl.truststore.location");
-  if (!path) return;
-  if (is_pem) {
-    properties["ssl.ca.location"] = *path;
-  } else {
-    properties["ssl.ca.pem"] = trust_store_as_pem(*path, password);
-  }
+  if (const auto path = take(properties, "ssl.truststore.location"))
+    properties["ssl.ca.pem"] = tls::as_pem(tls::read_trust_store({*path, password}));
 }
 
 void translate_key_store(Properties& properties) {
-  const std::string type = ascii::upper(take(properties, "ssl.keystore.type").value_or(""));
-  const auto path = properties.find("ssl.keystore.location");
-  if (path == properties.end()) return;
-  if (type == "PEM") {
-    properties["ssl.certificate.location"] = properties["ssl.key.location"] = path->second;
-    properties.erase(path);
-  } else if (is_jks(path->second)) {
-    throw input_error("the key store `{}` is in Java's own format", path->second)
-        .hint("convert it with `keytool -importkeystore -deststoretype PKCS12`");
+  const bool is_pem = ascii::upper(take(properties, "ssl.keystore.type").value_or("")) == "PEM";
+  const auto path = take(properties, "ssl.keystore.location");
+  if (!path) return;
+  const std::string password = take(properties, "ssl.keystore.password").value_or("");
+  // Only from a file does librdkafka 2.0 take the certificates that follow the first.
+  if (is_pem) {
+    properties["ssl.certificate.location"] = properties["ssl.key.location"] = *path;
+    return;
   }
+  const tls::Identity identity =
+      tls::read_key_store({*path, password, take(properties, "ssl.key.password").value_or("")});
+  properties["ssl.certificate.pem"] = tls::as_pem(identity.chain);
+  properties["ssl.key.pem"] = tls::as_pem(identity.key);
 }
 
 }  // namespace

@@ -2,10 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <system_error>
-
-#include <sys/socket.h>
 
 #include "core/errors.hpp"
 
@@ -14,25 +10,45 @@ namespace {
 
 /// Refusals that tell of the server's condition, which may pass, and not of the request.
 bool is_transient(std::string_view refusal) {
-  constexpr std::array codes = {"LOADING", "BUSY", "OOM", "READONLY", "MISCONF", "MASTERDOWN", "NOREPLICAS"};
+  constexpr std::array codes = {"LOADING",    "BUSY",       "OOM",         "READONLY", "MISCONF",
+                                "MASTERDOWN", "NOREPLICAS", "CLUSTERDOWN", "TRYAGAIN"};
   return std::ranges::any_of(codes, [&](const char* code) { return refusal.starts_with(code); });
 }
 
-std::string describe_errno() {
-  return errno == EAGAIN ? "no answer in time" : std::generic_category().message(errno);
+Handle<redisContext, redisFree> connect(const HostPort& address, Duration patience) {
+  const timeval timeout{.tv_sec = patience.millis / 1000, .tv_usec = patience.millis % 1000 * 1000};
+  Handle<redisContext, redisFree> context{
+      redisConnectWithTimeout(address.host.c_str(), address.port, timeout)};
+  if (!context) throw std::bad_alloc{};
+  if (context->err != 0 || redisSetTimeout(context.get(), timeout) != REDIS_OK ||
+      redisEnableKeepAlive(context.get()) != REDIS_OK) {
+    throw environment_error("{}", context->errstr);
+  }
+  return context;
 }
 
 }  // namespace
 
-Connection::Connection(const Server& server) : address_{fmt::format("{}:{}", server.host, server.port)} {
-  const timeval timeout{.tv_sec = server.timeout.millis / 1000,
-                        .tv_usec = server.timeout.millis % 1000 * 1000};
-  context_.reset(redisConnectWithTimeout(server.host.c_str(), server.port, timeout));
-  if (!context_) throw std::bad_alloc{};
-  if (context_->err != 0 || redisSetTimeout(context_.get(), timeout) != REDIS_OK ||
-      redisEnableKeepAlive(context_.get()) != REDIS_OK) {
-    fail(context_->errstr);
+std::string_view refusal_in(const redisReply& reply) {
+  if (reply.type == REDIS_REPLY_ERROR) return text_of(reply);
+  for (const redisReply* element : std::span{reply.element, reply.elements}) {
+    if (const std::string_view refusal = refusal_in(*element); !refusal.empty()) return refusal;
   }
+  return {};
+}
+
+auto Connection::naming_server(const auto& step) const {
+  try {
+    return step();
+  } catch (Error& error) {
+    throw std::move(error).within("cannot reach Redis at " + address_);
+  }
+}
+
+Connection::Connection(const Server& server, const HostPort& address)
+    : address_{address.to_string()},
+      context_{naming_server([&] { return connect(address, server.timeout); })},
+      stream_{naming_server([&] { return tls::SocketStream{context_->fd, address.host, server.tls}; })} {
   log_in(server);
 }
 
@@ -50,41 +66,34 @@ void Connection::log_in(const Server& server) {
 
 std::vector<Reply> Connection::execute(const Commands& commands) {
   std::vector<Reply> replies(commands.size());
-  send(commands.bytes());
+  send(commands);
   for (Reply& reply : replies) reply = receive();
-  for (const Reply& reply : replies) require_success(*reply);
+  for (const Reply& reply : replies) {
+    if (const std::string_view refusal = refusal_in(*reply); !refusal.empty()) throw error_for(refusal);
+  }
   return replies;
 }
 
-// hiredis's own writes raise SIGPIPE when the server has gone, which would end the whole process.
-void Connection::send(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t sent = ::send(context_->fd, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) fail(describe_errno());
-    bytes.remove_prefix(std::max<ssize_t>(sent, 0));
-  }
+void Connection::send(const Commands& commands) {
+  naming_server([&] { stream_.send(commands.bytes()); });
 }
 
 Reply Connection::receive() {
-  void* reply = nullptr;
-  if (redisGetReply(context_.get(), &reply) != REDIS_OK) {
-    fail(context_->err == REDIS_ERR_IO ? describe_errno() : context_->errstr);
-  }
-  return Reply{static_cast<redisReply*>(reply)};
+  return naming_server([&] {
+    redisReader* reader = context_->reader;
+    void* reply = nullptr;
+    while (redisReaderGetReply(reader, &reply) == REDIS_OK) {
+      if (reply != nullptr) return Reply{static_cast<redisReply*>(reply)};
+      redisReaderFeed(reader, buffer_.data(), stream_.receive(buffer_));
+    }
+    throw environment_error("{}", reader->errstr);
+  });
 }
 
-void Connection::require_success(const redisReply& reply) const {
-  if (reply.type == REDIS_REPLY_ERROR) {
-    const std::string_view refusal{reply.str, reply.len};
-    throw Error{fmt::format("Redis at {} refused a command: {}", address_, refusal),
-                is_transient(refusal) ? Error::Cause::environment : Error::Cause::input};
-  }
-  // A transaction's failures are among the elements of its reply.
-  for (const redisReply* element : std::span{reply.element, reply.elements}) require_success(*element);
-}
-
-void Connection::fail(std::string_view reason) const {
-  throw environment_error("cannot reach Redis at {}: {}", address_, reason);
+Error Connection::error_for(std::string_view refusal) const {
+  return Error{fmt::format("Redis at {} refused a command: {}", address_, refusal),
+               is_transient(refusal) ? Error::Cause::environment : Error::Cause::input}
+      .hint(refusal.starts_with("MOVED ") ? "this is a cluster: set 'redis-mode' = 'cluster'" : "");
 }
 
 }  // namespace weir::redis

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,39 +8,40 @@
 
 #include "clients/handle.hpp"
 #include "clients/redis/commands.hpp"
-#include "weir/options.hpp"
+#include "clients/redis/server.hpp"
 
 namespace weir::redis {
 
-struct Server {
-  std::string host;
-  int port = 6379;
-  std::string username;
-  std::string password;
-  int database = 0;
-  /// For connecting, and for each read and write.
-  Duration timeout{5000};
-};
-
 using Reply = Handle<redisReply, freeReplyObject>;
 
-/// A blocking connection that pipelines its commands. Every failure is an `Error` that names the server.
+inline std::string_view text_of(const redisReply& reply) { return {reply.str, reply.len}; }
+
+/// The text of the first error in a reply, or among its elements as in a transaction's. Empty if none.
+std::string_view refusal_in(const redisReply& reply);
+
+/// A blocking connection to one server. Every failure is an `Error` that names it, and ends its use.
 class Connection {
 public:
-  explicit Connection(const Server& server);
+  Connection(const Server& server, const HostPort& address);
 
   /// Sends the commands and waits for a reply to each. Throws if any was refused.
   std::vector<Reply> execute(const Commands& commands);
 
+  /// The halves of `execute`, for a caller that keeps several servers busy and judges refusals itself.
+  void send(const Commands& commands);
+  Reply receive();
+  Error error_for(std::string_view refusal) const;
+
 private:
   void log_in(const Server& server);
-  void send(std::string_view bytes);
-  Reply receive();
-  void require_success(const redisReply& reply) const;
-  [[noreturn]] void fail(std::string_view reason) const;
+  /// Runs `step`, and names the server in its error.
+  auto naming_server(const auto& step) const;
 
   std::string address_;
+  /// hiredis connects and parses. Its own reads and writes know no TLS, and raise SIGPIPE.
   Handle<redisContext, redisFree> context_;
+  tls::SocketStream stream_;
+  std::vector<char> buffer_ = std::vector<char>(size_t{16} << 10U);
 };
 
 }  // namespace weir::redis

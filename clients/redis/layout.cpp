@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "clients/value_text.hpp"
-#include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/wording.hpp"
 
 namespace weir::redis {
 namespace {
-
-std::string_view text_of(const redisReply& reply) { return {reply.str, reply.len}; }
 
 void append_escaped(std::string& out, std::string_view text) {
   for (const char c : text) {
@@ -210,21 +207,7 @@ private:
 }  // namespace
 
 void TableOptions::declare(OptionTable& table) {
-  table.add("host", server.host).required().doc("The server's name or address.");
-  table.add("port", server.port).at_least(1).at_most(UINT16_MAX).doc("The server's port.");
-  table.add("username", server.username).doc("The user to log in as.");
-  table.add("password", server.password).doc("The password, if the server wants one.");
-  table.add("database", server.database).at_least(0).doc("The database's number.");
-  table.add("timeout", server.timeout)
-      .at_least(1)
-      .at_most(millis_per_day)
-      .doc("How long to wait for the server.");
-  table
-      .add_custom("redis-mode", "single",
-                  [](std::string_view mode) {
-                    if (mode != "single") throw Error{"weir does not support Redis Cluster or Sentinel"};
-                  })
-      .doc("Clusters and sentinels are refused.");
+  server.declare(table);
   table
       .add("command", structure,
            {{"set", Structure::string},

@@ -59,7 +59,9 @@ TEST_CASE("a trust store made by Java's keytool gives its certificates", "[kafka
   CHECK_THROWS_WITH(trusting("PKCS12", "guess"), Contains("password is wrong"));
   test::write_file(folder / "short", test::read_file(folder / "JKS").substr(0, 100));
   CHECK_THROWS_WITH(trusting("short", ""), Contains("cut short"));
-  CHECK_THROWS_WITH(from_java({{"ssl.keystore.location", folder / "keys"}}), Contains("Java's own format"));
+  CHECK_THROWS_WITH(from_java({{"ssl.keystore.location", folder / "keys"}}),
+                    Contains("password of its key is wrong"));
+  CHECK_THROWS_WITH(from_java({{"ssl.keystore.location", folder / "JKS"}}), Contains("holds no"));
 }
 
 }  // namespace weir::kafka
