@@ -25,12 +25,15 @@ struct Server {
   /// Those of the URL, but for the user and the password.
   Options parameters;
   Duration connect_timeout;
+  /// How long the server may be silent in a statement, unless the URL says. 0: for ever.
+  Duration answer_timeout;
 
   /// "MySQL at db:3306".
   std::string name() const;
 };
 
 /// A blocking connection. Every failure is an `Error` that names the server, and ends its use.
+/// The calling thread must block SIGPIPE, as those of the actors do.
 class Connection {
 public:
   virtual ~Connection() = default;

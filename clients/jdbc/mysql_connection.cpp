@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
+#include <mutex>
 #include <unordered_map>
 
 #include <mariadb/errmsg.h>
@@ -28,6 +30,18 @@ bool is_transient(unsigned code) {
       {ER_CON_COUNT_ERROR, ER_SERVER_SHUTDOWN, ER_LOCK_WAIT_TIMEOUT, ER_LOCK_DEADLOCK, ER_QUERY_INTERRUPTED,
        ER_CONNECTION_KILLED, ER_OPTION_PREVENTS_STATEMENT, ER_READ_ONLY_MODE, ER_DISK_FULL});
   return (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) || std::ranges::count(codes, code) > 0;
+}
+
+/// The library's start has the whole process ignore SIGPIPE, which is not a library's decision.
+MYSQL* new_handle() {
+  static std::once_flag started;
+  std::call_once(started, [] {
+    struct sigaction disposition{};
+    sigaction(SIGPIPE, nullptr, &disposition);
+    mysql_library_init(0, nullptr, nullptr);
+    sigaction(SIGPIPE, &disposition, nullptr);
+  });
+  return mysql_init(nullptr);
 }
 
 unsigned whole_seconds(Duration duration) {
@@ -159,9 +173,10 @@ private:
     set(MYSQL_OPT_PROTOCOL, MYSQL_PROTOCOL_TCP);
     set(MYSQL_OPT_LOCAL_INFILE, 0U);
     set(MYSQL_OPT_CONNECT_TIMEOUT, whole_seconds(server.connect_timeout));
-    if (parameters.socket_timeout.millis > 0) {
-      set(MYSQL_OPT_READ_TIMEOUT, whole_seconds(parameters.socket_timeout));
-      set(MYSQL_OPT_WRITE_TIMEOUT, whole_seconds(parameters.socket_timeout));
+    if (const Duration timeout = parameters.socket_timeout.value_or(server.answer_timeout);
+        timeout.millis > 0) {
+      set(MYSQL_OPT_READ_TIMEOUT, whole_seconds(timeout));
+      set(MYSQL_OPT_WRITE_TIMEOUT, whole_seconds(timeout));
     }
     set_text(MYSQL_SET_CHARSET_NAME, "utf8mb4");
     set_text(MYSQL_INIT_COMMAND, session_settings);
@@ -216,7 +231,7 @@ private:
   std::unordered_map<std::string, Handle<MYSQL_STMT, mysql_stmt_close>> statements_;
   MYSQL_STMT* statement_ = nullptr;
   /// Closed before the statements, which would otherwise first read the rest of an abandoned result.
-  Handle<MYSQL, mysql_close> mysql_{mysql_init(nullptr)};
+  Handle<MYSQL, mysql_close> mysql_{new_handle()};
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ struct MysqlParameters {
   bool use_tls = true;
   bool require_tls = false;
   std::string trusted_certificates;
-  Duration socket_timeout;
+  std::optional<Duration> socket_timeout;
 
   void declare(OptionTable& table);
 };

@@ -4,10 +4,12 @@
 #include <array>
 #include <unordered_map>
 
+#include <poll.h>
 #include <postgresql/libpq-fe.h>
 
 #include "clients/handle.hpp"
 #include "core/ascii.hpp"
+#include "core/calendar.hpp"
 #include "core/errors.hpp"
 
 namespace weir::jdbc {
@@ -40,11 +42,14 @@ Oid type_of(const Cell& cell) {
 
 class PostgresConnection final : public Connection {
 public:
-  explicit PostgresConnection(const Server& server) : name_{server.name()} {
+  explicit PostgresConnection(const Server& server) : name_{server.name()}, timeout_{server.answer_timeout} {
     const auto parameters = read_options<PostgresParameters>(server.parameters);
+    if (const auto seconds = parameters.socket_timeout_seconds) timeout_ = {*seconds * millis_per_second};
     log_in(server, parameters);
     PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
-    check(Result{PQexec(connection_.get(), session_settings)});
+    PQsetnonblocking(connection_.get(), 1);
+    require(PQsendQuery(connection_.get(), session_settings));
+    finish_statement();
     if (parameters.schema.empty()) return;
     const Cell schema{Cell::Kind::text, parameters.schema};
     execute("SELECT set_config('search_path', $1, false)", {&schema, 1});
@@ -52,7 +57,7 @@ public:
 
   void execute(const std::string& sql, std::span<const Cell> parameters) override {
     send(sql, parameters);
-    while (const Result result{PQgetResult(connection_.get())}) check(result);
+    finish_statement();
   }
 
   void query(const std::string& sql, std::span<const Cell> parameters) override {
@@ -61,8 +66,7 @@ public:
   }
 
   bool read_row(Cells& out) override {
-    while (const Result result{PQgetResult(connection_.get())}) {
-      check(result);
+    while (const Result result = next_result()) {
       if (PQntuples(result.get()) == 0) continue;
       for (int i = 0; i < PQnfields(result.get()); ++i) {
         out.add({PQgetisnull(result.get(), 0, i) != 0 ? Cell::Kind::null : Cell::Kind::text,
@@ -109,10 +113,8 @@ private:
         throw input_error("PostgreSQL cannot hold the zero character in {}", quoted_excerpt(cell.text));
       values_.push_back(cell.kind == Cell::Kind::null ? nullptr : cell.text.data());
     }
-    if (PQsendQueryPrepared(connection_.get(), name.c_str(), static_cast<int>(values_.size()), values_.data(),
-                            nullptr, nullptr, 0) == 0) {
-      fail(Error::Cause::environment);
-    }
+    require(PQsendQueryPrepared(connection_.get(), name.c_str(), static_cast<int>(values_.size()),
+                                values_.data(), nullptr, nullptr, 0));
   }
 
   /// The name of the prepared statement.
@@ -121,10 +123,41 @@ private:
     if (is_new) {
       std::vector<Oid> types(parameters.size());
       std::ranges::transform(parameters, types.begin(), type_of);
-      check(Result{PQprepare(connection_.get(), entry->second.c_str(), sql.c_str(),
-                             static_cast<int>(types.size()), types.data())});
+      require(PQsendPrepare(connection_.get(), entry->second.c_str(), sql.c_str(),
+                            static_cast<int>(types.size()), types.data()));
+      finish_statement();
     }
     return entry->second;
+  }
+
+  void finish_statement() {
+    while (next_result()) {
+    }
+  }
+
+  /// Null after the last of a statement. libpq's own waits have no limit, so the waiting is done here.
+  Result next_result() {
+    while (PQisBusy(connection_.get()) != 0) {
+      const int unsent = PQflush(connection_.get());
+      require(unsent >= 0 ? 1 : 0);
+      // A flush also takes in what the server has sent.
+      if (PQisBusy(connection_.get()) == 0) break;
+      await_socket(unsent > 0 ? POLLIN | POLLOUT : POLLIN);
+      require(PQconsumeInput(connection_.get()));
+    }
+    Result result{PQgetResult(connection_.get())};
+    if (result) check(result);
+    return result;
+  }
+
+  void await_socket(short events) const {
+    pollfd socket{.fd = PQsocket(connection_.get()), .events = events};
+    if (poll(&socket, 1, timeout_.millis > 0 ? static_cast<int>(timeout_.millis) : -1) == 0)
+      throw environment_error("no answer in {} s", timeout_.millis / millis_per_second).within(name_);
+  }
+
+  void require(int success) const {
+    if (success == 0) fail(Error::Cause::environment);
   }
 
   void check(const Result& result) const {
@@ -143,6 +176,7 @@ private:
   }
 
   std::string name_;
+  Duration timeout_;
   Handle<PGconn, PQfinish> connection_;
   std::unordered_map<std::string, std::string> statements_;
   std::vector<const char*> values_;
@@ -156,6 +190,7 @@ void PostgresParameters::declare(OptionTable& table) {
   table.add("sslmode", tls_mode);
   table.add("ssl", verify_tls);
   table.add("sslrootcert", trusted_certificates);
+  table.add("socketTimeout", socket_timeout_seconds).at_least(0).at_most(millis_per_day / millis_per_second);
   ignore_parameters(table, {"connectTimeout", "defaultRowFetchSize", "loginTimeout", "reWriteBatchedInserts",
                             "stringtype", "tcpKeepAlive"});
 }

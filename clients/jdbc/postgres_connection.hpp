@@ -11,6 +11,7 @@ struct PostgresParameters {
   std::string tls_mode;
   bool verify_tls = false;
   std::string trusted_certificates;
+  std::optional<int> socket_timeout_seconds;
 
   void declare(OptionTable& table);
 };

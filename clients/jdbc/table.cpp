@@ -36,7 +36,7 @@ void TableOptions::declare(OptionTable& table) {
   table.add("connection.max-retry-timeout", connect_timeout)
       .at_least(millis_per_second)
       .at_most(millis_per_day)
-      .doc("How long to wait for a connection.");
+      .doc("How long to wait for a connection, and for the answer to a write or a lookup.");
 }
 
 Table::Table(const TableSpec& spec, const TableOptions& options)
@@ -48,7 +48,7 @@ Table::Table(const TableSpec& spec, const TableOptions& options)
       quoted_name_{dialect().quote_table(options.table_name)} {
   server_.username = options.username.value_or(server_.username);
   server_.password = options.password.value_or(server_.password);
-  server_.connect_timeout = options.connect_timeout;
+  server_.connect_timeout = server_.answer_timeout = options.connect_timeout;
   if (columns_.empty()) throw Error{"it has no physical columns"};
   for (const Field& column : columns_) {
     if (!dialect().supports(column.type)) {
@@ -57,6 +57,12 @@ Table::Table(const TableSpec& spec, const TableOptions& options)
     }
     quoted_columns_.push_back(dialect().quote_column(column.name));
   }
+}
+
+std::unique_ptr<Connection> Table::connect_to_scan() const {
+  Server server = server_;
+  server.answer_timeout = {};
+  return dialect().connect(server);
 }
 
 std::vector<int> Table::all_columns() const {

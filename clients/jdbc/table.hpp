@@ -30,6 +30,8 @@ public:
 
   const Dialect& dialect() const { return *server_.dialect; }
   std::unique_ptr<Connection> connect() const { return dialect().connect(server_); }
+  /// With no time-out but the URL's, since a server may need long to find the next row.
+  std::unique_ptr<Connection> connect_to_scan() const;
   const std::string& name() const { return name_; }
   const std::vector<int>& key() const { return key_; }
   std::vector<int> all_columns() const;

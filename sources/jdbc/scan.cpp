@@ -84,7 +84,7 @@ struct Progress {
 class QueryReader final : public SplitReader {
 public:
   QueryReader(std::shared_ptr<const Plan> plan, const Split& split, RowIndex max_rows)
-      : plan_{std::move(plan)}, max_rows_{max_rows}, connection_{plan_->table->connect()} {
+      : plan_{std::move(plan)}, max_rows_{max_rows}, connection_{plan_->table->connect_to_scan()} {
     const auto query = plan_->queries.find(split.name);
     if (query == plan_->queries.end()) throw cannot_resume();
     connection_->query(query->second.sql, Cells::list(query->second.parameters.bytes()));
