@@ -13,8 +13,8 @@ namespace {
 
 using Name = CheckpointFolder::Name;
 
-constexpr auto kind_words =
-    std::to_array<std::string_view>({"partial", "checkpoint", "committed", "undo", "finished", "leased"});
+constexpr auto kind_words = std::to_array<std::string_view>(
+    {"partial", "checkpoint", "committed", "undo", "finished", "spill", "leased"});
 
 std::string text_of(const Name& name) {
   return fmt::format("{}.{}{}{}.{}", name.job, name.number, name.writer.empty() ? "" : ".", name.writer,

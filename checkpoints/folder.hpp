@@ -24,6 +24,8 @@ public:
     undo,
     /// Empty. Says that the job has ended and committed everything. Its number tells which job that was.
     finished,
+    /// Output that a sink has prepared for the checkpoint of its number.
+    spill,
     /// Empty. See `LeaseMark`. Its number is the length of the lease, in milliseconds.
     leased,
   };

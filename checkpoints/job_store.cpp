@@ -41,9 +41,9 @@ std::shared_ptr<const Checkpoint> JobStore::latest(
 void JobStore::rewind(uint64_t number) {
   folder_->confirm_lock();
   next_number_ = number + 1;
-  for (const Kind kind : {Kind::partial, Kind::checkpoint, Kind::undo}) {
+  for (const Kind kind : {Kind::partial, Kind::checkpoint, Kind::spill, Kind::undo}) {
     for (const auto& name : folder_->list(job_, kind)) {
-      if (kind == Kind::checkpoint && name.number <= number) break;
+      if ((kind == Kind::checkpoint || kind == Kind::spill) && name.number <= number) break;
       if (kind == Kind::undo && name.number < number) break;
       folder_->files().remove(folder_->path_of(name));
       folder_->sync();
@@ -87,7 +87,7 @@ void JobStore::mark_finished(uint64_t number) const {
 
 void JobStore::remove_before(uint64_t number) const {
   const auto names = folder_->list();
-  for (const Kind kind : {Kind::checkpoint, Kind::undo, Kind::committed}) {
+  for (const Kind kind : {Kind::checkpoint, Kind::undo, Kind::spill, Kind::committed}) {
     for (const auto& name : names) {
       if (name.job == job_ && name.kind == kind && name.number < number)
         folder_->files().remove(folder_->path_of(name));

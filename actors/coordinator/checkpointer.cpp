@@ -4,6 +4,7 @@
 
 #include "actors/hosts/host.hpp"
 #include "checkpoints/matching.hpp"
+#include "checkpoints/spill.hpp"
 #include "checkpoints/undo_log.hpp"
 #include "core/errors.hpp"
 #include "core/random_tag.hpp"
@@ -81,7 +82,12 @@ void Checkpointer::recover_sinks(const std::shared_ptr<Post>& post) const {
     TaskContext context = make_context(job_, task, post);
     context.state = &state;
     const std::unique_ptr<SinkWriter> writer = sink->make_writer(context);
-    writer->use_checkpoints({record->tag, [](std::string_view) {}});
+    writer->use_checkpoints({.tag = record->tag,
+                             .log_undo = [](std::string_view) {},
+                             .read_spilled =
+                                 [&](std::string_view name) {
+                                   return checkpoints::read_spilled(*options.folder, options.job, name);
+                                 }});
     for (const std::string& prepared : record->prepared) writer->commit(prepared);
     checkpoints::replay_undo_logs(*options.folder, options.job, record->tag, manifest_.number,
                                   [&](std::string_view undone) { writer->undo(undone); });

@@ -1,5 +1,9 @@
 #include "actors/hosts/sink_host.hpp"
 
+#include <fmt/core.h>
+
+#include "checkpoints/spill.hpp"
+
 namespace weir::actors {
 
 void SinkHost::receive(const Start& start) {
@@ -10,10 +14,22 @@ void SinkHost::receive(const Start& start) {
   if (!options) return;
   if (start.checkpoint) last_barrier_ = start.checkpoint->manifest().number;
   undo_log_.emplace(options->folder, options->job, start.record->tag, plan().partition).start(last_barrier_);
-  writer().use_checkpoints({start.record->tag, [this](std::string_view record) {
-                              undo_log_->append(record);
-                              job().await_lease();
-                            }});
+  writer().use_checkpoints(lend(*options, start.record->tag));
+}
+
+SinkCheckpoints SinkHost::lend(const CheckpointOptions& options, const std::string& tag) {
+  const auto log_undo = [this](std::string_view record) {
+    undo_log_->append(record);
+    job().await_lease();
+  };
+  const auto spill = [this, &options, tag](std::string_view bytes) {
+    return checkpoints::spill(*options.folder, options.job, last_barrier_ + 1,
+                              fmt::format("{}-{}-{}", tag, plan().partition, spills_++), bytes);
+  };
+  const auto read_spilled = [&options](std::string_view name) {
+    return checkpoints::read_spilled(*options.folder, options.job, name);
+  };
+  return {tag, log_undo, spill, read_spilled};
 }
 
 void SinkHost::receive(Tick /*tick*/) {

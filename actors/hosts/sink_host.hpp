@@ -37,6 +37,8 @@ private:
   /// written in between, the input has paused.
   enum class PauseProbe : uint8_t { none, sent, overtaken };
 
+  /// `options` must outlive the result.
+  SinkCheckpoints lend(const CheckpointOptions& options, const std::string& tag);
   void handle(const Inputs::Rows& rows);
   void handle(Progress progress);
   void handle(Barrier barrier);
@@ -51,6 +53,7 @@ private:
   std::unique_ptr<SinkWriter> writer_;
   std::deque<Prepared> uncommitted_;
   BarrierId last_barrier_ = 0;
+  uint64_t spills_ = 0;
   Millis watermark_ = start_of_time;
   PauseProbe probe_ = PauseProbe::none;
   /// From the start until the end or a stop.

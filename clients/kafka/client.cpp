@@ -110,6 +110,13 @@ PartitionList list_of(const Offsets& offsets) {
   return list;
 }
 
+Error::Cause cause_of(rd_kafka_resp_err_t code) {
+  const bool is_denied = code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED ||
+                         code == RD_KAFKA_RESP_ERR_GROUP_AUTHORIZATION_FAILED ||
+                         code == RD_KAFKA_RESP_ERR_TRANSACTIONAL_ID_AUTHORIZATION_FAILED;
+  return is_denied ? Error::Cause::input : Error::Cause::environment;
+}
+
 void check_properties(const Properties& properties) { configure(properties); }
 
 Client::Client(rd_kafka_type_t type, const ClientConfig& config)
@@ -226,8 +233,9 @@ rd_kafka_resp_err_t Client::persist(const std::function<rd_kafka_resp_err_t(int)
 
 Error Client::failure(std::string_view action, rd_kafka_resp_err_t code) const {
   const std::string trouble = log_->last();
-  return environment_error("cannot {} Kafka at {}: {}{}", action, property("bootstrap.servers"),
-                           rd_kafka_err2str(code), trouble.empty() ? "" : "; " + trouble);
+  return Error{fmt::format("cannot {} Kafka at {}: {}{}", action, property("bootstrap.servers"),
+                           rd_kafka_err2str(code), trouble.empty() ? "" : "; " + trouble),
+               cause_of(code)};
 }
 
 }  // namespace weir::kafka

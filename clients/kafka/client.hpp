@@ -28,6 +28,8 @@ using Queue = Handle<rd_kafka_queue_t, rd_kafka_queue_destroy>;
 using PartitionList = Handle<rd_kafka_topic_partition_list_t, rd_kafka_topic_partition_list_destroy>;
 
 PartitionList list_of(const Offsets& offsets);
+/// A missing right does not come by waiting.
+Error::Cause cause_of(rd_kafka_resp_err_t code);
 
 struct ClientConfig {
   /// As librdkafka spells them.

@@ -1,10 +1,25 @@
 #include "clients/kafka/partition_consumer.hpp"
 
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
 #include <utility>
 
 #include "core/errors.hpp"
 
 namespace weir::kafka {
+
+void for_each_header(const Record& record,
+                     const std::function<void(std::string_view, std::optional<std::string_view>)>& take) {
+  rd_kafka_headers_t* headers = nullptr;
+  if (rd_kafka_message_headers(record.get(), &headers) != RD_KAFKA_RESP_ERR_NO_ERROR) return;
+  const char* name = nullptr;
+  const void* value = nullptr;
+  size_t size = 0;
+  for (size_t i = 0; rd_kafka_header_get_all(headers, i, &name, &value, &size) == RD_KAFKA_RESP_ERR_NO_ERROR;
+       ++i)
+    take(name, bytes_at(value, size));
+}
 
 PartitionConsumer::PartitionConsumer(const Client& client, Partition partition, int64_t offset,
                                      std::function<void()> on_arrival)
@@ -50,9 +65,10 @@ void PartitionConsumer::accept(Record message, std::vector<Record>& records) {
     return;
   }
   if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-    throw environment_error("cannot read topic `{}`, partition {}, from Kafka at {}: {}", partition_.topic,
+    throw Error{fmt::format("cannot read topic `{}`, partition {}, from Kafka at {}: {}", partition_.topic,
                             partition_.index, client_.property("bootstrap.servers"),
-                            rd_kafka_message_errstr(message.get()));
+                            rd_kafka_message_errstr(message.get())),
+                cause_of(message->err)};
   }
   position_ = message->offset + 1;
   ++taken_since_empty_.records;
@@ -66,6 +82,28 @@ void PartitionConsumer::resume_fetching() {
   const Amount taken = std::exchange(taken_since_empty_, {});
   if (taken.records >= capacity_.records || taken.bytes >= capacity_.bytes) {
     rd_kafka_seek(topic_.get(), partition_.index, position_, 0);
+  }
+}
+
+void read_partition(const Client& client, const Partition& partition, int64_t end,
+                    const std::function<void(const Record&)>& take) {
+  std::mutex mutex;
+  std::condition_variable arrival;
+  bool has_arrived = false;
+  PartitionConsumer consumer{client, partition, Client::earliest, [&] {
+                               const std::scoped_lock lock{mutex};
+                               has_arrived = true;
+                               arrival.notify_one();
+                             }};
+  while (true) {
+    const std::vector<Record> records = consumer.take(4096);
+    for (const Record& record : records) take(record);
+    if (consumer.position() >= end || consumer.at_end()) return;
+    if (!records.empty()) continue;
+    std::unique_lock lock{mutex};
+    if (!arrival.wait_for(lock, std::chrono::minutes{1}, [&] { return std::exchange(has_arrived, false); }))
+      throw client.failure(fmt::format("read topic `{}` from", partition.topic),
+                           RD_KAFKA_RESP_ERR__TIMED_OUT);
   }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "clients/kafka/client.hpp"
@@ -9,6 +11,21 @@ namespace weir::kafka {
 
 /// It must not outlive its client.
 using Record = Handle<rd_kafka_message_t, rd_kafka_message_destroy>;
+
+/// Nothing stands for null, which is not the same as empty.
+inline std::optional<std::string_view> bytes_at(const void* data, size_t size) {
+  if (data == nullptr) return std::nullopt;
+  return std::string_view{static_cast<const char*>(data), size};
+}
+inline std::optional<std::string_view> key_of(const Record& record) {
+  return bytes_at(record->key, record->key_len);
+}
+inline std::optional<std::string_view> value_of(const Record& record) {
+  return bytes_at(record->payload, record->len);
+}
+void for_each_header(
+    const Record& record,
+    const std::function<void(std::string_view name, std::optional<std::string_view> value)>& take);
 
 /// Reads one partition, with no consumer group. librdkafka fetches ahead on its own threads, into a queue of
 /// limited size. The client needs `enable.partition.eof`, and must outlive this.
@@ -50,5 +67,9 @@ private:
   bool at_end_ = false;
   std::vector<rd_kafka_message_t*> messages_;
 };
+
+/// Gives `take` a partition's records from its start, until it has passed `end` or there are no more. Blocks.
+void read_partition(const Client& client, const Partition& partition, int64_t end,
+                    const std::function<void(const Record&)>& take);
 
 }  // namespace weir::kafka

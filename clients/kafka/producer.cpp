@@ -138,8 +138,9 @@ void Producer::commit_transaction(const std::string& group, const Offsets& offse
 void Producer::require(rd_kafka_error_t* outcome, std::string_view action) const {
   const Handle<rd_kafka_error_t, rd_kafka_error_destroy> error{outcome};
   if (!error) return;
-  throw environment_error("cannot {} in Kafka at {}: {}", action, client_.property("bootstrap.servers"),
-                          rd_kafka_error_string(error.get()));
+  throw Error{fmt::format("cannot {} in Kafka at {}: {}", action, client_.property("bootstrap.servers"),
+                          rd_kafka_error_string(error.get())),
+              cause_of(rd_kafka_error_code(error.get()))};
 }
 
 }  // namespace weir::kafka

@@ -52,13 +52,17 @@ int key_column(const Schema& columns, const std::string& name, const std::string
   return static_cast<int>(column - columns.begin());
 }
 
-/// A schema registry's subject is named after the topic, unless the user names it.
-FormatChoice with_subject(FormatChoice format, const std::vector<std::string>& topics, const char* suffix) {
-  const bool is_named =
-      format.options.find("subject") != nullptr || format.options.find("schema-registry.subject") != nullptr;
-  if (format.name.ends_with("avro-confluent") && topics.size() == 1 && !is_named) {
-    format.options.set({"subject", topics.front() + suffix, format.span});
+/// Sets what Flink's formats assume for Kafka, unless the user has: a schema registry's subject is named
+/// after the topic, and CSV has plain decimals, which in files it has not.
+FormatChoice with_defaults(FormatChoice format, const std::vector<std::string>& topics, const char* suffix) {
+  const auto assume = [&](const char* key, std::string value) {
+    if (format.options.find(key) == nullptr) format.options.set({key, std::move(value), format.span});
+  };
+  if (format.name.ends_with("avro-confluent") && topics.size() == 1 &&
+      format.options.find("schema-registry.subject") == nullptr) {
+    assume("subject", topics.front() + suffix);
   }
+  if (format.name == "csv") assume("write-bigdecimal-in-scientific-notation", "false");
   return format;
 }
 
@@ -108,7 +112,7 @@ void TableOptions::complete(const TableSpec& table, Flavor flavor) {
 
 std::optional<RecordPart> TableOptions::key_part(const Schema& columns) const {
   if (!key_format) return std::nullopt;
-  RecordPart part{with_subject(*key_format, topics, "-key")};
+  RecordPart part{with_defaults(*key_format, topics, "-key")};
   for (const std::string& name : key_fields) {
     part.columns.push_back(key_column(columns, name, key_prefix));
     part.fields.push_back({name.substr(key_prefix.size()), columns[part.columns.back()].type});
@@ -117,7 +121,7 @@ std::optional<RecordPart> TableOptions::key_part(const Schema& columns) const {
 }
 
 RecordPart TableOptions::value_part(const Schema& columns) const {
-  RecordPart part{with_subject(format ? *format : *value_format, topics, "-value")};
+  RecordPart part{with_defaults(format ? *format : *value_format, topics, "-value")};
   for (int column = 0; column < std::ssize(columns); ++column) {
     if (!value_has_key && std::ranges::count(key_fields, columns[column].name) > 0) continue;
     part.columns.push_back(column);

@@ -1,12 +1,18 @@
 #include "sinks/kafka/transactional_writer.hpp"
 
+#include <utility>
+
 #include "core/errors.hpp"
 #include "core/random_tag.hpp"
+#include "core/reconnecting.hpp"
 #include "sinks/kafka/epoch.hpp"
 
 namespace weir::kafka {
 namespace {
 
+/// An epoch of this size ends, and is spilled. That also keeps each transaction far from its time-out.
+constexpr size_t spilled_size = size_t{8} << 20U;
+/// For a job with nowhere to spill.
 constexpr size_t largest_epoch = size_t{512} << 20U;
 
 ClientConfig with_properties(ClientConfig config, Properties properties) {
@@ -15,7 +21,8 @@ ClientConfig with_properties(ClientConfig config, Properties properties) {
   return config;
 }
 
-/// The transactions of one writer, over all runs of its job.
+/// The transactions of one writer, over all runs of its job. Each call may be repeated on a new ledger,
+/// whatever became of it on one that failed.
 class Ledger {
 public:
   Ledger(const SinkOptions& options, const TaskContext& context, std::string_view tag, int writer)
@@ -53,7 +60,7 @@ public:
 private:
   void send(const Epoch& epoch) {
     producer_.begin_transaction();
-    epoch.for_each_record([&](const OutgoingRecord& record) { producer_.send(record); });
+    for_each_record(epoch.records, [&](const OutgoingRecord& record) { producer_.send(record); });
     producer_.commit_transaction(name_, {{marker_, epoch.number}});
     last_ = epoch.number;
   }
@@ -70,55 +77,67 @@ public:
   TransactionalWriter(SinkOptions options, const RecordEncoding& encoding, TaskContext context)
       : options_{std::move(options)}, context_{std::move(context)}, encoder_{encoding} {}
 
-  void use_checkpoints(const SinkCheckpoints& checkpoints) override { tag_ = checkpoints.tag; }
+  void use_checkpoints(const SinkCheckpoints& checkpoints) override { checkpoints_ = checkpoints; }
 
   void write(const Batch& batch) override {
-    if (!last_prepared_) start();
+    if (!last_epoch_) start();
     encoder_.encode(batch, [&](const OutgoingRecord& record) { append_record(records_, record); });
+    if (checkpoints_.spill && records_.size() >= spilled_size)
+      spilled_.push_back(checkpoints_.spill(end_epoch()));
     if (records_.size() > largest_epoch) {
-      throw input_error("the Kafka records of one checkpoint exceed the limit of {} MB", largest_epoch >> 20U)
-          .hint("shorten 'execution.checkpointing.interval'");
+      throw input_error("the Kafka records that wait for their transaction exceed the limit of {} MB",
+                        largest_epoch >> 20U)
+          .hint("set 'execution.checkpointing.dir', where they can wait on disk");
     }
   }
 
   std::string prepare() override {
-    if (records_.empty()) return {};
-    std::string prepared = Epoch{context_.partition, ++*last_prepared_, records_}.serialize();
-    records_.clear();
-    return prepared;
+    return describe_epochs(std::exchange(spilled_, {}), records_.empty() ? "" : end_epoch());
   }
 
   void commit(std::string_view prepared) override {
-    if (prepared.empty()) return;
-    const Epoch epoch = Epoch::parse(prepared);
-    ledger_of(static_cast<int>(epoch.writer)).commit(epoch);
+    for_each_epoch(prepared, checkpoints_, [&](const Epoch& epoch) {
+      ledger_of(static_cast<int>(epoch.writer)).run([&](Ledger& ledger) { ledger.commit(epoch); });
+    });
   }
 
 private:
   // Not in the constructor: a writer that recovers must find the markers as they were left.
   void start() {
-    if (tag_.empty()) {
-      tag_ = random_tag();
+    if (checkpoints_.tag.empty()) {
+      checkpoints_.tag = random_tag();
       if (context_.partition == 0) {
         context_.notify(
             "the job stores no checkpoints, so running it again repeats its Kafka records; "
             "set 'execution.checkpointing.interval' and 'execution.checkpointing.dir'");
       }
     }
-    last_prepared_ = ledger_of(context_.partition).start();
+    last_epoch_ = ledger_of(context_.partition).run([](Ledger& ledger) { return ledger.start(); });
   }
 
-  Ledger& ledger_of(int writer) {
-    return ledgers_.try_emplace(writer, options_, context_, tag_, writer).first->second;
+  std::string end_epoch() {
+    std::string bytes = Epoch{context_.partition, ++*last_epoch_, records_}.serialize();
+    records_.clear();
+    return bytes;
+  }
+
+  Reconnecting<Ledger>& ledger_of(int writer) {
+    const auto open = [this, writer] {
+      return std::make_unique<Ledger>(options_, context_, checkpoints_.tag, writer);
+    };
+    return ledgers_.try_emplace(writer, open, RetryPolicy{RetryPolicy::outlasting_a_restart, context_.notify})
+        .first->second;
   }
 
   SinkOptions options_;
   TaskContext context_;
   RecordEncoder encoder_;
-  std::string tag_;
+  SinkCheckpoints checkpoints_;
   /// Only its own, unless it recovers the sink.
-  std::map<int, Ledger> ledgers_;
-  std::optional<int64_t> last_prepared_;
+  std::map<int, Reconnecting<Ledger>> ledgers_;
+  std::optional<int64_t> last_epoch_;
+  /// Since the last barrier.
+  std::vector<std::string> spilled_;
   std::string records_;
 };
 

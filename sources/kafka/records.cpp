@@ -17,16 +17,10 @@ Message copy_payload(const void* data, size_t size, char*& cursor) {
 
 ListRef copy_headers(const Record& record, std::vector<Records::Header>& out) {
   ListRef list{.first = static_cast<RowIndex>(out.size())};
-  rd_kafka_headers_t* headers = nullptr;
-  if (rd_kafka_message_headers(record.get(), &headers) != RD_KAFKA_RESP_ERR_NO_ERROR) return list;
-  const char* name = nullptr;
-  const void* value = nullptr;
-  size_t size = 0;
-  for (; rd_kafka_header_get_all(headers, list.size, &name, &value, &size) == RD_KAFKA_RESP_ERR_NO_ERROR;
-       ++list.size) {
-    Records::Header& header = out.emplace_back(name);
-    if (value != nullptr) header.value.emplace(static_cast<const char*>(value), size);
-  }
+  for_each_header(record, [&](std::string_view name, std::optional<std::string_view> value) {
+    out.push_back({std::string{name}, std::optional<std::string>{value}});
+    ++list.size;
+  });
   return list;
 }
 
