@@ -28,6 +28,8 @@ EVENTS = 2_000_000
 SINK_ROWS = 300_000
 COLUMNS = "id BIGINT, name VARCHAR(40), price DECIMAL(12, 2), ts TIMESTAMP(3)"
 KEYED_COLUMNS = f"{COLUMNS}, PRIMARY KEY (id) NOT ENFORCED"
+BID_COLUMNS = """auction BIGINT, bidder BIGINT, price BIGINT, channel STRING, url STRING, ts TIMESTAMP(3),
+    extra STRING"""
 SERVER_TABLE = "DROP TABLE IF EXISTS target; CREATE TABLE target ({}, PRIMARY KEY (id));"
 
 
@@ -110,13 +112,11 @@ class Bench:
 
     def source(self) -> bool:
         """Flink is not charged for planning and starting, which a job over an empty topic shows."""
-        columns = "auction BIGINT, bidder BIGINT, price BIGINT, channel STRING, url STRING, ts TIMESTAMP(3), extra STRING"
 
         def bids(topic: str) -> str:
             bounds = "'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset'"
-            return (
-                f"CREATE TABLE bids ({columns}) WITH ({kafka_options(topic)}, 'format' = 'json', {bounds});"
-            )
+            options = f"{kafka_options(topic)}, 'format' = 'json', {bounds}"
+            return f"CREATE TABLE bids ({BID_COLUMNS}) WITH ({options});"
 
         def job(topic: str) -> str:
             query = "SELECT auction, COUNT(*) AS bids, SUM(price) AS total FROM bids GROUP BY auction;"
@@ -149,7 +149,8 @@ class Bench:
         sink = SINKS[name]
         script = f"""
             SET 'pipeline.object-reuse' = 'true';
-            CREATE TABLE given ({COLUMNS}) WITH ('connector' = 'filesystem', 'path' = '{self.rows}', 'format' = 'csv');
+            CREATE TABLE given ({COLUMNS})
+              WITH ('connector' = 'filesystem', 'path' = '{self.rows}', 'format' = 'csv');
             CREATE TABLE target ({sink.columns}) WITH ({sink.options()});
             INSERT INTO target SELECT {sink.selected} FROM given;"""
 
@@ -178,13 +179,16 @@ class Bench:
         topic = kafka_options(f"ticks-{os.getpid()}") + ", 'format' = 'json'"
         feed = f"""
             CREATE TABLE numbers (n BIGINT) WITH ('connector' = 'datagen', 'rows-per-second' = '10000',
-              'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '{10_000 * (settle_seconds + seconds)}');
+              'fields.n.kind' = 'sequence', 'fields.n.start' = '1',
+              'fields.n.end' = '{10_000 * (settle_seconds + seconds)}');
             CREATE TABLE ticks (n BIGINT) WITH ({topic}, 'properties.linger.ms' = '0');
             INSERT INTO ticks SELECT * FROM numbers;"""
         job = f"""
             CREATE TABLE ticks (n BIGINT, made TIMESTAMP_LTZ(3) METADATA FROM 'timestamp')
-              WITH ({topic}, 'scan.startup.mode' = 'earliest-offset', 'properties.allow.auto.create.topics' = 'true');
-            CREATE TABLE seen (n BIGINT PRIMARY KEY NOT ENFORCED, made TIMESTAMP_LTZ(3)) WITH ({redis_options()});
+              WITH ({topic}, 'scan.startup.mode' = 'earliest-offset',
+                    'properties.allow.auto.create.topics' = 'true');
+            CREATE TABLE seen (n BIGINT PRIMARY KEY NOT ENFORCED, made TIMESTAMP_LTZ(3))
+              WITH ({redis_options()});
             INSERT INTO seen SELECT * FROM ticks;"""
         redis("FLUSHALL")
         log = self.rows.with_name("monitor")

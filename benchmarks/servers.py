@@ -13,12 +13,14 @@ def address(name: str) -> str:
 
 
 def kafka_options(topic: str, connector: str = "kafka") -> str:
-    return f"'connector' = '{connector}', 'topic' = '{topic}', 'properties.bootstrap.servers' = '{address('kafka')}'"
+    brokers = address("kafka")
+    return f"'connector' = '{connector}', 'topic' = '{topic}', 'properties.bootstrap.servers' = '{brokers}'"
 
 
 def sql_options(server: str, table: str) -> str:
     url = f"jdbc:{'postgresql' if server == 'postgres' else 'mysql'}://{address(server)}/weir"
-    return f"'connector' = 'jdbc', 'url' = '{url}', 'table-name' = '{table}', 'username' = 'weir', 'password' = 'weir'"
+    login = "'username' = 'weir', 'password' = 'weir'"
+    return f"'connector' = 'jdbc', 'url' = '{url}', 'table-name' = '{table}', {login}"
 
 
 def hbase_options(table: str) -> str:

@@ -91,22 +91,4 @@ TEST_CASE("Avro files are not written", "[avro]") {
       Contains("writing Avro files is not supported"));
 }
 
-TEST_CASE("every type is written byte for byte as Flink does, and read back", "[kafka]") {
-  const KafkaTopic topic;
-  const std::string format = GENERATE("json", "avro");
-  std::string options = fmt::format("'key.format' = '{0}', 'value.format' = '{0}'", format);
-  if (format == "avro") options += ", 'value.avro.timestamp_mapping.legacy' = 'false'";
-  const std::string folder = project_path("tests/connectors/flink/");
-  const std::string script =
-      replaced(replaced(read_file(folder + "sample.sql"), "$topic", topic.options()), "$format", options);
-
-  std::string records;
-  for (const std::string& line : run_sql(script).table()) records += line + '\n';
-  CHECK(records == read_file(folder + format + ".csv"));
-
-  const std::string tables = script.substr(0, script.find("INSERT INTO"));
-  CHECK(run_sql(tables + "SELECT * FROM encoded WHERE words IS NOT NULL;").table() ==
-        run_sql(tables + "SELECT * FROM sample_rows;").table());
-}
-
 }  // namespace weir::test

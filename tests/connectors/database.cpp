@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "clients/jdbc/url.hpp"
-#include "core/secrets.hpp"
 #include "core/wording.hpp"
+#include "tests/support/server_control.hpp"
 
 namespace weir::test {
 
@@ -15,9 +15,7 @@ Database::Database(Kind kind) : kind_{kind} {
   connection_ = server.dialect->connect(server);
 }
 
-std::string Database::address() const {
-  return expand_environment(is_postgres() ? "${env:WEIR_TEST_POSTGRES}" : "${env:WEIR_TEST_MARIADB}");
-}
+std::string Database::address() const { return server_address(is_postgres() ? "postgres" : "mariadb"); }
 
 std::string Database::url() const {
   return fmt::format("jdbc:{}://{}/weir", is_postgres() ? "postgresql" : "mysql", address());

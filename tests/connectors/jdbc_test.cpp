@@ -1,5 +1,7 @@
 #include "sinks/jdbc.hpp"
 
+#include <csignal>
+
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
@@ -7,6 +9,7 @@
 #include "tests/connectors/database.hpp"
 #include "tests/connectors/servers.hpp"
 #include "tests/support/changelog.hpp"
+#include "tests/support/files.hpp"
 
 namespace weir::test {
 namespace {
@@ -184,10 +187,13 @@ TEST_CASE("a writer outlives its connection, and can undo what it wrote", "[jdbc
           .write({.changes = ChangeSet::upserts()})
           .make_writer({.notify = [&](std::string text) { notices.push_back(std::move(text)); }});
   writer->use_checkpoints({.log_undo = [&](std::string_view logged) { record = logged; }});
+  // The runtime would call the writer on a thread that blocks this signal.
+  const auto disposition = std::signal(SIGPIPE, SIG_IGN);
   database.drop_other_connections();
 
   writer->write(changelog({Type::bigint(), Type::string()}, "-D 9007199254740993 b | +U 2 x | +I 3 y"));
   writer->prepare();
+  std::signal(SIGPIPE, disposition);
   CHECK(database.rows("SELECT * FROM t") == Lines{"2|x", "3|y", "9007199254740992|a"});
   REQUIRE(notices.size() == 1);
   CHECK_THAT(notices.front(), Contains("trying again (1 of 15)"));
@@ -216,6 +222,32 @@ TEST_CASE("what a database cannot do is an error that names it", "[jdbc]") {
   CHECK_THAT(error(url(scheme + port.address() + "/weir")), Contains("at " + port.address()));
   const std::string variable = database.is_postgres() ? "POSTGRES" : "MARIADB";
   CHECK(error(url(scheme + "${env:WEIR_TEST_" + variable + "}/weir"), "VALUES ('a')").empty());
+}
+
+TEST_CASE("a server that does not answer is given up on", "[jdbc]") {
+  Database database{GENERATE(mariadb, postgres)};
+  database.create("t", "n INT");
+  database.execute("START TRANSACTION");
+  database.execute(database.is_postgres() ? "LOCK TABLE t" : "LOCK TABLES t WRITE");
+  const std::string options = database.options("t") + ", 'sink.max-retries' = '0', ";
+  const auto silence = Contains(database.is_postgres() ? "no answer in 1 s" : "timed out");
+  CHECK_THAT(sql_error(table("n INT", options + "'connection.max-retry-timeout' = '1 s'") +
+                       "INSERT INTO t VALUES (1);"),
+             silence);
+  const std::string url =
+      database.url() + (database.is_postgres() ? "?socketTimeout=1" : "?socketTimeout=1000");
+  CHECK_THAT(sql_error(table("n INT", options + "'url' = '" + url + "'") + "SELECT * FROM t;"), silence);
+}
+
+TEST_CASE("the example reads MySQL in both modes", "[jdbc]") {
+  Database database{mariadb};
+  database.create("sales", "id BIGINT PRIMARY KEY, city VARCHAR(100), amount DECIMAL(10, 2)",
+                  "(1, 'Rome', 3.25), (2, 'Oslo', 12.50), (3, 'Oslo', 0.25), (4, 'Lima', 0)");
+  std::string script = read_file(project_path("examples/mysql_source.sql"));
+  script = replaced(replaced(script, "localhost:3306", database.address()), "${env:MYSQL_PASSWORD}", "weir");
+  CHECK(run_sql(script).changes == Lines{"+I,Oslo,2,12.75", "+I,Rome,1,3.25"});
+  CHECK(run_sql(script.substr(0, script.rfind("SET "))).changes ==
+        Lines{"+I,Rome,1,3.25", "+I,Oslo,1,12.50", "-U,Oslo,1,12.50", "+U,Oslo,2,12.75"});
 }
 
 TEST_CASE("a URL decides about TLS", "[jdbc]") {

@@ -6,19 +6,12 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "clients/files/file_system.hpp"
 #include "tests/cli/weir_process.hpp"
 #include "tests/connectors/servers.hpp"
 
 namespace weir::test {
 namespace {
-
-void wait_until(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes{1};
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) FAIL("waited for a minute");
-    std::this_thread::sleep_for(std::chrono::milliseconds{2});
-  }
-}
 
 int64_t sum_of(const kafka::Offsets& offsets) {
   int64_t sum = 0;
@@ -29,9 +22,13 @@ int64_t sum_of(const kafka::Offsets& offsets) {
 /// A job that copies numbers from one topic to another.
 class Copying {
 public:
-  void feed(int count) {
+  explicit Copying(std::string interval = "20ms") : interval_{std::move(interval)} {}
+
+  /// Each number is followed by `padding` bytes.
+  void feed(int count, size_t padding = 0) {
     std::vector<KafkaRecord> records;
-    for (; count > 0; --count, ++fed_) records.push_back({std::to_string(fed_), fed_ % 4});
+    for (; count > 0; --count, ++fed_)
+      records.push_back({fmt::format("{},{}", fed_, std::string(padding, 'x')), fed_ % 4});
     input_.send(records);
   }
 
@@ -39,7 +36,7 @@ public:
                          std::chrono::milliseconds delay) const {
     const int64_t before = output_size();
     const auto weir = start(guarantee, parallelism);
-    wait_until([&] { return output_size() > before; });
+    REQUIRE(eventually([&] { return output_size() > before; }));
     std::this_thread::sleep_for(delay);
     weir->signal(SIGKILL);
     weir->wait();
@@ -48,13 +45,13 @@ public:
   /// Runs the job until its group has read all input, and checks that no number is lost.
   void finish(const std::string& guarantee) const {
     const auto weir = start(guarantee, 1);
-    wait_until([&] { return group_has_read_all(); });
+    REQUIRE(eventually([&] { return group_has_read_all(); }));
     weir->signal(SIGTERM);
     const WeirProcess::Ending ending = weir->wait();
     INFO(ending.errors);
     CHECK(ending.status == 0);
     // Brokers mark a transaction's end a moment after they confirm it.
-    wait_until([&] { return std::ranges::min(copies()) > 0; });
+    REQUIRE(eventually([&] { return std::ranges::min(copies()) > 0; }));
   }
 
   /// How often a reader of committed records sees each number.
@@ -64,18 +61,26 @@ public:
     return counts;
   }
 
+  size_t spilled_files() const {
+    const Location folder = locate(folder_.path());
+    return std::ranges::count_if(folder.files->list(folder.path),
+                                 [](const FileStatus& file) { return file.path.ends_with(".spill"); });
+  }
+
 private:
   std::unique_ptr<WeirProcess> start(const std::string& guarantee, int parallelism) const {
     const std::string script = fmt::format(
-        "CREATE TABLE i (n INT) WITH ({}, 'format' = 'csv', 'scan.bounded.mode' = 'unbounded', "
+        "CREATE TABLE i (n INT, padding STRING) WITH ({}, 'format' = 'csv', 'scan.bounded.mode' = "
+        "'unbounded', "
         "'properties.group.id' = '{}');"
-        "CREATE TABLE o (n INT) WITH ({}, 'format' = 'csv', 'key.format' = 'csv', 'key.fields' = 'n', "
+        "CREATE TABLE o (n INT, padding STRING) WITH ({}, 'format' = 'csv', 'key.format' = 'csv', "
+        "'key.fields' = 'n', "
         "'sink.delivery-guarantee' = '{}', 'sink.transactional-id-prefix' = 'copy', "
         "'properties.transaction.timeout.ms' = '3000');"
         "INSERT INTO o SELECT * FROM i;",
         input_.options(), input_.name(), output_.options(), guarantee);
     return std::make_unique<WeirProcess>(
-        std::vector<std::string>{"run", "-", "-Dexecution.checkpointing.interval=20ms",
+        std::vector<std::string>{"run", "-", "-Dexecution.checkpointing.interval=" + interval_,
                                  "-Dexecution.checkpointing.dir=" + folder_.path(),
                                  "-Dparallelism.default=" + std::to_string(parallelism)},
         script);
@@ -89,6 +94,7 @@ private:
     return sum_of(observer_.committed(observer_.partitions_of(input_.name()))) == fed_;
   }
 
+  std::string interval_;
   KafkaTopic input_;
   KafkaTopic output_;
   kafka::Client observer_{RD_KAFKA_CONSUMER,
@@ -114,6 +120,18 @@ TEST_CASE("a job that is killed as it writes to Kafka keeps its guarantee", "[ka
   }
   job.feed(10);
   job.finish(guarantee);
+  if (guarantee == "exactly-once") CHECK(std::ranges::max(job.copies()) == 1);
+}
+
+TEST_CASE("records that were spilled are sent once, be it after a crash", "[kafka][crash]") {
+  const std::string guarantee = GENERATE("exactly-once", "at-least-once");
+  Copying job{"2s"};
+  job.feed(4000, 10'000);
+  job.kill_after_output("exactly-once", 1, {});
+  CHECK(job.spilled_files() > 0);
+  job.feed(10);
+  job.finish(guarantee);
+  CHECK(job.spilled_files() == 0);
   if (guarantee == "exactly-once") CHECK(std::ranges::max(job.copies()) == 1);
 }
 

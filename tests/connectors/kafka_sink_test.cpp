@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "sinks/kafka/epoch.hpp"
 #include "tests/connectors/servers.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/sql.hpp"
@@ -134,6 +135,50 @@ TEST_CASE("upsert-kafka writes each key's net change, and a tombstone for a dele
       "GROUP BY word HAVING COUNT(*) < 3; SELECT * FROM t;";
   CHECK(run_sql(script).table() == Lines{"a,2"});
   CHECK(entries(topic) == Lines{"a=a,2", "b=NULL"});
+}
+
+TEST_CASE("upsert-kafka puts back the keys that were written after the last checkpoint", "[kafka]") {
+  const KafkaTopic topic;
+  const std::string counts =
+      table("times BIGINT PRIMARY KEY NOT ENFORCED, words BIGINT",
+            topic.options("upsert-kafka") + json_parts + ", 'sink.buffer-flush.max-rows' = '1'");
+  run_sql(counts + "INSERT INTO t VALUES (2, 98), (7, 7); INSERT INTO t VALUES (2, 99);");
+  const TemporaryFolder folder;
+  const auto count_counts = [&](const std::string& words) {
+    write_file(folder / "words.csv", words);
+    return sql_error(fmt::format("{} CREATE TABLE w (word STRING, n INT) WITH ('connector' = 'filesystem', "
+                                 "'format' = 'csv', 'path' = '{}');"
+                                 "INSERT INTO t SELECT times, COUNT(*) FROM (SELECT SUM(n) AS times FROM w "
+                                 "GROUP BY word) GROUP BY times;",
+                                 counts, folder / "words.csv"),
+                     {{"execution.checkpointing.dir", folder / "state"}});
+  };
+  const auto rows = [&] { return run_sql(counts + "SELECT * FROM t;").table(); };
+
+  // The bad row is far enough on that the first have reached Kafka when it fails the job.
+  std::string words = "a,1\na,1\nc,3\n";
+  for (int row = 0; row < 1'000'000; ++row) words += row % 100 == 0 ? "b,1000\n" : "b,0\n";
+  REQUIRE_THAT(count_counts(words + "b,bad\n"), Contains("bad"));
+  REQUIRE_THAT(rows(),
+               Catch::VectorContains<std::string>("2,1") && Catch::VectorContains<std::string>("3,1"));
+
+  CHECK(count_counts("a,1\n").empty());
+  CHECK(rows() == Lines{"1,1", "2,99", "7,7"});
+}
+
+TEST_CASE("the Kafka records in a checkpoint of format 1 are read", "[kafka]") {
+  using namespace std::string_view_literals;
+  // Writer 2, epoch 3; the topic `t`, no key, the value `v`, the time 5 and no headers.
+  constexpr auto stored =
+      "\2\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\1\0\0\0t\xFF\xFF\xFF\xFF\1\0\0\0v\5\0\0\0\0\0\0\0\0\0\0\0"sv;
+  Lines found;
+  kafka::for_each_epoch(stored, {}, [&](const kafka::Epoch& epoch) {
+    kafka::for_each_record(epoch.records, [&](const kafka::OutgoingRecord& record) {
+      found.push_back(fmt::format("{} {} {} {} {} {}", epoch.writer, epoch.number, record.topic,
+                                  record.key.value_or("NULL"), record.value.value(), record.timestamp));
+    });
+  });
+  CHECK(found == Lines{"2 3 t NULL v 5"});
 }
 
 TEST_CASE("a record that cannot be delivered fails the job", "[kafka]") {

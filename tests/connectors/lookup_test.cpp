@@ -94,7 +94,7 @@ TEST_CASE("a lookup join reads what was written to Redis", "[redis]") {
   const auto script = [&](std::string_view table, std::string_view options, std::string_view rows,
                           std::string_view query) {
     return fmt::format("{} CREATE TABLE r ({}) WITH ({}{}); INSERT INTO r VALUES {}; {};", orders, table,
-                       redis.options(), options, rows, query);
+                       RedisDatabase::options(), options, rows, query);
   };
   const std::string join = "SELECT name, v FROM orders o JOIN r FOR SYSTEM_TIME AS OF o.now ON ";
   CHECK(run_sql(script("id INT PRIMARY KEY NOT ENFORCED, v TIMESTAMP(3), b BOOLEAN", "",
@@ -130,7 +130,8 @@ TEST_CASE("the example goes from Kafka through a lookup and a window to Redis", 
   const KafkaTopic topic;
   topic.send({{"1,12.50,2024-05-01 09:00:07"}, {"2,0.25,2024-05-01 09:00:59"}, {"3,1,2024-05-01 09:01:00"}});
   run_sql(replaced(example("lookup_to_redis.sql", topic, database),
-                   "'connector' = 'redis',\n  'host' = 'localhost',\n  'port' = '6379'", redis.options()));
+                   "'connector' = 'redis',\n  'host' = 'localhost',\n  'port' = '6379'",
+                   RedisDatabase::options()));
   CHECK(redis.strings({"ZRANGE", "revenue:2024-05-01 09:00", "0", "-1", "WITHSCORES"}) ==
         Lines{"Oslo", "12.75"});
   CHECK(redis.strings({"ZRANGE", "revenue:2024-05-01 09:01", "0", "-1", "WITHSCORES"}) ==

@@ -25,9 +25,9 @@ TEST_CASE("an update overwrites a hash, and NULL removes its field", "[redis]") 
   RedisDatabase redis;
   const SqlSettings settings{{"weir.batch.max-rows", GENERATE("1", "100")}};
   const auto write = [&](std::string_view query) {
-    return run_sql(
-        writing(redis.options() + ", 'key-prefix' = 'p:'", "id INT, s STRING, d DECIMAL(4, 2)", "id", query),
-        settings);
+    return run_sql(writing(RedisDatabase::options() + ", 'key-prefix' = 'p:'",
+                           "id INT, s STRING, d DECIMAL(4, 2)", "id", query),
+                   settings);
   };
   write("VALUES (1, 'old', 1.5), (2, 'a\r\nb %s', 2), (1, '', 3)");
   CHECK(redis.hashes() ==
@@ -41,7 +41,7 @@ TEST_CASE("an update overwrites a hash, and NULL removes its field", "[redis]") 
 
 TEST_CASE("different keys never share a name", "[redis]") {
   RedisDatabase redis;
-  run_sql(writing(redis.options(), "a STRING, b STRING, n INT", "a, b",
+  run_sql(writing(RedisDatabase::options(), "a STRING, b STRING, n INT", "a, b",
                   R"(VALUES ('x:y', 'z', 1), ('x', 'y:z', 2), ('x\', 'y:z', 3))"));
   CHECK(redis.hashes() ==
         Hashes{{R"(x\:y:z)", {{"n", "1"}}}, {"x:y:z", {{"n", "2"}}}, {R"(x\\:y:z)", {{"n", "3"}}}});
@@ -49,7 +49,7 @@ TEST_CASE("different keys never share a name", "[redis]") {
 
 TEST_CASE("a table that is all key keeps its key as fields", "[redis]") {
   RedisDatabase redis;
-  run_sql(writing(redis.options(), "t TIME, n INT", "t, n", "VALUES (TIME '10:30:00', 1)"));
+  run_sql(writing(RedisDatabase::options(), "t TIME, n INT", "t, n", "VALUES (TIME '10:30:00', 1)"));
   CHECK(redis.hashes() == Hashes{{"10:30:00:1", {{"t", "10:30:00"}, {"n", "1"}}}});
 }
 
@@ -64,8 +64,8 @@ TEST_CASE("keys that were written after the last checkpoint are put back when a 
                     "'path' = '{}');",
                     folder / "words.csv") +
             writing(
-                redis.options() + ", 'sink.buffer-flush.max-rows' = '1'", "times BIGINT, words BIGINT",
-                "times",
+                RedisDatabase::options() + ", 'sink.buffer-flush.max-rows' = '1'",
+                "times BIGINT, words BIGINT", "times",
                 "SELECT times, COUNT(*) FROM (SELECT SUM(n) AS times FROM w GROUP BY word) GROUP BY times"),
         {{"execution.checkpointing.dir", folder / "state"}});
   };
@@ -88,7 +88,7 @@ TEST_CASE("each command takes back what its query retracts", "[redis]") {
             "CREATE TABLE r ({}) WITH ({}, 'command' = '{}', 'key-prefix' = '{}:', 'ttl' = '100', "
             "'sink.buffer-flush.max-rows' = '1'); INSERT INTO r SELECT {} FROM (SELECT w, COUNT(*) AS n "
             "FROM (VALUES ('a'), ('b'), ('a'), ('c'), ('b')) AS t (w) GROUP BY w) WHERE n = 1;",
-            columns, redis.options(), command, command, values),
+            columns, RedisDatabase::options(), command, command, values),
         {{"weir.batch.max-rows", "1"}});
   };
   CHECK(write("set", "k STRING, v BIGINT", "w, n").empty());
@@ -112,9 +112,9 @@ TEST_CASE("a Redis user logs in with a password", "[redis]") {
   RedisDatabase redis;
   redis.call({"ACL", "SETUSER", "writer", "on", ">secret", "~*", "+@all"});
   const auto error = [&](const std::string& password) {
-    return sql_error(writing(
-        redis.options() + ", 'database' = '2', 'username' = 'writer', 'password' = '" + password + "'",
-        "k INT, v INT", "k", "VALUES (1, 2)"));
+    return sql_error(writing(RedisDatabase::options() +
+                                 ", 'database' = '2', 'username' = 'writer', 'password' = '" + password + "'",
+                             "k INT, v INT", "k", "VALUES (1, 2)"));
   };
   CHECK_THAT(error("guess"), Contains("WRONGPASS"));
   CHECK(error("secret").empty());
@@ -128,12 +128,12 @@ TEST_CASE("what Redis cannot do is an error that names it", "[redis]") {
     return sql_error(writing(options, "k INT, v INT", "k", "VALUES (1, 2)"));
   };
   redis.call({"SET", "1", "not a hash"});
-  CHECK_THAT(error(redis.options()), Contains("WRONGTYPE"));
+  CHECK_THAT(error(RedisDatabase::options()), Contains("WRONGTYPE"));
 
   const ClosedPort port;
   CHECK_THAT(error(fmt::format("'connector' = 'redis', 'host' = '127.0.0.1', 'port' = '{}'", port.number())),
              Contains("cannot reach Redis at " + port.address()));
-  CHECK_THAT(sql_error("CREATE TABLE r WITH (" + redis.options() + ") AS SELECT 1 AS n;"),
+  CHECK_THAT(sql_error("CREATE TABLE r WITH (" + RedisDatabase::options() + ") AS SELECT 1 AS n;"),
              Contains("needs a primary key"));
 }
 
@@ -168,12 +168,12 @@ TEST_CASE("100,000 events go from Kafka through a two-level GROUP BY into Redis"
           'connector' = 'kafka', 'topic' = '{}', 'properties.bootstrap.servers' = '{}', 'format' = 'json',
           'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset');)",
                                            topic.name(), KafkaTopic::broker());
-    run_sql(
-        source + writing(redis.options() + ", 'key-prefix' = 'clicks:', 'sink.buffer-flush.max-rows' = '100'",
-                         "clicks BIGINT, users BIGINT", "clicks",
-                         "SELECT clicks, COUNT(*) FROM (SELECT COUNT(*) AS clicks FROM events GROUP BY "
-                         "user_id) GROUP BY clicks"),
-        {{"parallelism.default", parallelism}});
+    run_sql(source + writing(RedisDatabase::options() +
+                                 ", 'key-prefix' = 'clicks:', 'sink.buffer-flush.max-rows' = '100'",
+                             "clicks BIGINT, users BIGINT", "clicks",
+                             "SELECT clicks, COUNT(*) FROM (SELECT COUNT(*) AS clicks FROM events GROUP BY "
+                             "user_id) GROUP BY clicks"),
+            {{"parallelism.default", parallelism}});
     CHECK(redis.hashes() == expected);
   }
 }

@@ -1,6 +1,5 @@
 #include "tests/connectors/servers.hpp"
 
-#include <cstdlib>
 #include <random>
 #include <stdexcept>
 #include <thread>
@@ -11,6 +10,7 @@
 #include <unistd.h>
 
 #include "clients/kafka/partition_consumer.hpp"
+#include "tests/support/server_control.hpp"
 
 namespace weir::test {
 namespace {
@@ -21,16 +21,44 @@ void require(bool condition, const std::string& complaint) {
   if (!condition) throw std::runtime_error{complaint};
 }
 
-std::string address_from(const char* variable) {
-  const char* address = std::getenv(variable);
-  require(address != nullptr, fmt::format("{} is not set: run this under tests/servers/run", variable));
-  return address;
+HostPort address_of(const std::string& server) { return HostPort::parse(server_address(server)).value(); }
+
+std::string redis_options(const std::string& server) {
+  const HostPort address = address_of(server);
+  return fmt::format("'connector' = 'redis', 'host' = '{}', 'port' = '{}'", address.host, address.port);
 }
 
-redis::Server redis_server() {
-  const std::string address = address_from("WEIR_TEST_REDIS");
-  const size_t colon = address.find(':');
-  return {.host = address.substr(0, colon), .port = std::stoi(address.substr(colon + 1))};
+redis::Reply call_on(redis::Connection& connection, std::initializer_list<std::string_view> words) {
+  redis::Commands commands;
+  commands.add(words);
+  return std::move(connection.execute(commands).front());
+}
+
+std::vector<std::string> strings_in(const redis::Reply& reply) {
+  std::vector<std::string> result;
+  for (const redisReply* element : std::span{reply->element, reply->elements})
+    result.emplace_back(redis::text_of(*element));
+  return result;
+}
+
+RedisHashes hashes_on(redis::Connection& connection) {
+  RedisHashes all;
+  for (const std::string& name : strings_in(call_on(connection, {"KEYS", "*"}))) {
+    const auto words = strings_in(call_on(connection, {"HGETALL", name}));
+    for (size_t i = 0; i < words.size(); i += 2) all[name][words[i]] = words[i + 1];
+  }
+  return all;
+}
+
+/// The owner of each range of slots, by its first slot.
+std::map<size_t, HostPort> slot_owners() {
+  const redis::Reply ranges = redis_call(address_of("redis_cluster"), {"CLUSTER", "SLOTS"});
+  std::map<size_t, HostPort> owners;
+  for (const redisReply* range : std::span{ranges->element, ranges->elements}) {
+    const redisReply& node = *range->element[2];
+    owners[range->element[0]->integer] = {node.element[0]->str, static_cast<int>(node.element[1]->integer)};
+  }
+  return owners;
 }
 
 kafka::ClientConfig producer_config(kafka::Properties properties) {
@@ -53,6 +81,15 @@ ClosedPort::ClosedPort() : socket_{socket(AF_INET, SOCK_STREAM, 0)} {
 
 ClosedPort::~ClosedPort() { close(socket_); }
 
+bool eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes{1};
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds{2});
+  }
+  return true;
+}
+
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   require(text.find(from) != std::string::npos, "the text lacks " + from);
   for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
@@ -61,9 +98,9 @@ std::string replaced(std::string text, const std::string& from, const std::strin
   return text;
 }
 
-std::string schema_registry() { return address_from("WEIR_TEST_SCHEMA_REGISTRY"); }
+std::string schema_registry() { return server_address("schema_registry"); }
 
-std::string KafkaTopic::broker() { return address_from("WEIR_TEST_KAFKA"); }
+std::string KafkaTopic::broker() { return server_address("kafka"); }
 
 KafkaTopic::KafkaTopic(const std::string& prefix, kafka::Properties producer_properties)
     : name_{fmt::format("{}-{}", prefix, std::random_device{}())},
@@ -96,22 +133,13 @@ std::vector<KafkaRecord> KafkaTopic::records() const {
       RD_KAFKA_CONSUMER,
       {{{"bootstrap.servers", broker()}, {"enable.partition.eof", "true"}, {"fetch.wait.max.ms", "5"}},
        patience_millis}};
-  const auto copy = [](const void* data, size_t size) -> std::optional<std::string> {
-    if (data == nullptr) return std::nullopt;
-    return std::string{static_cast<const char*>(data), size};
-  };
+  using Text = std::optional<std::string>;
   std::vector<KafkaRecord> all;
   for (const kafka::Partition& partition : client.partitions_of(name_)) {
-    kafka::PartitionConsumer consumer{client, partition, kafka::Client::earliest, [] {}};
-    while (!consumer.at_end()) {
-      const std::vector<kafka::Record> taken = consumer.take(4096);
-      for (const kafka::Record& record : taken) {
-        all.push_back({copy(record->payload, record->len), partition.index,
-                       copy(record->key, record->key_len),
-                       rd_kafka_message_timestamp(record.get(), nullptr)});
-      }
-      if (taken.empty()) std::this_thread::sleep_for(std::chrono::milliseconds{1});
-    }
+    kafka::read_partition(client, partition, INT64_MAX, [&](const kafka::Record& record) {
+      all.push_back({Text{kafka::value_of(record)}, partition.index, Text{kafka::key_of(record)},
+                     rd_kafka_message_timestamp(record.get(), nullptr)});
+    });
   }
   return all;
 }
@@ -123,33 +151,40 @@ std::string KafkaTopic::options(const std::string& connector) const {
       connector, name_, broker());
 }
 
-RedisDatabase::RedisDatabase() : server_{redis_server()}, connection_{server_} { call({"FLUSHALL"}); }
-
-std::string RedisDatabase::options() const {
-  return fmt::format("'connector' = 'redis', 'host' = '{}', 'port' = '{}'", server_.host, server_.port);
+redis::Reply redis_call(const HostPort& server, std::initializer_list<std::string_view> words) {
+  redis::Connection connection{{}, server};
+  return call_on(connection, words);
 }
 
+RedisHashes redis_hashes(const std::string& address) {
+  redis::Connection connection{{}, HostPort::parse(address).value()};
+  return hashes_on(connection);
+}
+
+RedisDatabase::RedisDatabase() : connection_{{}, address_of("redis")} { call({"FLUSHALL"}); }
+
+std::string RedisDatabase::options() { return redis_options("redis"); }
+
 redis::Reply RedisDatabase::call(std::initializer_list<std::string_view> words) {
-  redis::Commands commands;
-  commands.add(words);
-  return std::move(connection_.execute(commands).front());
+  return call_on(connection_, words);
 }
 
 std::vector<std::string> RedisDatabase::strings(std::initializer_list<std::string_view> words) {
-  const redis::Reply reply = call(words);
-  std::vector<std::string> result;
-  for (const redisReply* element : std::span{reply->element, reply->elements}) {
-    result.emplace_back(element->str, element->len);
-  }
-  return result;
+  return strings_in(call(words));
 }
 
-RedisDatabase::Hashes RedisDatabase::hashes() {
-  Hashes all;
-  for (const std::string& name : strings({"KEYS", "*"})) {
-    const auto words = strings({"HGETALL", name});
-    for (size_t i = 0; i < words.size(); i += 2) all[name][words[i]] = words[i + 1];
-  }
+RedisHashes RedisDatabase::hashes() { return hashes_on(connection_); }
+
+std::string RedisCluster::options() { return redis_options("redis_cluster") + ", 'redis-mode' = 'cluster'"; }
+
+HostPort RedisCluster::owner_of(size_t slot) {
+  const auto owners = slot_owners();
+  return std::prev(owners.upper_bound(slot))->second;
+}
+
+RedisHashes RedisCluster::hashes() {
+  RedisHashes all;
+  for (const auto& [slot, owner] : slot_owners()) all.merge(redis_hashes(owner.to_string()));
   return all;
 }
 

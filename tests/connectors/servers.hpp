@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -28,6 +29,9 @@ private:
   int socket_;
   int number_ = 0;
 };
+
+/// Whether `condition` comes to hold within a minute.
+bool eventually(const std::function<bool()>& condition);
 
 /// `text` with `to` for each `from`, of which it must have some: for pointing a script at a test's server.
 std::string replaced(std::string text, const std::string& from, const std::string& to);
@@ -65,24 +69,36 @@ private:
   kafka::Client producer_;
 };
 
+/// The fields of each hash, by its name.
+using RedisHashes = std::map<std::string, std::map<std::string, std::string>>;
+
+redis::Reply redis_call(const HostPort& server, std::initializer_list<std::string_view> words);
+RedisHashes redis_hashes(const std::string& address);
+
 /// The server's first database, emptied.
 class RedisDatabase {
 public:
-  using Hash = std::map<std::string, std::string>;
-  using Hashes = std::map<std::string, Hash>;
+  using Hashes = RedisHashes;
 
   RedisDatabase();
 
   /// The options of a table that writes to it.
-  std::string options() const;
+  static std::string options();
   redis::Reply call(std::initializer_list<std::string_view> words);
   /// Of a command whose reply is a list.
   std::vector<std::string> strings(std::initializer_list<std::string_view> words);
   Hashes hashes();
 
 private:
-  redis::Server server_;
   redis::Connection connection_;
+};
+
+/// Tests share it, and keep apart by the prefixes of their keys.
+struct RedisCluster {
+  static std::string options();
+  static HostPort owner_of(size_t slot);
+  /// Of all masters.
+  static RedisHashes hashes();
 };
 
 }  // namespace weir::test

@@ -30,6 +30,6 @@ def obey(request: str, folders: dict[str, Path]) -> str:
 def serve_while(command: subprocess.Popen[bytes], listener: socket.socket, folders: dict[str, Path]) -> None:
     """Answers requests until the command ends."""
     with os.fdopen(os.pidfd_open(command.pid)) as ended:
-        while listener in select.select([ended, listener], [], [])[0]:
+        while listener.fileno() in select.select([ended.fileno(), listener.fileno()], [], [])[0]:
             with listener.accept()[0] as test:
                 test.sendall(obey(test.recv(1024).decode().strip(), folders).encode())

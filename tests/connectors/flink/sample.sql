@@ -1,5 +1,5 @@
 -- Writes a row of each type's odd values, and one of NULLs, to the Kafka topic and in the format that
--- stand for $topic and $format. Then it shows the records. Each FORMAT.csv here is what Flink 2.2.0 showed,
+-- stand for $topic and $format. Then it shows the records. The folder `recorded` has what Flink 2.2.0 showed,
 -- with its Kafka connector 5.0.0, for a topic of four partitions.
 
 CREATE TABLE encoded (

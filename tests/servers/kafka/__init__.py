@@ -44,7 +44,9 @@ def properties(folder: Path, ports: dict[str, int]) -> dict[str, object]:
         "controller.quorum.voters": f"1@{HOST}:{ports['CONTROLLER']}",
         "controller.listener.names": "CONTROLLER",
         "listeners": ",".join(f"{name}://{HOST}:{port}" for name, port in ports.items()),
-        "listener.security.protocol.map": ",".join(f"{name}:{name.replace('CONTROLLER', 'PLAINTEXT')}" for name in ports),
+        "listener.security.protocol.map": ",".join(
+            f"{name}:{name.replace('CONTROLLER', 'PLAINTEXT')}" for name in ports
+        ),
         "log.dirs": folder / "data",
         # A broker that was killed cannot come back before its session has ended.
         "broker.session.timeout.ms": 4000,
