@@ -35,6 +35,7 @@ public:
   void move_right() { cursor_ += at_end() ? 0 : 1; }
   void move_to_line_start() { cursor_ = line_start(cursor_); }
   void move_to_line_end() { cursor_ = line_end(cursor_); }
+  void move_to_end() { cursor_ = text_.size(); }
   /// False if there is no such line.
   bool move_up();
   bool move_down();

@@ -8,7 +8,7 @@
 #include <histedit.h>
 
 #include "cli/shell/completer.hpp"
-#include "cli/shell/draft.hpp"
+#include "cli/shell/edit_buffer.hpp"
 #include "cli/shell/history_file.hpp"
 #include "cli/shell/statements.hpp"
 #include "clients/handle.hpp"
@@ -71,6 +71,7 @@ public:
     entered_.reset();
     while (!entered_) {
       el_resize(editor());
+      buffer_.forget_folds();
       if (int size = 0; el_wgets(editor(), &size) == nullptr) return std::nullopt;
     }
     if (!is_blank(*entered_)) {
@@ -128,29 +129,18 @@ private:
   }
 
   Outcome perform(Outcome (Libedit::*action)(Draft&)) {
-    Draft edited = draft();
+    Draft edited = buffer_.get();
     return (this->*action)(edited);
   }
 
   Outcome perform(void (Draft::*edit)()) {
-    Draft edited = draft();
+    Draft edited = buffer_.get();
     (edited.*edit)();
     return show(edited);
   }
 
-  Draft draft() const {
-    const LineInfoW& line = *el_wline(editor());
-    return {{line.buffer, line.lastchar}, static_cast<size_t>(line.cursor - line.buffer)};
-  }
-
-  Outcome show(const Draft& draft) const {
-    const LineInfoW& line = *el_wline(editor());
-    const auto size = static_cast<int>(line.lastchar - line.buffer);
-    const std::wstring shown = draft.shown();
-    el_cursor(editor(), size);
-    el_deletestr(editor(), size);
-    el_winsertstr(editor(), shown.c_str());
-    el_cursor(editor(), static_cast<int>(draft.shown_cursor() - shown.size()));
+  Outcome show(const Draft& draft) {
+    buffer_.set(draft);
     return CC_REFRESH;
   }
 
@@ -170,29 +160,41 @@ private:
   /// again. That is the one moment to print above them.
   const wchar_t* prompt() {
     if (above_) Terminal::draw("\r\x1b[J" + *std::exchange(above_, std::nullopt));
-    return earlier_lines_.empty() ? L"weir> " : Draft::margin.data();
+    return earlier_lines_.empty() && buffer_.shows_first_line() ? L"weir> " : Draft::margin.data();
   }
 
   bool next_key(wchar_t& key) {
     using Kind = Terminal::Event::Kind;
     while (!terminal_.is_closing()) {
       if (const std::optional<Key> typed = terminal_.keyboard().take()) {
-        is_pasting_ = typed->pasted;
-        key = static_cast<wchar_t>(typed->character);
-        // Backspace itself must stay libedit's, or it would end a search of the history.
-        if ((key == '\x7f' || key == '\b') && draft().at_line_start()) key = *join_key;
+        key = admit(*typed);
         return true;
       }
+      const bool is_searching = buffer_.is_searching();
+      key = *redraw_key;
+      if (!is_searching && buffer_.needs_folding()) return true;
       const Terminal::Event event = terminal_.wait();
-      if (event.kind == Kind::input) {
-        terminal_.keyboard().feed(event.bytes);
-        continue;
-      }
+      terminal_.keyboard().feed(event.bytes);
+      if (event.kind == Kind::input || (event.kind == Kind::wake && is_searching)) continue;
       if (event.kind == Kind::redraw) el_resize(editor());
-      key = event.kind == Kind::interrupt ? *cancel_key : *redraw_key;
+      if (event.kind == Kind::interrupt) key = *cancel_key;
       return true;
     }
     return false;
+  }
+
+  wchar_t admit(Key typed) {
+    is_pasting_ = typed.pasted;
+    const auto key = static_cast<wchar_t>(typed.character);
+    if (buffer_.is_searching()) {
+      // A search ends at an escape, and swallows it, though it may start an arrow key.
+      if (key == '\x1b') press(L"\x1b");
+      return key;
+    }
+    // Backspace itself must stay libedit's, or it would end a search.
+    if (key == '\x7f' || key == '\b') return buffer_.get().at_line_start() ? *join_key : key;
+    if (key < ' ') buffer_.unfold();
+    return key;
   }
 
   Outcome up(Draft& draft) { return draft.move_up() ? show(draft) : press(older_key); }
@@ -206,7 +208,7 @@ private:
     }
     const ScreenSize screen = screen_size(stdout);
     if (!draft.at_end() || draft.height(screen.columns) + 1 < screen.lines) return break_line(draft);
-    // The cursor cannot reach lines that scroll off the screen, so they are put out of the editor's hands.
+    // Folding would redraw the screen for each line of a long paste, and leave none of it in the scrollback.
     earlier_lines_ += lines + "\n";
     return press(accept_key);
   }
@@ -235,6 +237,7 @@ private:
       return show(draft);
     }
     const Completions completions = complete(session_, earlier_lines_ + draft.text(), before.size());
+    buffer_.set(draft);
     if (completions.words.empty()) return CC_REFRESH_BEEP;
     const std::string start = completions.common_start();
     if (start == completions.typed && completions.words.size() > 1) {
@@ -246,12 +249,16 @@ private:
     return show(draft);
   }
 
-  Outcome cancel(Draft& /*draft*/) {
+  Outcome cancel(Draft& draft) {
     entered_ = "";
-    return press(accept_key);
+    draft.move_to_end();
+    draft.insert("^C");
+    press(accept_key);
+    return show(draft);
   }
 
-  Outcome redraw(Draft& /*draft*/) {
+  Outcome redraw(Draft& draft) {
+    buffer_.set(draft);
     above_ = console_.take_held();
     return CC_REDISPLAY;
   }
@@ -264,6 +271,7 @@ private:
   /// Unlike the file it has the secrets, so that a statement can be mended and run again.
   Handle<HistoryW, history_wend> history_{history_winit()};
   Handle<EditLine, el_end> editor_{el_init("weir", stdin, stdout, stderr)};
+  EditBuffer buffer_{editor()};
 
   /// Of a statement that is taller than the screen.
   std::string earlier_lines_;

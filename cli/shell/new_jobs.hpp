@@ -19,7 +19,7 @@ public:
   bool announce(Console& console) const {
     bool found = false;
     for (const JobInfo& job : session_.jobs()) {
-      if (job.bounded || known_.contains(job.id)) continue;
+      if (job.bounded || job.status == JobStatus::finished || known_.contains(job.id)) continue;
       found = true;
       if (job.status != JobStatus::running) continue;
       console.write(stderr, fmt::format("running in the background until STOP JOB '{}';\n", job.id));

@@ -92,7 +92,7 @@ std::string Pager::page(ScreenSize screen) {
   lay_out(less(screen.lines, 1), std::min(screen.columns, grid_.width()));
   std::string page;
   for (const std::string& line : grid_lines()) page.append(line).push_back('\n');
-  return page + position() + "\n";
+  return page + position() + (grid_.width() > screen.columns ? ", cut to the screen's width\n" : "\n");
 }
 
 void Pager::lay_out(size_t lines, size_t columns) {

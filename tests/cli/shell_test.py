@@ -19,8 +19,9 @@ WORD_COUNT = "SELECT w, COUNT(*) AS n FROM (VALUES 'a', 'b', 'a') AS t (w) GROUP
 TABLES = """
 CREATE TABLE ticks (side INT) WITH ('connector' = 'datagen', 'rows-per-second' = '50',
   'fields.side.min' = '1', 'fields.side.max' = '2');
-CREATE TABLE numbers (serial_number INT) WITH ('connector' = 'datagen', 'fields.serial_number.kind' = 'sequence',
-  'fields.serial_number.start' = '1', 'fields.serial_number.end' = '1000');
+CREATE TABLE numbers (serial_number INT) WITH ('connector' = 'datagen',
+  'fields.serial_number.kind' = 'sequence', 'fields.serial_number.start' = '1',
+  'fields.serial_number.end' = '1000');
 CREATE TABLE printed (side INT) WITH ('connector' = 'print');
 CREATE TABLE saved (side INT) WITH ('connector' = 'filesystem', 'path' = 'saved', 'format' = 'csv');
 """
@@ -68,9 +69,28 @@ class Editing(TerminalTest):
         for bracketed in (True, False):
             with self.subTest(bracketed=bracketed):
                 shell = self.shell()
-                shell.paste(f"SELECT nothing;\r\nSELECT 0\r\n{terms}AS\ttotal;\r\nSELECT 'last';\r\n", bracketed=bracketed)
+                shell.paste(
+                    f"SELECT nothing;\r\nSELECT 0\r\n{terms}AS\ttotal;\r\nSELECT 'last';\r\n",
+                    bracketed=bracketed,
+                )
                 shell.wait_for(r"^\| 79800 \|(.|\n)*^\| last +\|\n.*\n1 row" + PROMPT)
                 self.assertEqual(shell.screen(scrollback=True).count("第399行"), 1)
+
+    def test_a_recalled_statement_that_is_taller_than_the_screen_can_be_mended(self) -> None:
+        shell = self.shell()
+        shell.type("SELECT 1\n" + "+ 0\n" * 40 + "AS n;\n")
+        shell.wait_for("1 row" + PROMPT)
+        shell.press(*["Up"] * 42, "End", "7")
+        shell.wait_for(r"^weir> SELECT 17$")
+        shell.press("Enter")
+        shell.wait_for(r"^\| 17 \|")
+
+    def test_ctrl_r_finds_a_statement_to_edit(self) -> None:
+        shell = self.shell()
+        shell.type("SELECT 'needle' AS\nn;\nSELECT 2;\n")
+        shell.wait_for(r"\| +2 \|\n.*\n1 row" + PROMPT)
+        shell.press("C-r", "eed", "Right", "X", "Enter")
+        shell.wait_for(r"^\| neXedle \|")
 
     def test_tab_completes(self) -> None:
         shell = self.shell()
@@ -93,7 +113,9 @@ class Editing(TerminalTest):
 
     def test_history_lasts_but_has_no_passwords(self) -> None:
         shell = self.shell()
-        shell.type("SET a.password = hunter2;\nCREATE TABLE t (a INT)\nWITH ('password' = 'hunter2');\nexit;\n")
+        shell.type(
+            "SET a.password = hunter2;\nCREATE TABLE t (a INT)\nWITH ('password' = 'hunter2');\nexit;\n"
+        )
         shell.wait_for(ENDED)
         history = self.folder / ".weir_history"
         self.assertNotIn("hunter2", history.read_text())
@@ -136,7 +158,7 @@ class Results(TerminalTest):
         shell.resize(60, 12)
         shell.wait_for(r"994-1,000 of 1,000 rows.*q quit\Z")
         shell.press("q")
-        shell.wait_for(r"^994-1,000 of 1,000 rows" + PROMPT)
+        shell.wait_for(r"^994-1,000 of 1,000 rows, cut to the screen's width" + PROMPT)
 
     def test_table_forgets_the_first_rows(self) -> None:
         shell = self.shell("-D", "sql-client.execution.max-table-result.rows=3")
@@ -163,7 +185,10 @@ class Results(TerminalTest):
         shell.wait_for(r"^\| w \| n \|\n(.*\n){4}2 rows" + PROMPT)
 
     def test_columns_line_up_and_data_cannot_steer_the_terminal(self) -> None:
-        query = "SELECT * FROM (VALUES ('理科四班', 1), ('🙂🚀', 2), ('é', 3), (CHR(27) || '[2J' || CHR(13), 4));\n"
+        query = (
+            "SELECT * FROM (VALUES ('理科四班', 1), ('🙂🚀', 2), ('é', 3),"
+            " (CHR(27) || '[2J' || CHR(13), 4));\n"
+        )
         for mode in ("table", "changelog", "tableau"):
             with self.subTest(mode=mode):
                 shell = self.shell_in_mode(mode)
@@ -264,7 +289,12 @@ class BashCompletion(TerminalTest):
         bash = Terminal(self.folder, ["bash", "--noprofile", "--rcfile", "rc"])
         self.addCleanup(bash.close)
         bash.wait_for(r"^\$\Z")
-        for typed, completed in [("weir ru", "run"), ("--ou", "--output"), ("js", "json"), ("tab", "tables.sql")]:
+        for typed, completed in [
+            ("weir ru", "run"),
+            ("--ou", "--output"),
+            ("js", "json"),
+            ("tab", "tables.sql"),
+        ]:
             bash.type(typed)
             bash.press("Tab")
             bash.wait_for(completed + r"\Z")
