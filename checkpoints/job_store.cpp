@@ -52,7 +52,8 @@ void JobStore::rewind(uint64_t number) {
 }
 
 CheckpointWriter& JobStore::writer() {
-  if (!writer_) writer_.emplace(folder_->files().start_draft(path_of(next_number_, Kind::checkpoint)));
+  if (!writer_)
+    writer_.emplace(folder_->files().start_expendable_draft(path_of(next_number_, Kind::checkpoint)));
   return *writer_;
 }
 
