@@ -16,6 +16,7 @@ foreach(layer core state expressions operators formats clients sources sinks che
   add_subdirectory(${layer})
 endforeach()
 include(cmake/Library.cmake)
+add_subdirectory(modules/arrow)
 
 # A project that includes weir gets the library alone.
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -22,6 +22,8 @@ install(FILES cmake/weir-config.cmake ${PROJECT_BINARY_DIR}/weir-config-version.
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
+# Without the Arrow module, whose libraries no Debian package has.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};weir;Unspecified;/")
 set(CPACK_PACKAGE_CONTACT "The weir authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Flink SQL without a JVM")
 set(CPACK_PACKAGE_DESCRIPTION "The weir program, and the C++ library with its headers.")

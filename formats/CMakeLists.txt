@@ -2,6 +2,11 @@ find_package(simdjson REQUIRED)
 find_package(hwy REQUIRED)
 find_package(Snappy REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
 
-weir_layer(formats weir_clients simdjson::simdjson hwy::hwy Snappy::snappy ZLIB::ZLIB)
+weir_layer(formats weir_clients simdjson::simdjson hwy::hwy Snappy::snappy ZLIB::ZLIB zstd::libzstd_shared)
 weir_hot_layer(formats)
+
+# Where an installed program finds the Arrow module.
+include(GNUInstallDirs)
+set_property(SOURCE arrow/module.cpp PROPERTY COMPILE_DEFINITIONS WEIR_LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")

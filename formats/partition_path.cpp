@@ -74,6 +74,17 @@ std::vector<Column> PartitionPaths::values_of(std::string_view path) const {
   return values;
 }
 
+std::optional<Column> PartitionPaths::value_in(std::string_view folder_name, size_t column) const {
+  const size_t equals = folder_name.find('=');
+  if (equals == std::string_view::npos || unescaped(folder_name.substr(0, equals)) != columns_[column].name)
+    return std::nullopt;
+  try {
+    return value_of(columns_[column], unescaped(folder_name.substr(equals + 1)));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 Column PartitionPaths::value_of(const Field& column, std::string_view text) const {
   if (text == null_name_) return Column::null(column.type);
   CellTable cells{{column}, {}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,9 @@ public:
   std::string folders_of(std::span<const Column> values, RowIndex row) const;
   /// A constant for each column, from a file's path below the table's folder. Throws if one is missing.
   std::vector<Column> values_of(std::string_view path) const;
+  /// The constant that a folder's name gives for one of the columns. Nothing if it gives none that can be
+  /// read.
+  std::optional<Column> value_in(std::string_view folder_name, size_t column) const;
   /// A constant, from its text in a folder's name or a PARTITION clause.
   Column value_of(const Field& column, std::string_view text) const;
 

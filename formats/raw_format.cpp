@@ -3,6 +3,7 @@
 
 #include "core/errors.hpp"
 #include "formats/built_in.hpp"
+#include "formats/dead_records.hpp"
 #include "formats/text/byte_scan.hpp"
 #include "formats/text/charset.hpp"
 #include "formats/text/record_output.hpp"
@@ -62,7 +63,8 @@ public:
       try {
         read(out, row, values[row], to_utf8);
       } catch (Error& error) {
-        throw std::move(error).within(input.place_of(origin_of(row)));
+        out.set_null(row);
+        reject_record(std::move(error), origin_of(row), false, input);
       }
     }
     return {{std::move(out).finish()}, Selection::all(size)};
@@ -147,7 +149,12 @@ public:
   Batch decode(std::string_view stretch, const DecodeInput& input) const override {
     std::vector<Message> lines;
     for (std::string_view rest = stretch; !rest.empty();) lines.emplace_back(take_line(rest));
-    return column_.read(lines, input, [&](size_t line) { return lines[line]->data() - stretch.data(); });
+    const auto offset_of = [&](size_t line) {
+      return static_cast<RowIndex>(lines[line]->data() - stretch.data());
+    };
+    for (size_t line = 0; input.origins != nullptr && line < lines.size(); ++line)
+      input.origins->push_back(offset_of(line));
+    return column_.read(lines, input, offset_of);
   }
 
 private:

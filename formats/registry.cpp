@@ -8,9 +8,11 @@ namespace weir {
 namespace {
 
 template <class Result>
-Result apply(const std::function<Result(const Schema&, const Options&)>& function, const FormatChoice& choice,
-             const Schema& columns, std::string_view ability) {
+Result apply(const Format& format, std::function<Result(const Schema&, const Options&)> Format::* part,
+             const FormatChoice& choice, const Schema& columns, std::string_view ability) {
+  const auto& function = format.*part;
   try {
+    if (!function && format.bulk) throw input_error("the format '{}' is only for files", choice.name);
     if (!function) throw input_error("the format '{}' cannot be {}", choice.name, ability);
     return function(columns, choice.options);
   } catch (Error& error) {
@@ -30,7 +32,9 @@ FormatRegistry FormatRegistry::built_in() {
                        maxwell_json_format(),
                        changelog_json_format(),
                        avro_format(),
-                       avro_confluent_format()};
+                       avro_confluent_format(),
+                       parquet_format(),
+                       orc_format()};
   return registry;
 }
 
@@ -40,11 +44,19 @@ void FormatRegistry::add(Format format) {
 }
 
 DecodingFormat FormatRegistry::decoding(const FormatChoice& choice, const Schema& columns) const {
-  return apply(find(choice).decoding, choice, columns, "read");
+  DecodingFormat format = file_decoding(choice, columns);
+  if (!format.file_charset.empty())
+    throw input_error("messages must be in an encoding that extends ASCII, unlike {}", format.file_charset)
+        .at(choice.span);
+  return format;
+}
+
+DecodingFormat FormatRegistry::file_decoding(const FormatChoice& choice, const Schema& columns) const {
+  return apply(find(choice), &Format::decoding, choice, columns, "read");
 }
 
 EncodingFormat FormatRegistry::encoding(const FormatChoice& choice, const Schema& columns) const {
-  return apply(find(choice).encoding, choice, columns, "written");
+  return apply(find(choice), &Format::encoding, choice, columns, "written");
 }
 
 const Format& FormatRegistry::find(const FormatChoice& choice) const {

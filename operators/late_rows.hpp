@@ -6,14 +6,19 @@
 
 namespace weir {
 
-/// Leaves out, and counts, the rows that arrived after the watermark had reached `deadline(row)`.
+/// Counts rows of `batch` as late, and keeps them if the job keeps dead letters.
+void drop_late(const Batch& batch, std::span<const RowIndex> rows, const TaskContext& context);
+
+/// Selects `in_time`, and drops the other rows as late.
+Batch keep_in_time(const Batch& batch, Selection in_time, const TaskContext& context);
+
+/// Drops the rows that arrived after the watermark had reached `deadline(row)`.
 /// `watermark` is the one in force before the batch.
 template <class Deadline>
 Batch without_late_rows(const Batch& batch, Millis watermark, const TaskContext& context, Deadline deadline) {
   WatermarkCursor cursor{batch, watermark};
   Selection in_time = batch.rows().filter([&](RowIndex row) { return deadline(row) > cursor.at(row); });
-  if (in_time.size() < batch.size()) context.count_dropped(DropReason::late, batch.size() - in_time.size());
-  return batch.select(std::move(in_time));
+  return keep_in_time(batch, std::move(in_time), context);
 }
 
 /// Gives a timestamp column's value in a row, as a deadline.

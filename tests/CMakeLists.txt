@@ -1,5 +1,7 @@
 find_package(Catch2 2 REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
 
 # Tests spend their time in the library, so they are compiled for build speed.
 add_compile_options(-O0)
@@ -68,3 +70,12 @@ endforeach()
 add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/compile_test.py --library $<TARGET_FILE:weir::weir>
                            "--compiler=${CMAKE_CXX_COMPILER} ${CMAKE_CXX_FLAGS}")
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.py ${PROJECT_BINARY_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS file_formats/*.cpp)
+add_executable(test_file_formats ${sources})
+target_link_libraries(test_file_formats PRIVATE weir_test_process weir_sql zstd::libzstd_shared ZLIB::ZLIB)
+add_test(NAME file_formats COMMAND test_file_formats "~[arrow]")
+add_test(NAME parquet_and_orc COMMAND test_file_formats "[arrow]")
+if(NOT TARGET weir_arrow)
+  set_tests_properties(parquet_and_orc PROPERTIES DISABLED ON)
+endif()

@@ -1,6 +1,7 @@
 #include "actors/hosts/host.hpp"
 
 #include "state/state_store.hpp"
+#include "weir/dead_letter.hpp"
 
 namespace weir::actors {
 namespace {
@@ -45,6 +46,8 @@ Host::Host(std::shared_ptr<const JobPlan> job, TaskId id, std::shared_ptr<Post> 
     meter->task(id).update(
         [&](TaskMetrics& metrics) { metrics.rows_dropped[static_cast<size_t>(reason)] += rows; });
   };
+  if (const auto& box = job_->options.dead_letters)
+    context_.keep_dropped = std::bind_front(&DeadLetterBox::add, box, node().name);
 }
 
 Host::~Host() {
@@ -74,7 +77,14 @@ void Host::take_survey() {
   });
 }
 
+// The rows before a checkpoint are not read again, so their dead letters must be safe before it is stored.
+void Host::report_barrier(Standing standing) {
+  if (job_->options.dead_letters) job_->options.dead_letters->flush();
+  post_->report(Passed{id_, std::move(standing)});
+}
+
 void Host::report_end(Standing standing) {
+  if (job_->options.dead_letters) job_->options.dead_letters->flush();
   take_survey();
   meter().update([](TaskMetrics& metrics) { metrics.ended = true; });
   post_->report(Ended{id_, std::move(standing)});

@@ -51,7 +51,7 @@ protected:
   /// Whether to call the task's `on_timer` now. A wake-up counts once.
   bool take_timer(const Task& task);
   /// `standing` is from when the task had dealt with all that precedes the barrier, and nothing after it.
-  void report_barrier(Standing standing) { post_->report(Passed{id_, std::move(standing)}); }
+  void report_barrier(Standing standing);
   void report_end(Standing standing = {});
 
 private:

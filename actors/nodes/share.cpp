@@ -6,6 +6,7 @@
 #include "checkpoints/lease_mark.hpp"
 #include "clients/files/spool.hpp"
 #include "core/errors.hpp"
+#include "weir/dead_letter.hpp"
 
 namespace weir::nodes {
 namespace {
@@ -15,10 +16,8 @@ using actors::TaskId;
 
 constexpr Millis readings_interval = 250;
 
-CheckpointOptions visit_checkpoints(const Assign& order) {
+CheckpointOptions visit_checkpoints(const Assign& order, const Options& settings) {
   const auto& [address, job] = *order.checkpoints;
-  Options settings;
-  for (const auto& [key, value] : order.recipe.settings) settings.set({key, value});
   auto folder =
       std::make_shared<const CheckpointFolder>(locate(address, settings), CheckpointFolder::Guest{});
   if (!checkpoints::has_lease_mark(*folder, job, order.attempt, order.timeout)) {
@@ -38,7 +37,11 @@ actors::JobPlan plan_share(const Assign& order, Topology topology, const network
 
   JobOptions options{.max_rows = order.max_rows, .memory_limit = order.memory_limit};
   if (!options.memory_limit) options.memory_limit = actors::default_memory_limit();
-  if (order.checkpoints) options.checkpoints = visit_checkpoints(order);
+  Options settings;
+  for (const auto& [key, value] : order.recipe.settings) settings.set({key, value});
+  if (order.checkpoints) options.checkpoints = visit_checkpoints(order, settings);
+  if (const Option* path = settings.find(dead_letter_setting))
+    options.dead_letters = open_dead_letter_box(path->value, settings);
   return {.topology = std::move(topology),
           .tasks = std::move(tasks),
           .options = std::move(options),

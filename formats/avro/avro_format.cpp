@@ -10,18 +10,22 @@ namespace {
 struct AvroOptions {
   bool legacy_timestamps = true;
   bool binary = true;
-  std::optional<std::string> codec;
+  std::string codec = "snappy";
 
   void declare(OptionTable& table) {
     table.add("timestamp_mapping.legacy", legacy_timestamps).doc("Must be `false` for `TIMESTAMP_LTZ`.");
     table.add("encoding", binary, {{"binary", true}}).doc("`json` is not supported.");
-    table.add("codec", codec).doc("Has no effect: a file names its own.");
+    table.add("codec", codec).doc("How files are compressed when written: also `deflate` or `null`.");
   }
 };
 
-NodePtr schema_of(const Schema& columns, const Options& given) {
+std::string schema_text(const Schema& columns, const Options& given) {
   const bool legacy = read_options<AvroOptions>(given).legacy_timestamps;
-  return parse_schema(derive_schema(columns, legacy ? Timestamps::legacy : Timestamps::faithful));
+  return derive_schema(columns, legacy ? Timestamps::legacy : Timestamps::faithful);
+}
+
+NodePtr schema_of(const Schema& columns, const Options& given) {
+  return parse_schema(schema_text(columns, given));
 }
 
 /// A message is a bare datum, which is taken to have the table's schema.
@@ -63,13 +67,20 @@ EncodingFormat encoding(const Schema& columns, const Options& given) {
   return {.encoder = std::make_shared<AvroEncoder>(schema_of(columns, given), columns)};
 }
 
+BulkWriterFactory writing(const Schema& columns, const Options& given) {
+  const std::string codec = read_options<AvroOptions>(given).codec;
+  if (codec != "snappy" && codec != "deflate" && codec != "null") throw unknown_codec(codec);
+  return container_writing(schema_text(columns, given), codec, columns);
+}
+
 }  // namespace
 }  // namespace weir::avro
 
 namespace weir {
 
 Format avro_format() {
-  return {"avro", avro::decoding, avro::encoding, options_reference<avro::AvroOptions>("avro.")};
+  return {"avro", avro::decoding, avro::encoding, options_reference<avro::AvroOptions>("avro."),
+          std::make_shared<BulkFormat>(BulkFormat{.writing = avro::writing})};
 }
 
 }  // namespace weir

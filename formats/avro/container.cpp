@@ -13,8 +13,6 @@
 namespace weir::avro {
 namespace {
 
-constexpr std::string_view magic = "Obj\1";
-constexpr size_t sync_size = 16;
 constexpr size_t largest_block = size_t{64} << 20U;
 
 Error damaged_block() {
@@ -60,8 +58,7 @@ Codec codec_named(std::string_view name) {
   if (name.empty() || name == "null") return as_it_is;
   if (name == "deflate") return inflated;
   if (name == "snappy") return unsnapped;
-  throw input_error("the Avro codec {} is not supported", quoted_excerpt(name))
-      .hint("`snappy`, `deflate` and `null` are");
+  throw unknown_codec(name);
 }
 
 struct Header {
@@ -127,6 +124,11 @@ private:
 };
 
 }  // namespace
+
+Error unknown_codec(std::string_view name) {
+  return input_error("the Avro codec {} is not supported", quoted_excerpt(name))
+      .hint("`snappy`, `deflate` and `null` are");
+}
 
 std::shared_ptr<const FileDecoder> open_container(std::string_view head, const Schema& columns,
                                                   const ScanRequest& request) {

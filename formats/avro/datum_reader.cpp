@@ -6,6 +6,7 @@
 #include "core/decimal.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "formats/dead_records.hpp"
 #include "formats/text/byte_scan.hpp"
 
 namespace weir::avro {
@@ -125,7 +126,8 @@ DecodedMessages read_messages(std::span<const Message> messages, const DecodeInp
       Input in{*messages[origins[row]]};
       reader_for(in).read(in, rows, row);
     } catch (Error& error) {
-      throw std::move(error).within(input.place_of(origins[row]));
+      rows.set_null(row);
+      reject_record(std::move(error), origins[row], false, input);
     }
   }
   return {batch_of(std::move(rows)), std::move(origins)};

@@ -6,9 +6,9 @@
 #include "core/regex.hpp"
 #include "formats/changelog/images.hpp"
 #include "formats/changelog/metadata.hpp"
+#include "formats/dead_records.hpp"
 #include "formats/json/decoder.hpp"
 #include "formats/text/conversion.hpp"
-#include "formats/text/text_file.hpp"
 
 namespace weir {
 namespace {

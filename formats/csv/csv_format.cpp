@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "formats/built_in.hpp"
@@ -35,17 +36,18 @@ CsvOptions checked_options(const Schema& columns, const Options& given) {
   if (dialect.delimiter == dialect.quote || dialect.delimiter == dialect.escape) {
     refuse("field-delimiter", "must differ from the quote and the escape character");
   }
-  if (std::optional<Transcoder> to_utf8 = Transcoder::to_utf8(options.charset);
-      to_utf8 && !to_utf8->extends_ascii()) {
-    refuse("charset", "must be an encoding that extends ASCII; save UTF-16 files as UTF-8");
-  }
+  Transcoder::to_utf8(options.charset);
   return options;
 }
 
 DecodingFormat decoding(const Schema& columns, const Options& given) {
-  return {.make_decoder = [columns, options = checked_options(columns, given)](const ScanRequest& request) {
-    return make_csv_decoder(columns, options, request);
-  }};
+  CsvOptions options = checked_options(columns, given);
+  DecodingFormat format;
+  // Delimiters cannot be found in such text until it has been converted.
+  if (auto to_utf8 = Transcoder::to_utf8(options.charset); to_utf8 && !to_utf8->extends_ascii())
+    format.file_charset = std::exchange(options.charset, "UTF-8");
+  format.make_decoder = std::bind_front(make_csv_decoder, columns, options);
+  return format;
 }
 
 EncodingFormat encoding(const Schema& columns, const Options& given) {

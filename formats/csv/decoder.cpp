@@ -26,6 +26,18 @@ public:
     return readers_.borrow()->whole_records(bytes, layout_.dialect);
   }
 
+  std::string_view first_record(std::string_view stretch) const override {
+    // The tokenizer scans all that it is given, so it gets more only while the record may go on.
+    for (size_t size = 256;; size *= 2) {
+      DelimiterScan scan;
+      CsvTokenizer tokens{stretch.substr(0, size), layout_.dialect, scan};
+      if (tokens.start_record()) tokens.skip_record();
+      if (tokens.offset() >= size && size < stretch.size()) continue;
+      const std::string_view record = stretch.substr(0, tokens.offset());
+      return record.substr(0, record.find_last_not_of("\r\n") + 1);
+    }
+  }
+
   Batch decode(std::string_view stretch, const DecodeInput& input) const override {
     return readers_.borrow()->read_stretch(stretch, layout_, input);
   }

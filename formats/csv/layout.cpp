@@ -1,11 +1,13 @@
 #include "formats/csv/layout.hpp"
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "formats/text/charset.hpp"
 
 namespace weir {
 namespace {
@@ -41,7 +43,7 @@ Sample sample_of(std::string_view head, const CsvDialect& dialect, size_t most =
 
 /// `Order ID` names the column `order_id`.
 std::string folded(std::string_view name) {
-  std::string result = ascii::lower(name);
+  std::string result = case_folded(name);
   std::erase_if(result, [](char c) { return c == ' ' || c == '_' || c == '-'; });
   return result;
 }
@@ -94,6 +96,8 @@ bool starts_with_other_header(const Sample& sample, const Schema& columns, const
   return numbers_follow;
 }
 
+bool is_misencoded(const Record& record) { return !std::ranges::all_of(record.fields, is_valid_utf8); }
+
 Error other_header_error(const Record& header, const Schema& columns) {
   const auto is_named = [&](const Field& column) { return match_header(header, {column}).has_value(); };
   const auto unnamed = std::ranges::find_if_not(columns, is_named);
@@ -139,11 +143,26 @@ bool has_spaced_fields(std::string_view header, std::string_view records, char d
          is_spaced(records.substr(0, records.find_first_of("\r\n")));
 }
 
+/// As `sample_of`, in UTF-8 like the names of the columns.
+Sample readable_sample(std::string_view head, const CsvDialect& dialect, const CsvOptions& options) {
+  Sample sample = sample_of(head, dialect);
+  std::optional<Transcoder> to_utf8 = Transcoder::to_utf8(options.charset);
+  for (Record& record : to_utf8 ? std::span{sample} : std::span<Record>{}) {
+    try {
+      for (std::string& field : record.fields) field = to_utf8->convert(field);
+    } catch (const Error&) {
+      // Decoding reports it, with its line.
+      continue;
+    }
+  }
+  return sample;
+}
+
 /// Finds the header and, unless it is declared, the delimiter.
 CsvLayout detect_fields(std::string_view head, const Schema& columns, const CsvOptions& options) {
   CsvLayout layout = declared_layout(columns, options);
   const auto fits = [&](const Record& record) { return record.fields.size() == columns.size(); };
-  Sample sample = sample_of(head, layout.dialect);
+  Sample sample = readable_sample(head, layout.dialect, options);
   if (adopt_header(sample, columns, layout)) return layout;
 
   const bool is_settled = sample.empty() || options.delimiter || columns.size() == 1;
@@ -152,7 +171,7 @@ CsvLayout detect_fields(std::string_view head, const Schema& columns, const CsvO
     for (const char delimiter : {';', '\t', '|'}) {
       CsvLayout other = layout;
       other.dialect.delimiter = delimiter;
-      const Sample other_sample = sample_of(head, other.dialect);
+      const Sample other_sample = readable_sample(head, other.dialect, options);
       if (adopt_header(other_sample, columns, other)) return other;
       if (std::ranges::count_if(other_sample, fits) > std::ranges::count_if(sample, fits))
         fitting.push_back(delimiter);
@@ -160,10 +179,13 @@ CsvLayout detect_fields(std::string_view head, const Schema& columns, const CsvO
   }
   if (fitting.size() == 1) {
     layout.dialect.delimiter = fitting.front();
-    sample = sample_of(head, layout.dialect);
+    sample = readable_sample(head, layout.dialect, options);
   }
   if (options.ignore_first_line) {
     layout.header_size = sample.empty() ? 0 : sample.front().end;
+  } else if (!options.ignore_parse_errors && !sample.empty() && is_misencoded(sample.front())) {
+    // Decoding refuses it, and says how to name the encoding.
+    return layout;
   } else if (!options.ignore_parse_errors && starts_with_other_header(sample, columns, options)) {
     throw other_header_error(sample.front(), columns);
   }
@@ -174,6 +196,7 @@ CsvLayout detect_fields(std::string_view head, const Schema& columns, const CsvO
 
 CsvLayout declared_layout(const Schema& columns, const CsvOptions& options) {
   CsvLayout layout{.dialect = options.dialect()};
+  layout.decimal_comma = options.decimal_comma.value_or(false);
   for (size_t i = 0; i < columns.size(); ++i) layout.columns.emplace_back(i);
   return layout;
 }
@@ -183,7 +206,7 @@ CsvLayout detect_layout(std::string_view head, const Schema& columns, const CsvO
   const std::string_view records = head.substr(layout.header_size);
   layout.dialect.spaced =
       has_spaced_fields(head.substr(0, layout.header_size), records, layout.dialect.delimiter);
-  layout.decimal_comma = uses_decimal_commas(records, columns, layout, options);
+  if (!options.decimal_comma) layout.decimal_comma = uses_decimal_commas(records, columns, layout, options);
   return layout;
 }
 

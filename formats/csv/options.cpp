@@ -53,6 +53,13 @@ void CsvOptions::declare(OptionTable& table) {
       .add_custom("date-format", "yyyy-MM-dd",
                   [this](std::string_view text) { date_order = parse_date_order(text); })
       .doc("`dd/MM/yyyy` or `MM/dd/yyyy` reads dates in that order, with `/`, `.` or `-`.");
+  table
+      .add_custom("decimal-separator", "",
+                  [this](std::string_view text) {
+                    if (text != "." && text != ",") throw input_error("expected `.` or `,`");
+                    decimal_comma = text == ",";
+                  })
+      .doc("`.` or `,`, for reading numbers. Unset: a point, unless a file plainly has commas.");
   table.add("charset", charset).doc("The encoding to read, such as `windows-1252`. Output is always UTF-8.");
 }
 

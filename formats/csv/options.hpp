@@ -22,6 +22,8 @@ struct CsvOptions {
   bool scientific_decimals = true;
   bool ignore_first_line = false;
   DateOrder date_order = DateOrder::year_first;
+  /// Unset, each file shows it.
+  std::optional<bool> decimal_comma;
   std::string charset = "UTF-8";
 
   void declare(OptionTable& table);

@@ -4,8 +4,8 @@
 #include "core/errors.hpp"
 #include "core/utf8.hpp"
 #include "core/wording.hpp"
+#include "formats/dead_records.hpp"
 #include "formats/text/conversion.hpp"
-#include "formats/text/text_file.hpp"
 
 namespace weir {
 namespace {
@@ -31,6 +31,7 @@ Batch CsvRecordReader::read_stretch(std::string_view text, const CsvLayout& layo
                                     const DecodeInput& input) {
   start(layout);
   read(text, layout, std::nullopt, input);
+  if (input.origins != nullptr) *input.origins = table_.origins();
   return finish(layout, input);
 }
 
@@ -75,7 +76,11 @@ void CsvRecordReader::read(std::string_view text, const CsvLayout& layout, std::
     try {
       fields = read_fields(tokens);
     } catch (Error& error) {
-      throw std::move(error).within(input.place_of(origin));
+      if (!input.set_aside) throw std::move(error).within(input.place_of(origin));
+      input.set_aside(origin, error);
+      table_.forget_from(table_.size());
+      if (!ends_record_) tokens.skip_record();
+      continue;
     }
     const std::string_view record{text.data() + begin, tokens.offset() - begin};
     const bool is_plainly_good = fields == targets_.size() && tokens.fault() == CsvTokenizer::Fault::none &&
@@ -105,6 +110,7 @@ inline size_t CsvRecordReader::read_fields(CsvTokenizer& tokens) {
     if (target.is_plain && !token.is_unescaped) {
       target.column->add(row, token.text);
     } else if (target.column != nullptr) {
+      ends_record_ = token.ends_record;
       add_with_care(*target.column, token.text, token.is_unescaped);
     }
     if (token.ends_record) return fields;

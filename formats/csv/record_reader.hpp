@@ -40,6 +40,8 @@ private:
   std::optional<Transcoder> to_utf8_;
   CellTable table_;
   DelimiterScan scan_;
+  /// Of the last field that could be refused.
+  bool ends_record_ = false;
 
   struct Target {
     /// Null if the field is not used.

@@ -1,6 +1,7 @@
 #include "formats/json/decoder.hpp"
 
 #include "core/ascii.hpp"
+#include "formats/dead_records.hpp"
 #include "formats/json/framing.hpp"
 #include "formats/json/key_case.hpp"
 #include "formats/json/record_parser.hpp"
@@ -154,9 +155,18 @@ public:
     return bytes.size() - rest.size();
   }
 
+  std::string_view first_record(std::string_view stretch) const override {
+    if (!bracketed_) return take_line(stretch);
+    const std::optional<std::string_view> record = take_bracketed_record(stretch);
+    return record.value_or(stretch);
+  }
+
   Batch decode(std::string_view stretch, const DecodeInput& input) const override {
     const std::shared_ptr<RecordReader> reader = readers_.borrow();
-    return (bracketed_ ? reader->read_bracketed(stretch, input) : reader->read_lines(stretch, input)).batch;
+    DecodedMessages rows =
+        bracketed_ ? reader->read_bracketed(stretch, input) : reader->read_lines(stretch, input);
+    if (input.origins != nullptr) *input.origins = std::move(rows.origins);
+    return std::move(rows.batch);
   }
 
 private:

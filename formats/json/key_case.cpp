@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "core/ascii.hpp"
 #include "formats/json/syntax.hpp"
+#include "formats/text/charset.hpp"
 
 namespace weir {
 namespace {
@@ -46,8 +46,8 @@ private:
     auto field = std::ranges::find(fields, key, &Field::name);
     const bool exact = field != fields.end();
     if (!exact) {
-      field = std::ranges::find_if(fields,
-                                   [&](const Field& f) { return ascii::equal_ignoring_case(f.name, key); });
+      field = std::ranges::find_if(
+          fields, [folded = case_folded(key)](const Field& f) { return case_folded(f.name) == folded; });
       if (field == fields.end()) return;
     }
     path_.push_back(field - fields.begin());

@@ -7,6 +7,7 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "formats/dead_records.hpp"
 #include "formats/text/padded_text.hpp"
 #include "weir/column_builder.hpp"
 
@@ -135,12 +136,11 @@ private:
   std::string_view plain(std::string_view number) { return plain_number(number, spelling_, scratch_); }
 
   [[gnu::noinline]] void set_unreadable(ColumnBuilder& out, const CellColumn& column, Cell cell) const {
-    if (conversion_.ignore_errors || (spelling_.empty_is_null && ascii::trim(cell.text()).empty())) {
-      return out.set_null(cell.row);
-    }
-    throw unreadable_value(column, cell.text())
-        .hint(spelling_hint(cell.text(), column.type(), spelling_))
-        .within(input_.place_of(table_.origins()[table_row_of(cell.row)]));
+    out.set_null(cell.row);
+    if (conversion_.ignore_errors || (spelling_.empty_is_null && ascii::trim(cell.text()).empty())) return;
+    reject_record(
+        unreadable_value(column, cell.text()).hint(spelling_hint(cell.text(), column.type(), spelling_)),
+        table_.origins()[table_row_of(cell.row)], false, input_);
   }
 
   RowIndex table_row_of(RowIndex row) const {

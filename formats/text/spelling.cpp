@@ -123,8 +123,12 @@ std::string spelling_hint(std::string_view text, const Type& type, const Spellin
     return time_hint(ascii::trim(text), type, spelling.date_order);
   }
   if (type.is_numeric() && text.find(spelling.decimal_comma ? '.' : ',') != std::string_view::npos) {
-    return spelling.decimal_comma ? "this file has decimal commas, so the point may separate thousands"
-                                  : "write numbers with a decimal point and without thousands separators";
+    return spelling.decimal_comma
+               ? "this file has decimal commas, so the point may separate thousands: remove it or, if points "
+                 "are "
+                 "the decimal ones, set 'csv.decimal-separator' = '.'"
+               : "write numbers without thousands separators; for decimal commas in CSV, set "
+                 "'csv.decimal-separator' = ','";
   }
   return "";
 }

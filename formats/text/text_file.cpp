@@ -10,16 +10,23 @@ size_t text_start(std::string_view head) {
   struct Signature {
     std::string_view start;
     std::string_view kind;
+    std::string_view remedy = "save it as plain UTF-8 text";
   };
-  constexpr std::array<Signature, 6> signatures{{{"\xFF\xFE", "UTF-16 text"},
-                                                 {"\xFE\xFF", "UTF-16 text"},
-                                                 {"\x1F\x8B", "compressed with gzip"},
-                                                 {"\x28\xB5\x2F\xFD", "compressed with zstd"},
-                                                 {"PK\x03\x04", "a zip archive or a workbook"},
-                                                 {"PAR1\x15", "a Parquet file"}}};
-  for (const auto& [start, kind] : signatures) {
-    if (head.starts_with(start))
-      throw input_error("the file is {}", kind).hint("save it as plain UTF-8 text");
+  constexpr std::string_view name_charset = "save it as UTF-8 or, for CSV, set 'csv.charset' = 'UTF-16'";
+  constexpr std::string_view recompress = "compress it with gzip or zstd instead";
+  constexpr auto signatures = std::to_array<Signature>({
+      {"\xFF\xFE", "UTF-16 text", name_charset},
+      {"\xFE\xFF", "UTF-16 text", name_charset},
+      {"\x1F\x8B", "compressed with gzip", "end its name with `.gz`"},
+      {"\x28\xB5\x2F\xFD", "compressed with zstd", "end its name with `.zst`"},
+      {"BZh91AY&SY", "compressed with bzip2", recompress},
+      {"\xFD\x37zXZ", "compressed with xz", recompress},
+      {"PK\x03\x04", "a zip archive or a workbook"},
+      {"PAR1\x15", "a Parquet file", "set 'format' = 'parquet'"},
+      {"Obj\x01", "an Avro file", "set 'format' = 'avro'"},
+  });
+  for (const auto& [start, kind, remedy] : signatures) {
+    if (head.starts_with(start)) throw input_error("the file is {}", kind).hint(std::string{remedy});
   }
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   return head.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
@@ -30,11 +37,6 @@ std::string_view take_line(std::string_view& text) {
   text.remove_prefix(std::min(line.size() + 1, text.size()));
   if (line.ends_with('\r')) line.remove_suffix(1);
   return line;
-}
-
-void reject_record(Error error, size_t origin, bool ignore_errors, const DecodeInput& input) {
-  if (!ignore_errors) throw std::move(error).within(input.place_of(origin));
-  input.count_dropped(DropReason::unreadable, 1);
 }
 
 }  // namespace weir

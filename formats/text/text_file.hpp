@@ -2,9 +2,6 @@
 
 #include <string_view>
 
-#include "weir/error.hpp"
-#include "weir/format.hpp"
-
 /// What the formats that read text have in common.
 namespace weir {
 
@@ -17,8 +14,5 @@ inline size_t whole_lines(std::string_view bytes) { return bytes.rfind('\n') + 1
 
 /// Takes the first line off `text`, and gives it without its line break.
 std::string_view take_line(std::string_view& text);
-
-/// Drops and counts a record that cannot be read or, unless errors are ignored, throws with its place.
-void reject_record(Error error, size_t origin, bool ignore_errors, const DecodeInput& input);
 
 }  // namespace weir

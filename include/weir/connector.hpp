@@ -51,6 +51,9 @@ struct ColumnTest {
   Column value;
 };
 
+/// Whether a query may want rows of the partitions whose first key columns have these constants. Thread-safe.
+using PartitionTest = std::function<bool(std::span<const Column>)>;
+
 /// A scan's batches hold every physical column, then the metadata asked for. A column or field that is
 /// not used keeps its place, but may be a constant NULL.
 struct ScanRequest {
@@ -62,6 +65,8 @@ struct ScanRequest {
   bool overflow_is_null = false;
   /// Rows that fail one of these may be left out. Those that are sent are tested again.
   std::vector<ColumnTest> tests;
+  /// Likewise for whole partitions. Unset if the query wants them all.
+  PartitionTest may_hold_rows;
 };
 
 struct TableSource {
@@ -75,6 +80,8 @@ struct TableSource {
   bool takes_tests = false;
   /// Set if rows can be found by key: see `lookup.hpp`.
   std::shared_ptr<const TableLookup> lookup;
+  /// The columns by which it can leave out partitions, outermost first.
+  std::vector<int> partition_key;
 };
 
 /// A sink's batches hold every physical column, then the metadata given.
@@ -102,6 +109,8 @@ struct TableSink {
   std::function<Sink(const WriteRequest&)> write;
   /// Stands for the primary key of a table that declares none, if the store itself has a key.
   std::vector<int> implied_key;
+  /// Whether its writers need the watermark, which is otherwise not made for them.
+  bool reads_watermark = false;
 };
 
 /// What `'connector' = 'name'` stands for. Its functions check options, and touch no server or file:

@@ -101,6 +101,8 @@ struct DecodingFormat {
   Schema metadata;
   /// The request's columns are those that the format was given, and its metadata some of the above.
   std::function<std::shared_ptr<const Decoder>(const ScanRequest&)> make_decoder;
+  /// If set, the decoder reads only files, which are converted from this encoding to UTF-8 first.
+  std::string file_charset;
 };
 
 struct EncodingFormat {
@@ -131,6 +133,7 @@ public:
 
   /// These throw if there is no such format, or if it refuses the columns or the options.
   DecodingFormat decoding(const FormatChoice& choice, const Schema& columns) const;
+  DecodingFormat file_decoding(const FormatChoice& choice, const Schema& columns) const;
   EncodingFormat encoding(const FormatChoice& choice, const Schema& columns) const;
   /// Throws if there is no such format.
   const Format& find(const FormatChoice& choice) const;

@@ -13,6 +13,7 @@
 namespace weir {
 
 class CheckpointFolder;
+class DeadLetterBox;
 struct HostSystem;
 
 /// Makes the folder at a path or `file:` URI if need be, and locks it while the result lives. Throws if
@@ -39,6 +40,9 @@ struct JobOptions {
   std::optional<CheckpointOptions> checkpoints;
   /// The job fails once the process holds more bytes. Unset: 85% of the machine's or the cgroup's memory.
   std::optional<uint64_t> memory_limit;
+  /// If set, it gets the late and the unreadable rows, and an unreadable one fails no job: see
+  /// `dead_letter.hpp`.
+  std::shared_ptr<DeadLetterBox> dead_letters;
   /// If set, the tasks run on these nodes, and this process coordinates them.
   std::optional<Deployment> deployment;
 };

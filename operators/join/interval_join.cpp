@@ -4,6 +4,7 @@
 #include "core/bytes.hpp"
 #include "core/calendar.hpp"
 #include "operators/join/matcher.hpp"
+#include "operators/late_rows.hpp"
 #include "state/blob_sorted_map.hpp"
 #include "state/sort_key.hpp"
 #include "state/state_store.hpp"
@@ -112,7 +113,7 @@ private:
 
   void store_rows(Port port, const Batch& batch) {
     const PackedRows& rows = packer_.pack(batch);
-    uint64_t late_rows = 0;
+    std::vector<RowIndex> late_rows;
     for (RowIndex i = 0; i < batch.size(); ++i) {
       const auto [time, watermark] = times_[i];
       const uint32_t matches = matcher_.matches(batch.rows()[i]);
@@ -122,13 +123,13 @@ private:
                                                    bytes_of(matches), rows[i]);
         state_->set_timer_by(key, side(port).expiry(time));
       } else if (!keeps_unmatched(matcher_.spec().kind, port)) {
-        late_rows +=
-            time < watermark && side(opposite(port)).expiry(time + side(port).latest) <= watermark ? 1 : 0;
+        if (time < watermark && side(opposite(port)).expiry(time + side(port).latest) <= watermark)
+          late_rows.push_back(batch.rows()[i]);
       } else if (matches == 0) {
         matcher_.add_unmatched(port, rows[i]);
       }
     }
-    if (late_rows > 0) context_.count_dropped(DropReason::late, late_rows);
+    drop_late(batch, late_rows, context_);
   }
 
   Output expire(Millis watermark) {

@@ -1,4 +1,5 @@
 #include "operators/join/matcher.hpp"
+#include "operators/late_rows.hpp"
 #include "operators/time_ordered_rows.hpp"
 #include "state/blob_sorted_map.hpp"
 #include "state/sort_key.hpp"
@@ -65,18 +66,18 @@ private:
     matcher_.begin(Port::left, batch);
     for (RowIndex i = 0; i < batch.size(); ++i) {
       const RowIndex row = batch.rows()[i];
-      if (entries_[i]) add_version(row, times[row].millis, BlobSortedMap{entries_[i][versions_]});
+      if (entries_[i]) add_version(batch, row, times[row].millis, BlobSortedMap{entries_[i][versions_]});
       matcher_.end_row(row);
     }
     return matcher_.take();
   }
 
-  void add_version(RowIndex row, Millis time, BlobSortedMap versions) {
+  void add_version(const Batch& batch, RowIndex row, Millis time, BlobSortedMap versions) {
     const BlobSortedMap::Item version = versions.floor(IntegerKey{time}.view());
     if (version && !is_deletion(version)) matcher_.add(row, {version.value()});
     const bool version_is_forgotten = !version && time_of(versions.first()) <= watermark_;
     if (version_is_forgotten && matcher_.spec().kind == JoinKind::inner)
-      context_.count_dropped(DropReason::late, 1);
+      drop_late(batch, {&row, 1}, context_);
   }
 
   /// Keeps the version that is valid at the watermark, and those after it.

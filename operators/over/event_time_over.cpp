@@ -2,6 +2,7 @@
 #include <tuple>
 
 #include "core/calendar.hpp"
+#include "operators/late_rows.hpp"
 #include "operators/over/framed_calls.hpp"
 #include "operators/over/stream_partitions.hpp"
 #include "operators/time_ordered_rows.hpp"
@@ -38,10 +39,10 @@ public:
       turns.set<Timestamp>(row, {turn});
       return takes_rows_behind_ || turn == times[row].millis;
     });
-    count_late(batch.size() - kept.size());
+    batch = keep_in_time(batch, std::move(kept), context_);
     std::vector<Column> columns{batch.columns().begin(), batch.columns().end()};
     columns.push_back(std::move(turns).finish());
-    waiting_.add(batch.with_columns(std::move(columns)).select(std::move(kept)));
+    waiting_.add(batch.with_columns(std::move(columns)));
     return {};
   }
 
@@ -63,10 +64,6 @@ private:
   static std::vector<Type> with_turn(std::vector<Type> types) {
     types.push_back(turn_type());
     return types;
-  }
-
-  void count_late(RowIndex rows) const {
-    if (rows > 0) context_.count_dropped(DropReason::late, rows);
   }
 
   /// The rows of whole turns, by turn and then by time.
@@ -103,9 +100,10 @@ private:
       places_.push_back(place);
       return true;
     });
-    count_late(batch.size() - kept.size());
-    if (kept.size() < batch.size()) batch = batch.gather(kept.to_vector());
-    batch = batch.with_columns({batch.columns().begin(), batch.columns().end() - 1});
+    const bool has_late_rows = kept.size() < batch.size();
+    batch = keep_in_time(batch.with_columns({batch.columns().begin(), batch.columns().end() - 1}), kept,
+                         context_);
+    if (has_late_rows) batch = batch.gather(kept.to_vector());
     return partitions_.compute(batch, places_).with_marks(std::move(marks));
   }
 

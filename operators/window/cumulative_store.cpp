@@ -15,7 +15,7 @@ public:
         slices_{&state.add(layout)},
         totals_{&state.add(layout)} {}
 
-  RowIndex add(const Arrivals& arrivals) override {
+  std::vector<RowIndex> add(const Arrivals& arrivals) override {
     const Placed placed = place(arrivals);
     const Steps& steps =
         locate(*slices_, arrivals.batch, placed.rows.without(placed.behind), placed.slice_ends);

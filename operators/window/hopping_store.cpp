@@ -50,7 +50,7 @@ public:
     has_folds_ = std::ranges::count(is_folded_, true) > 0;
   }
 
-  RowIndex add(const Arrivals& arrivals) override {
+  std::vector<RowIndex> add(const Arrivals& arrivals) override {
     const Placed placed = place(arrivals);
     const Steps& steps = locate(*slices_, arrivals.batch, placed.rows, placed.slice_ends);
     for (const Entry slice : steps.entries) {

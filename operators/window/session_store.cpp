@@ -25,12 +25,12 @@ public:
         index_{key_layout.add<Blob>()},
         owners_{&state.add(key_layout)} {}
 
-  RowIndex add(const Arrivals& arrivals) override {
+  std::vector<RowIndex> add(const Arrivals& arrivals) override {
     const Batch& batch = arrivals.batch;
     keys_.assign(keys_of(batch), batch.rows());
     owners_->find_or_add(keys_, row_owners_);
     recent_.fill({});
-    RowIndex late = 0;
+    std::vector<RowIndex> late;
     for (RowIndex i = 0; i < batch.size(); ++i) {
       const Millis start = arrivals.readings[i];
       // A row that is on time finds nothing closed.
@@ -39,11 +39,11 @@ public:
         steps_.entries.push_back(session);
         rows_.push_back(batch.rows()[i]);
       } else {
-        ++late;
+        late.push_back(batch.rows()[i]);
       }
     }
     run_steps(batch);
-    if (late > 0) owners_->erase_if(row_owners_, [&](Entry owner) { return owner[counts_].live == 0; });
+    if (!late.empty()) owners_->erase_if(row_owners_, [&](Entry owner) { return owner[counts_].live == 0; });
     return late;
   }
 

@@ -9,7 +9,7 @@ SlicedStore::Placed SlicedStore::place(const Arrivals& arrivals) const {
   ColumnBuilder slice_ends{Type::bigint().not_null(), all.bound()};
   auto* const ends = slice_ends.values<int64_t>();
   std::vector<RowIndex> behind;
-  RowIndex late = 0;
+  std::vector<RowIndex> late;
   // Rows that are nearly in order keep going back and forth over one boundary.
   WindowShape::Slice slice;
   WindowShape::Slice other;
@@ -25,13 +25,13 @@ SlicedStore::Placed SlicedStore::place(const Arrivals& arrivals) const {
     if (!slice.in_a_window()) return false;
     if (slice.end > closed) return true;
     if (slice.last_end <= closed) {
-      ++late;
+      late.push_back(row);
       return false;
     }
     if (shape().end_after(reading) <= closed) behind.push_back(row);
     return true;
   });
-  return {std::move(rows), Selection{std::move(behind)}, std::move(slice_ends).finish(), late};
+  return {std::move(rows), Selection{std::move(behind)}, std::move(slice_ends).finish(), std::move(late)};
 }
 
 const Steps& SlicedStore::locate(KeyedState& table, const Batch& batch, const Selection& rows,

@@ -17,7 +17,7 @@ protected:
     Selection behind;
     /// The end of each row's slice.
     Column slice_ends;
-    RowIndex late = 0;
+    std::vector<RowIndex> late;
   };
   Placed place(const Arrivals& arrivals) const;
 

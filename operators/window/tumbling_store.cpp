@@ -9,7 +9,7 @@ public:
   TumblingStore(const WindowStoreSpec& spec, StateStore& state, EntryLayout layout)
       : SlicedStore{spec}, aggregator_{spec.aggregates, layout}, windows_{&state.add(layout)} {}
 
-  RowIndex add(const Arrivals& arrivals) override {
+  std::vector<RowIndex> add(const Arrivals& arrivals) override {
     const Placed placed = place(arrivals);
     const Steps& steps = locate(*windows_, arrivals.batch, placed.rows, placed.slice_ends);
     for (const Entry window : steps.entries) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "operators/late_rows.hpp"
 #include "operators/window/row_times.hpp"
 #include "operators/window/window_bounds.hpp"
 #include "operators/window/window_store.hpp"
@@ -41,9 +42,10 @@ public:
     for (RowIndex first = 0; first < timed.size();) {
       if (shape().overlaps()) co_yield close_until(closed_on_arrival_[first]);
       const RowIndex size = rows_before_next_closing(first);
-      const RowIndex late = store_->add({timed.slice(first, size), std::span{readings_}.subspan(first, size),
-                                         std::span{closed_on_arrival_}.subspan(first, size)});
-      if (late > 0) context_.count_dropped(DropReason::late, late);
+      const std::vector<RowIndex> late =
+          store_->add({timed.slice(first, size), std::span{readings_}.subspan(first, size),
+                       std::span{closed_on_arrival_}.subspan(first, size)});
+      drop_late(batch, late, context_);
       first += size;
     }
   }

@@ -38,8 +38,8 @@ class WindowStore {
 public:
   virtual ~WindowStore() = default;
 
-  /// Returns how many rows were late. If windows overlap, all that were closed must have been taken.
-  virtual RowIndex add(const Arrivals& arrivals) = 0;
+  /// Returns the rows that were late. If windows overlap, all that were closed must have been taken.
+  virtual std::vector<RowIndex> add(const Arrivals& arrivals) = 0;
   /// Nothing can be taken until windows that end at this are closed.
   virtual std::optional<Millis> next_due() const = 0;
   /// Takes up to `limit` of the earliest closed windows, perhaps none, and frees what only they needed.

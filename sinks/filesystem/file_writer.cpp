@@ -1,6 +1,7 @@
 #include "sinks/filesystem/file_writer.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/errors.hpp"
@@ -47,31 +48,18 @@ public:
 
   void write(const Batch& batch) override {
     has_written_ = true;
-    writing_->encoder->encode(batch.with_columns(batch.columns_at(writing_->columns.stored_at)), encoded_);
-    const std::vector<Column> keys = batch.columns_at(writing_->columns.partition_at);
-    const std::vector<uint8_t> starts = run_starts(keys, batch.rows());
-    for (size_t first = 0; first < batch.size();) {
-      const size_t end =
-          std::find(starts.begin() + static_cast<ptrdiff_t>(first) + 1, starts.end(), 1) - starts.begin();
-      append(writing_->partitions.folders_of(keys, batch.rows()[first]), first, end);
-      first = end;
+    const Batch stored = batch.with_columns(batch.columns_at(writing_->columns.stored_at));
+    if (writing_->encoder) {
+      writing_->encoder->encode(stored, encoded_);
+      return for_each_run(batch, std::bind_front(&FileWriter::append, this));
     }
-  }
-
-  void on_watermark(Millis watermark) override { watermark_ = watermark; }
-
-  std::string prepare() override {
-    // An INSERT OVERWRITE shows nothing until its input has ended.
-    if (writing_->overwrite && watermark_ != end_of_time) return {};
-    FileCommit commit{.job_tag = tag_, .parts = parts_.finish_all()};
-    if (writing_->overwrite) {
-      std::set<std::string> folders;
-      for (const SealedPart& part : commit.parts) folders.insert(part.folder());
-      if (writing_->named_folder) folders.insert(*writing_->named_folder);
-      commit.replaced_folders.assign(folders.begin(), folders.end());
-    }
-    if (waiting_) mark_partitions(commit);
-    return commit.serialize();
+    std::map<std::string, std::vector<RowIndex>> rows_by_folder;
+    for_each_run(batch, [&](const std::string& folder, size_t first, size_t end) {
+      std::vector<RowIndex>& rows = rows_by_folder[folder];
+      for (; first < end; ++first) rows.push_back(batch.rows()[first]);
+    });
+    for (auto& [folder, rows] : rows_by_folder)
+      parts_.append(folder, stored.select(Selection{std::move(rows)}), writing_->make_bulk_writer);
   }
 
   void commit(std::string_view prepared) override {
@@ -94,6 +82,34 @@ private:
     if (writing_->batch_mode && watermark_ != end_of_time) return;
     waiting_->settle(context_.clock->now(), watermark_, commit);
     if (!resumes_) commit.waiting_folders.reset();
+  }
+
+  /// Calls `visit(folder, first, end)` for each run of positions whose rows are of one partition.
+  void for_each_run(const Batch& batch, auto visit) const {
+    const std::vector<Column> keys = batch.columns_at(writing_->columns.partition_at);
+    const std::vector<uint8_t> starts = run_starts(keys, batch.rows());
+    for (size_t first = 0; first < batch.size();) {
+      const size_t end =
+          std::find(starts.begin() + static_cast<ptrdiff_t>(first) + 1, starts.end(), 1) - starts.begin();
+      visit(writing_->partitions.folders_of(keys, batch.rows()[first]), first, end);
+      first = end;
+    }
+  }
+
+  void on_watermark(Millis watermark) override { watermark_ = watermark; }
+
+  std::string prepare() override {
+    // An INSERT OVERWRITE shows nothing until its input has ended.
+    if (writing_->overwrite && watermark_ != end_of_time) return {};
+    FileCommit commit{.job_tag = tag_, .parts = parts_.finish_all()};
+    if (writing_->overwrite) {
+      std::set<std::string> folders;
+      for (const SealedPart& part : commit.parts) folders.insert(part.folder());
+      if (writing_->named_folder) folders.insert(*writing_->named_folder);
+      commit.replaced_folders.assign(folders.begin(), folders.end());
+    }
+    if (waiting_) mark_partitions(commit);
+    return commit.serialize();
   }
 
   /// Appends the encoded records from `first` up to `end`. A file ends with the record that fills it.

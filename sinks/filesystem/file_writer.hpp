@@ -7,6 +7,7 @@
 #include "clients/files/table_options.hpp"
 #include "formats/partition_path.hpp"
 #include "sinks/filesystem/partition_commit.hpp"
+#include "weir/bulk_format.hpp"
 #include "weir/format.hpp"
 
 namespace weir {
@@ -16,7 +17,9 @@ struct FileWriting {
   FileTableOptions options;
   FileColumns columns;
   PartitionPaths partitions;
+  /// One of these is set.
   std::shared_ptr<const Encoder> encoder;
+  BulkWriterFactory make_bulk_writer;
   /// Tells this job's files from all others, unless its checkpoints have a tag for that.
   std::string job_tag;
   /// Whether the job's files replace the others in the folders that it writes into,

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "core/random_tag.hpp"
 #include "sinks/filesystem/file_writer.hpp"
 
 namespace weir {
@@ -22,17 +21,29 @@ std::optional<std::string> named_folder(const PartitionPaths& partitions, const 
   return partitions.folders_of(values, 0);
 }
 
+/// Unset if the format's files are its records, one after another.
+BulkWriterFactory bulk_writing(const FormatRegistry& formats, const FormatChoice& choice,
+                               const Schema& columns) {
+  const std::shared_ptr<const BulkFormat> bulk = formats.find(choice).bulk;
+  try {
+    if (choice.name == "avro-confluent")
+      throw input_error("'avro-confluent' is for messages").hint("files take 'avro'");
+    return bulk && bulk->writing ? bulk->writing(columns, choice.options) : nullptr;
+  } catch (Error& error) {
+    throw std::move(error).at(choice.span);
+  }
+}
+
 }  // namespace
 
 TableSink filesystem_sink(const TableSpec& table) {
   FileTableOptions options = read_file_options(table);
   if (options.auto_compaction) options.roll_size = options.compaction_size.value_or(options.roll_size);
-  if (options.format->name.starts_with("avro")) {
-    throw input_error("writing Avro files is not supported").at(options.format->span);
-  }
   const FileColumns columns{table};
   const PartitionPaths partitions{columns.partition, options.null_partition};
-  const EncodingFormat format = table.formats->encoding(*options.format, columns.stored);
+  const BulkWriterFactory make_bulk_writer = bulk_writing(*table.formats, *options.format, columns.stored);
+  const EncodingFormat format =
+      make_bulk_writer ? EncodingFormat{} : table.formats->encoding(*options.format, columns.stored);
   std::optional<WaitingPartitions> waiting;
   if (wants_success_files(options.partition_commit))
     waiting.emplace(options.partition_commit, columns.partition);
@@ -43,7 +54,8 @@ TableSink filesystem_sink(const TableSpec& table) {
                     .columns = columns,
                     .partitions = partitions,
                     .encoder = format.encoder,
-                    .job_tag = random_tag(),
+                    .make_bulk_writer = make_bulk_writer,
+                    .job_tag = request.tag,
                     .overwrite = request.overwrite,
                     .named_folder = request.overwrite ? named_folder(partitions, request) : std::nullopt,
                     .waiting = waiting,
@@ -55,7 +67,8 @@ TableSink filesystem_sink(const TableSpec& table) {
   return {.accepts = format.accepts,
           .can_overwrite = true,
           .parallelism = writes_alone ? 1 : options.parallelism,
-          .write = write};
+          .write = write,
+          .reads_watermark = waiting && options.partition_commit.by_partition_time};
 }
 
 }  // namespace weir

@@ -1,5 +1,6 @@
 #include "sinks/filesystem/part_files.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
 
@@ -10,6 +11,7 @@ namespace weir {
 namespace {
 
 constexpr size_t most_unwritten_bytes = size_t{32} << 20U;
+constexpr size_t most_held_bytes = size_t{256} << 20U;
 /// Smaller pieces are gathered before they are written.
 constexpr size_t write_size = size_t{64} << 10U;
 
@@ -36,22 +38,65 @@ uint64_t PartFiles::room_in(const std::string& folder) const {
 }
 
 void PartFiles::append(const std::string& folder, std::string_view records) {
+  add(current_part(folder), records);
+}
+
+void PartFiles::append(const std::string& folder, const Batch& rows, const BulkWriterFactory& make_writer) {
+  Part& part = current_part(folder);
+  if (part.writer == nullptr) {
+    part.writer = make_writer();
+  } else {
+    held_bytes_ -= part.writer->held_bytes();
+  }
+  std::string bytes;
+  part.writer->write(rows, bytes);
+  held_bytes_ += part.writer->held_bytes();
+  add(part, bytes);
+  if (held_bytes_ < most_held_bytes) return;
+  // Those that hold the most go first, so that files stay as large as memory allows.
+  const size_t share = held_bytes_ / parts_.size();
+  for (auto entry = parts_.begin(); entry != parts_.end();) {
+    const bool is_large = entry->second.writer->held_bytes() >= share;
+    if (is_large) roll(entry->second);
+    entry = is_large ? parts_.erase(entry) : std::next(entry);
+  }
+}
+
+PartFiles::Part& PartFiles::current_part(const std::string& folder) {
   const auto [entry, is_new] = parts_.try_emplace(folder);
   Part& part = entry->second;
   if (is_new) {
     part = start(folder);
   } else if (is_due(part)) {
-    flush(part);
-    full_parts_.push_back(std::exchange(part, start(folder)));
+    roll(part);
+    part = start(folder);
   }
-  part.size += records.size();
   if (options_.roll_inactivity) part.last_written = clock_->now();
-  if (records.size() >= write_size) {
+  return part;
+}
+
+void PartFiles::roll(Part& part) {
+  end_file(part);
+  flush(part);
+  full_parts_.push_back(std::move(part));
+}
+
+void PartFiles::end_file(Part& part) {
+  if (part.writer == nullptr) return;
+  held_bytes_ -= part.writer->held_bytes();
+  std::string bytes;
+  std::exchange(part.writer, nullptr)->finish(bytes);
+  add(part, bytes);
+}
+
+void PartFiles::add(Part& part, std::string_view bytes) {
+  part.size += bytes.size();
+  if (bytes.size() >= write_size) {
     flush(part);
-    return write(part, records);
+    return write(part, bytes);
   }
-  part.unwritten += records;
-  unwritten_bytes_ += records.size();
+  part.unwritten += bytes;
+  unwritten_bytes_ += bytes.size();
   if (part.unwritten.size() >= write_size) flush(part);
   if (unwritten_bytes_ < most_unwritten_bytes) return;
   const std::vector<Part*> parts = all_parts();
@@ -60,6 +105,7 @@ void PartFiles::append(const std::string& folder, std::string_view records) {
 }
 
 std::vector<SealedPart> PartFiles::finish_all() {
+  for (auto& [folder, part] : parts_) end_file(part);
   const std::vector<Part*> parts = all_parts();
   std::vector<SealedPart> sealed(parts.size());
   run_overlapped(parts.size(), [&](size_t i) {
@@ -85,7 +131,9 @@ bool PartFiles::is_due(const Part& part) const {
   const auto has_passed = [this](std::optional<Duration> limit, Millis since) {
     return limit && clock_->now() - since >= limit->millis;
   };
-  return std::cmp_greater_equal(part.size, options_.roll_size.bytes) ||
+  // How far a writer will compress what it holds is not known, so that does not add to the size.
+  const uint64_t size = std::max<uint64_t>(part.size, part.writer != nullptr ? part.writer->held_bytes() : 0);
+  return std::cmp_greater_equal(size, options_.roll_size.bytes) ||
          has_passed(options_.roll_interval, part.started) ||
          has_passed(options_.roll_inactivity, part.last_written);
 }

@@ -8,6 +8,7 @@
 
 #include "clients/files/table_options.hpp"
 #include "sinks/filesystem/commit.hpp"
+#include "weir/bulk_format.hpp"
 #include "weir/task.hpp"
 
 namespace weir {
@@ -25,6 +26,8 @@ public:
   uint64_t room_in(const std::string& folder) const;
   /// Appends whole records. `folder` is relative to the table's, and empty or ends with a slash.
   void append(const std::string& folder, std::string_view records);
+  /// Likewise for a bulk format, whose files are ended as they are rolled.
+  void append(const std::string& folder, const Batch& rows, const BulkWriterFactory& make_writer);
   /// Makes every file durable, and hands them over. Those of one folder are in the order written.
   std::vector<SealedPart> finish_all();
 
@@ -38,9 +41,15 @@ private:
     std::string unwritten;
     /// Null until the first bytes are written.
     std::unique_ptr<Draft> draft;
+    /// Of a bulk format, until the file is ended.
+    std::unique_ptr<BulkWriter> writer;
   };
 
+  Part& current_part(const std::string& folder);
   Part start(const std::string& folder);
+  void add(Part& part, std::string_view bytes);
+  void end_file(Part& part);
+  void roll(Part& part);
   bool is_due(const Part& part) const;
   void write(Part& part, std::string_view bytes) const;
   void flush(Part& part);
@@ -57,6 +66,8 @@ private:
   /// that.
   std::vector<Part> full_parts_;
   size_t unwritten_bytes_ = 0;
+  /// By the writers of a bulk format.
+  size_t held_bytes_ = 0;
 };
 
 }  // namespace weir

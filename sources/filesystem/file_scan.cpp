@@ -22,18 +22,36 @@ Schema file_metadata() {
           {"file.modification-time", Type::timestamp_ltz(3).not_null()}};
 }
 
-FileScan::FileScan(const FileTableOptions& options, const FileColumns& columns, const DecodingFormat& format,
+FileFormat::FileFormat(const FormatRegistry& formats, const FormatChoice& choice, const Schema& columns) {
+  const std::shared_ptr<const BulkFormat> bulk = formats.find(choice).bulk;
+  try {
+    if (bulk && bulk->reading) {
+      row_groups = bulk->reading(columns, choice.options);
+    } else {
+      records = formats.file_decoding(choice, columns);
+    }
+  } catch (Error& error) {
+    throw std::move(error).at(choice.span);
+  }
+}
+
+FileScan::FileScan(const FileTableOptions& options, const FileColumns& columns, const FileFormat& format,
                    const ScanRequest& request)
     : location_{options.location},
       columns_{columns},
       partitions_{columns.partition, options.null_partition},
-      metadata_{request.metadata} {
+      metadata_{request.metadata},
+      charset_{format.records.file_charset} {
   ScanRequest of_format = request;
   of_format.columns = {};
   for (const int column : columns.stored_at)
     of_format.columns.fields.push_back(request.columns.field(column));
   std::erase_if(of_format.metadata, [](const Field& key) { return metadata_of({}, key).has_value(); });
-  decoder_ = format.make_decoder(of_format);
+  if (format.row_groups) {
+    open_row_groups_ = format.row_groups(of_format);
+  } else {
+    decoder_ = format.records.make_decoder(of_format);
+  }
 }
 
 FileScan::Constants FileScan::constants_of(const FileStatus& file) const {

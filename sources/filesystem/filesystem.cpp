@@ -1,52 +1,33 @@
 #include "sources/filesystem/filesystem.hpp"
 
 #include "core/regex.hpp"
+#include "sources/filesystem/file_enumerator.hpp"
 #include "sources/filesystem/file_reader.hpp"
 
 namespace weir {
-namespace {
-
-class FileEnumerator final : public SplitEnumerator {
-public:
-  explicit FileEnumerator(const FileTableOptions& options) : location_{options.location} {
-    if (options.path_pattern) pattern_.emplace(*options.path_pattern).require_valid();
-  }
-
-  std::vector<Split> discover(Round /*round*/) override {
-    std::vector<Split> splits;
-    for (FileStatus& file : visible_files(*location_.files, location_.path)) {
-      // An empty file in a folder may have only just been made, and is found again once it is filled.
-      if (file.size == 0 && file.path != location_.path) continue;
-      if (pattern_ && !pattern_->matches(file.path)) continue;
-      splits.push_back({.name = std::move(file.path)});
-    }
-    return splits;
-  }
-
-private:
-  Location location_;
-  std::optional<Regex> pattern_;
-};
-
-}  // namespace
 
 TableSource filesystem_source(const TableSpec& table) {
   const auto options = read_file_options(table);
   if (options.path_pattern) Regex{*options.path_pattern}.require_valid();
   const FileColumns columns{table};
-  const DecodingFormat format = table.formats->decoding(*options.format, columns.stored);
+  const FileFormat format{*table.formats, *options.format, columns.stored};
+  const Schema& of_format = format.records.metadata;
 
-  TableSource source{.changes = format.changes, .metadata = file_metadata()};
-  source.metadata.insert(source.metadata.end(), format.metadata.begin(), format.metadata.end());
+  TableSource source{
+      .changes = format.records.changes, .metadata = file_metadata(), .partition_key = table.partition_key};
+  source.metadata.insert(source.metadata.end(), of_format.begin(), of_format.end());
   source.scan = [options, columns, format](const ScanRequest& request) {
     const auto scan = std::make_shared<const FileScan>(options, columns, format, request);
+    const auto make_enumerator = [options, scan, test = request.may_hold_rows](const TaskContext&) {
+      return make_file_enumerator(options, scan->partitions(), test);
+    };
     const std::optional<Duration> interval = options.monitor_interval;
-    return Source{.make_enumerator =
-                      [options](const TaskContext&) { return std::make_unique<FileEnumerator>(options); },
+    return Source{.make_enumerator = make_enumerator,
                   .make_reader = std::bind_front(make_file_reader, scan),
                   .discovery_interval = interval ? std::optional{interval->millis} : std::nullopt,
                   .bounded = !interval,
-                  .ordered = !format.changes.insert_only()};
+                  .ordered = !format.records.changes.insert_only(),
+                  .blocks = options.location.files->is_remote()};
   };
   return source;
 }

@@ -4,7 +4,7 @@
 
 namespace weir {
 
-/// Reads a file, or the files of a folder. Each file is a split, and its position an offset.
+/// Reads a file, or the files of a folder. Each file is a split.
 TableSource filesystem_source(const TableSpec& table);
 
 }  // namespace weir

@@ -61,9 +61,10 @@ private:
   Chunk chunk_of(std::span<const Record> records, const PartitionRange& rest) {
     Chunk chunk{.position = rest.split().position, .ends_split = rest.empty()};
     if (records.empty()) return chunk;
-    chunk.decode = [decoder = decoder_, count_dropped = context_.count_dropped,
-                    copy = Records::copy_of(rest.partition, records, decoder_->wanted())] {
-      return decoder->decode(copy, count_dropped);
+    chunk.decode = [decoder = decoder_, context = context_,
+                    copy = std::make_shared<const Records>(
+                        Records::copy_of(rest.partition, records, decoder_->wanted()))] {
+      return decoder->decode(copy, context);
     };
     if (commit_interval_) {
       uncommitted_[rest.partition] = rest.next;

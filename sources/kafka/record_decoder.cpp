@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "formats/dead_records.hpp"
 #include "weir/column_builder.hpp"
 
 namespace weir::kafka {
@@ -126,23 +127,54 @@ Records::Wanted RecordDecoder::wanted() const {
   return {.keys = keys_ != nullptr, .headers = std::ranges::count(metadata_, "headers", &Field::name) > 0};
 }
 
-Batch RecordDecoder::decode(const Records& records,
-                            const std::function<void(DropReason, uint64_t)>& count_dropped) const {
-  const auto place_of = [&](size_t index) {
-    return fmt::format("topic `{}`, partition {}, offset {}", records.partition.topic,
-                       records.partition.index, records.envelopes[index].offset);
+Batch RecordDecoder::decode(const std::shared_ptr<const Records>& records, const TaskContext& context) const {
+  const auto place_of = [records](size_t index) {
+    return fmt::format("topic `{}`, partition {}, offset {}", records->partition.topic,
+                       records->partition.index, records->envelopes[index].offset);
   };
-  DecodedMessages values = values_->decode(records.values, {records.bytes, place_of, count_dropped});
+  if (!context.keep_dropped) return decode(*records, {records->bytes, place_of, context.count_dropped}).batch;
+
+  DeadRecords dead;
+  DecodedMessages rows =
+      decode(*records, {records->bytes, place_of, context.count_dropped, dead.collector()});
+  const auto origin_of = [records, place_of](size_t index) {
+    return RowOrigin{place_of(index), std::string{records->values[index].value_or("")}};
+  };
+  return dead.settle(rows.batch, std::move(rows.origins), origin_of, context);
+}
+
+/// Leaves in `values` only the rows that have a key.
+DecodedMessages RecordDecoder::decode_keys(const Records& records, const DecodeInput& input,
+                                           DecodedMessages& values) const {
+  // A record with an unreadable key is counted below, once.
+  DecodeInput of_keys{input.buffer, [&](size_t index) { return "the key at " + input.place_of(index); },
+                      [](DropReason, uint64_t) {}};
+  if (!input.set_aside) {
+    DecodedMessages keys = keys_->decode(records.keys, of_keys);
+    if (const uint64_t lost = pair_up(keys, values)) input.count_dropped(DropReason::unreadable, lost);
+    return keys;
+  }
+  of_keys.set_aside = [&](size_t index, const Error& error) {
+    input.set_aside(index, Error{error}.within("the key"));
+  };
+  DecodedMessages keys = keys_->decode(records.keys, of_keys);
+  for (const RowIndex index : values.origins) {
+    if (!std::ranges::binary_search(keys.origins, index))
+      input.set_aside(index, Error{"the record has no key"});
+  }
+  pair_up(keys, values);
+  return keys;
+}
+
+DecodedMessages RecordDecoder::decode(const Records& records, const DecodeInput& input) const {
+  DecodedMessages values = values_->decode(records.values, input);
   if (layout_.flavor == Flavor::upsert) values = as_upserts(values, records.values);
 
   DecodedMessages keys;
   std::vector<Column> columns;
   for (const Field& column : layout_.columns) columns.push_back(Column::null(column.type));
   if (keys_) {
-    const auto place_of_key = [&](size_t index) { return "the key at " + place_of(index); };
-    // A record with an unreadable key is counted below, once.
-    keys = keys_->decode(records.keys, {records.bytes, place_of_key, [](DropReason, uint64_t) {}});
-    if (const uint64_t lost = pair_up(keys, values)) count_dropped(DropReason::unreadable, lost);
+    keys = decode_keys(records, input, values);
     place(*layout_.key, keys.batch, columns);
   }
   place(layout_.value, values.batch, columns);
@@ -153,7 +185,7 @@ Batch RecordDecoder::decode(const Records& records,
     columns.push_back(field.name.starts_with(value_prefix) ? values.batch.column(next_of_format++)
                                                            : metadata_column(field, records, values.origins));
   }
-  return values.batch.with_columns(std::move(columns));
+  return {values.batch.with_columns(std::move(columns)), std::move(values.origins)};
 }
 
 }  // namespace weir::kafka

@@ -33,9 +33,13 @@ public:
   RecordDecoder(RecordLayout layout, const ScanRequest& request);
 
   Records::Wanted wanted() const;
-  Batch decode(const Records& records, const std::function<void(DropReason, uint64_t)>& count_dropped) const;
+  Batch decode(const std::shared_ptr<const Records>& records, const TaskContext& context) const;
 
 private:
+  DecodedMessages decode(const Records& records, const DecodeInput& input) const;
+  DecodedMessages decode_keys(const Records& records, const DecodeInput& input,
+                              DecodedMessages& values) const;
+
   RecordLayout layout_;
   Schema metadata_;
   std::shared_ptr<const Decoder> keys_;

@@ -1,4 +1,5 @@
 #include "core/user_code.hpp"
+#include "formats/dead_records.hpp"
 #include "formats/text/text_file.hpp"
 #include "weir/row_connectors.hpp"
 

@@ -8,6 +8,7 @@
 #include "core/hash.hpp"
 #include "sql/session/foreign_settings.hpp"
 #include "sql/session/node_settings.hpp"
+#include "weir/dead_letter.hpp"
 #include "weir/session.hpp"
 
 namespace weir::session {
@@ -22,6 +23,7 @@ struct StateSettings {
   Duration least_life;
   Duration most_life;
   std::optional<ByteSize> memory_limit;
+  std::optional<std::string> dead_letter_path;
   RestartStrategy restart_strategy;
 
   void declare(OptionTable& table) {
@@ -46,6 +48,13 @@ struct StateSettings {
     table.add("weir.memory.limit", memory_limit)
         .at_least(1)
         .doc("A job fails once the process holds more. Unset: 85% of the machine's or the cgroup's memory.");
+    table
+        .add_custom(dead_letter_setting, "",
+                    [this](std::string_view address) {
+                      locate(address);
+                      dead_letter_path = address;
+                    })
+        .doc("Where to keep unreadable and late rows, as [dead letters](formats.md#dead-letters).");
     restart_strategy.declare(table);
   }
 
@@ -205,6 +214,12 @@ void Configuration::reset(const Option& option) {
   assign(std::move(given));
 }
 
+JobOptions Configuration::job_options() const {
+  JobOptions options = job_options_;
+  if (dead_letter_path_) options.dead_letters = open_dead_letter_box(*dead_letter_path_, given_);
+  return options;
+}
+
 void Configuration::assign(Options given) {
   Declarations declared;
   Options honoured;
@@ -219,6 +234,7 @@ void Configuration::assign(Options given) {
   result_display_ = declared.values.display.resolved(settings_.batch_mode);
   job_options_ = state.job_options(settings_.max_rows);
   checkpoint_folder_ = state.checkpoint_folder;
+  dead_letter_path_ = state.dead_letter_path;
   restart_strategy_ = state.restart_strategy;
   cluster_ = declared.values.nodes.cluster();
   detaches_ = declared.values.nodes.detaches();

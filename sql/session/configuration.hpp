@@ -31,7 +31,8 @@ public:
   const std::optional<std::string>& job_name() const { return job_name_; }
   const ResultDisplay& result_display() const { return result_display_; }
   /// But for their checkpoints.
-  const JobOptions& job_options() const { return job_options_; }
+  /// For one job, which gets a box of dead letters to itself.
+  JobOptions job_options() const;
   const std::optional<std::string>& checkpoint_folder() const { return checkpoint_folder_; }
   const RestartStrategy& restart_strategy() const { return restart_strategy_; }
   std::optional<TimeToLive> time_to_live() const { return time_to_live_; }
@@ -50,6 +51,7 @@ private:
   std::optional<std::string> job_name_;
   ResultDisplay result_display_;
   JobOptions job_options_;
+  std::optional<std::string> dead_letter_path_;
   std::optional<std::string> checkpoint_folder_;
   RestartStrategy restart_strategy_;
   std::optional<TimeToLive> time_to_live_;

@@ -83,12 +83,4 @@ TEST_CASE("trouble with a schema registry is named, without its password", "[kaf
   CHECK_THAT(sql_error(registered(topic, "n INT") + "SELECT * FROM t;"), Contains("Schema not found"));
 }
 
-TEST_CASE("Avro files are not written", "[avro]") {
-  const TemporaryFolder folder;
-  CHECK_THAT(
-      sql_error("CREATE TABLE t (n INT) WITH ('connector' = 'filesystem', 'format' = 'avro', 'path' = '" +
-                folder.path() + "'); INSERT INTO t VALUES (1);"),
-      Contains("writing Avro files is not supported"));
-}
-
 }  // namespace weir::test

@@ -160,6 +160,17 @@ TEST_CASE("keys are decoded in a format of their own", "[kafka]") {
   CHECK(result.was_told("1 unreadable row"));
 }
 
+TEST_CASE("an unreadable message is kept as a dead letter, with its offset", "[kafka]") {
+  const KafkaTopic topic;
+  topic.send({{R"({"n": 1})"}, {R"({"n": "x"})"}, {R"({"n": 3})"}});
+  const TemporaryFolder folder;
+  const Scan scan{.topic = topic.name(), .options = all_there_is, .columns = "n INT", .format = "json"};
+  CHECK(run_sql(scan.script(), {{"weir.dead-letter.path", folder / "dead.json"}}).table() == Lines{"1", "3"});
+  CHECK_THAT(read_file(folder / "dead.json"),
+             Catch::Contains(R"(partition 0, offset 1","reason":"unreadable")") &&
+                 Catch::Contains(R"("raw":"{\"n\": \"x\"}")"));
+}
+
 TEST_CASE("a CDC topic is a changelog", "[kafka]") {
   const KafkaTopic topic;
   topic.send({{R"({"op": "c", "after": {"n": 1}, "ts_ms": 1000})"},

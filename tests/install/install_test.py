@@ -57,6 +57,15 @@ class Delivery(unittest.TestCase):
         run("cmake", "--build", build)
         self.assertEqual(run(build / "embed"), EMBED_PRINTS)
 
+    @unittest.skipUnless((BUILD / "weir-modules").exists(), "built without Arrow")
+    def test_a_fresh_prefix_reads_parquet(self) -> None:
+        run("cmake", "--install", BUILD, "--prefix", self.folder)
+        sample = ROOT / "tests/file_formats/flink/int96.parquet"
+        options = f"'connector' = 'filesystem', 'format' = 'parquet', 'path' = '{sample}'"
+        script = self.folder / "script.sql"
+        script.write_text(f"CREATE TABLE t (id INT) WITH ({options}); SELECT * FROM t WHERE id = 4;")
+        self.assertEqual(run(self.folder / "bin/weir", "run", "--output", "csv", script), "op,id\n+I,4\n")
+
     def test_the_unpacked_package_runs_a_script(self) -> None:
         run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder, cwd=self.folder)
         [package] = self.folder.glob("weir_*.deb")

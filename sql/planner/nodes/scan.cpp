@@ -1,7 +1,9 @@
 #include "sql/planner/nodes/scan.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "expressions/evaluator.hpp"
 #include "expressions/folding.hpp"
 #include "operators/calc.hpp"
 #include "sql/planner/expr_tools.hpp"
@@ -34,6 +36,39 @@ std::optional<ColumnTest> as_column_test(const Expr& condition) {
   return ColumnTest{*column, is_reversed ? Kind::at_least : Kind::at_most, *value};
 }
 
+bool reads_only(const ExprPtr& expr, std::span<const int> columns) {
+  return std::ranges::all_of(columns_used(expr),
+                             [&](int column) { return std::ranges::count(columns, column) > 0; });
+}
+
+bool may_pass(const ExprPtr& condition, const Batch& row) {
+  try {
+    return !Evaluator{{condition}}.matching_rows(row).empty();
+  } catch (const Error&) {
+    // Only the rows can tell whether any gets as far as this error.
+    return true;
+  }
+}
+
+PartitionTest partition_test(Conditions conditions, const Scan::Table& table) {
+  std::vector<Column> nulls;
+  for (const Field& column : table.physical) nulls.push_back(Column::null(column.type));
+  return [conditions = std::move(conditions), nulls,
+          key = table.source.partition_key](std::span<const Column> values) {
+    std::vector<Column> columns = nulls;
+    for (size_t i = 0; i < values.size(); ++i) columns[key[i]] = values[i];
+    const Batch row{std::move(columns), Selection::all(1)};
+    return std::ranges::all_of(conditions, [&](const ExprPtr& condition) {
+      return !reads_only(condition, std::span{key}.first(values.size())) || may_pass(condition, row);
+    });
+  };
+}
+
+void add_if_new(Conditions& conditions, const ExprPtr& condition) {
+  if (std::ranges::none_of(conditions, [&](const ExprPtr& known) { return *known == *condition; }))
+    conditions.push_back(condition);
+}
+
 }  // namespace
 
 Scan::Scan(Table table, bool batch_mode, Origin origin)
@@ -58,7 +93,8 @@ Scan::Scan(const Scan& whole, std::shared_ptr<const Table> table, const ColumnUs
     : Node{whole.batch_mode(), whole.origin()},
       table_{std::move(table)},
       read_{ColumnUse::none(whole.read_.width())},
-      tests_{whole.tests_} {
+      tests_{whole.tests_},
+      partition_tests_{whole.partition_tests_} {
   Output output{{}, whole.changes(), surviving_keys(whole.unique_keys(), ColumnMap::keeping(used))};
   for (const int column : used.columns()) {
     outputs_.push_back(whole.outputs_[column]);
@@ -97,7 +133,10 @@ Description Scan::describe() const {
   for (const int column : read_.columns())
     list_fields(column_ref(column, columns[column].type), read_.of(column), fields);
   Description description{"Scan", std::move(columns)};
-  description.add("table", table_->identity).add("read", std::move(fields)).add("where", tests_);
+  description.add("table", table_->identity)
+      .add("read", std::move(fields))
+      .add("where", tests_)
+      .add("partitions", partition_tests_);
   if (table_->watermark) description.add("watermark", std::vector{table_->watermark->watermark});
   return description;
 }
@@ -114,16 +153,20 @@ bool Scan::retracts_inexactly() const {
   return updates() && !read_.slice(physical, read_.width() - physical).columns().empty();
 }
 
-// Rows that are left out would not move the watermark.
+// Rows that are left out would not move the watermark. Whole splits of an input that ends need not.
 PlanPtr Scan::filtered(Conditions conditions, const FilterPusher& pusher) const {
-  if (conditions.empty() || !table_->source.takes_tests || table_->watermark)
+  const TableSource& source = table_->source;
+  const bool takes_tests = source.takes_tests && !table_->watermark;
+  if (conditions.empty() || (!takes_tests && source.partition_key.empty()))
     return Node::filtered(std::move(conditions), pusher);
   const auto tested = std::make_shared<Scan>(*this, table_, ColumnUse::all(width()));
   for (const ExprPtr& condition : conditions) {
     const ExprPtr stored = substitute(condition, outputs_);
     const auto test = as_column_test(*stored);
-    const bool is_new = std::ranges::none_of(tests_, [&](const ExprPtr& known) { return *known == *stored; });
-    if (test && test->column < std::ssize(table_->physical) && is_new) tested->tests_.push_back(stored);
+    if (takes_tests && test && test->column < std::ssize(table_->physical))
+      add_if_new(tested->tests_, stored);
+    if (!source.partition_key.empty() && stored->deterministic() && reads_only(stored, source.partition_key))
+      add_if_new(tested->partition_tests_, stored);
   }
   return filter(tested, std::move(conditions));
 }
@@ -147,7 +190,10 @@ Stream Scan::lower(Lowering& lowering) const {
 
   for (const ExprPtr& test : tests_) request.tests.push_back(*as_column_test(*test));
 
+  if (!partition_tests_.empty()) request.may_hold_rows = partition_test(partition_tests_, *table_);
   SourceNode node{.source = table_->source.scan(request)};
+  if (table_->watermark && !node.source.bounded && std::exchange(request.may_hold_rows, nullptr))
+    node.source = table_->source.scan(request);
   if (batch_mode() && !node.source.bounded) {
     throw Error{origin().words + " never ends, so it cannot be read in batch mode"}.hint(
         "bound it with its options, or SET 'execution.runtime-mode' = 'streaming'");

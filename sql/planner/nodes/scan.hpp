@@ -61,6 +61,8 @@ private:
   ColumnUse read_;
   /// What the connector may test, though a filter follows.
   Conditions tests_;
+  /// Likewise, on partition columns alone.
+  Conditions partition_tests_;
 };
 
 }  // namespace weir::plan

@@ -1,0 +1,120 @@
+#include "formats/decompression.hpp"
+
+#include <memory>
+#include <vector>
+
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+#include "core/ascii.hpp"
+#include "core/errors.hpp"
+
+namespace weir {
+namespace {
+
+/// A file is any number of frames, each compressed by itself.
+class Decompressor {
+public:
+  explicit Decompressor(ByteStream file) : file_{std::move(file)} {}
+  Decompressor(const Decompressor&) = delete;
+  Decompressor& operator=(const Decompressor&) = delete;
+  Decompressor(Decompressor&&) = delete;
+  Decompressor& operator=(Decompressor&&) = delete;
+  virtual ~Decompressor() = default;
+
+  size_t read(std::span<char> bytes) {
+    std::span<char> room = bytes;
+    while (room.size() == bytes.size()) {
+      if (input_.empty()) input_ = {buffer_.data(), file_(buffer_)};
+      const bool has_ended = input_.empty();
+      if (has_ended && is_between_frames_) break;
+      is_between_frames_ = step(input_, room);
+      if (has_ended && !is_between_frames_ && room.size() == bytes.size())
+        throw input_error("the compressed file is cut short");
+    }
+    return bytes.size() - room.size();
+  }
+
+private:
+  /// Takes what it uses off the front of both, and tells whether a frame ended.
+  virtual bool step(std::string_view& input, std::span<char>& room) = 0;
+
+  ByteStream file_;
+  std::vector<char> buffer_ = std::vector<char>(size_t{64} << 10U);
+  std::string_view input_;
+  bool is_between_frames_ = true;
+};
+
+class Gzip final : public Decompressor {
+public:
+  explicit Gzip(ByteStream file) : Decompressor{std::move(file)} {
+    constexpr int any_header = 32;
+    if (inflateInit2(&stream_, MAX_WBITS + any_header) != Z_OK) throw std::bad_alloc{};
+  }
+  Gzip(const Gzip&) = delete;
+  Gzip& operator=(const Gzip&) = delete;
+  Gzip(Gzip&&) = delete;
+  Gzip& operator=(Gzip&&) = delete;
+  ~Gzip() override { inflateEnd(&stream_); }
+
+private:
+  bool step(std::string_view& input, std::span<char>& room) override {
+    stream_.next_in = reinterpret_cast<const Bytef*>(input.data());
+    stream_.avail_in = static_cast<uInt>(input.size());
+    stream_.next_out = reinterpret_cast<Bytef*>(room.data());
+    stream_.avail_out = static_cast<uInt>(room.size());
+    const int status = inflate(&stream_, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
+      throw input_error("the file is damaged, or not gzip: {}",
+                        stream_.msg != nullptr ? stream_.msg : zError(status));
+    input.remove_prefix(input.size() - stream_.avail_in);
+    room = room.last(stream_.avail_out);
+    if (status == Z_STREAM_END) inflateReset(&stream_);
+    return status == Z_STREAM_END;
+  }
+
+  z_stream stream_{};
+};
+
+class Zstd final : public Decompressor {
+public:
+  explicit Zstd(ByteStream file) : Decompressor{std::move(file)} {
+    if (context_ == nullptr) throw std::bad_alloc{};
+  }
+
+private:
+  bool step(std::string_view& input, std::span<char>& room) override {
+    ZSTD_inBuffer in{input.data(), input.size(), 0};
+    ZSTD_outBuffer out{room.data(), room.size(), 0};
+    const size_t status = ZSTD_decompressStream(context_.get(), &out, &in);
+    if (ZSTD_isError(status) != 0)
+      throw input_error("the file is damaged, or not zstd: {}", ZSTD_getErrorName(status));
+    input.remove_prefix(in.pos);
+    room = room.subspan(out.pos);
+    return status == 0;
+  }
+
+  std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx*)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+};
+
+std::string suffix_of(std::string_view name) {
+  return ascii::lower(name.substr(std::min(name.rfind('.'), name.size())));
+}
+
+bool is_zstd(std::string_view suffix) { return suffix == ".zst" || suffix == ".zstd"; }
+
+}  // namespace
+
+bool is_compressed(std::string_view name) {
+  const std::string suffix = suffix_of(name);
+  return suffix == ".gz" || suffix == ".gzip" || suffix == ".deflate" || is_zstd(suffix);
+}
+
+ByteStream decompressed(std::string_view name, ByteStream file) {
+  if (is_zstd(suffix_of(name)))
+    return std::bind_front(&Decompressor::read, std::make_shared<Zstd>(std::move(file)));
+  return std::bind_front(&Decompressor::read, std::make_shared<Gzip>(std::move(file)));
+}
+
+}  // namespace weir

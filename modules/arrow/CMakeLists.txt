@@ -1,0 +1,34 @@
+# The module that reads and writes Parquet and ORC. Without Arrow it is left out, and nothing else changes.
+set(WEIR_ARROW_PREFIX "" CACHE PATH "Where Arrow, Parquet and ORC are installed. Empty: from conda-forge")
+option(WEIR_WITH_ARROW "Build the module for Parquet and ORC" ${PROJECT_IS_TOP_LEVEL})
+if(NOT WEIR_WITH_ARROW)
+  return()
+endif()
+
+set(prefix ${WEIR_ARROW_PREFIX})
+if(NOT prefix)
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/conda-env arrow OUTPUT_VARIABLE prefix
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+if(NOT prefix)
+  message(STATUS "Without Arrow, the parquet and orc formats are left out")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(weir_arrow MODULE ${sources})
+target_include_directories(weir_arrow SYSTEM PRIVATE ${prefix}/include)
+# The folder holds a newer C++ runtime too, which the module must get in place of the system's.
+target_link_directories(weir_arrow PRIVATE ${prefix}/lib)
+target_link_libraries(weir_arrow PRIVATE weir_options parquet arrow orc)
+# The time is spent inside Arrow, whose headers are slow to compile.
+target_compile_options(weir_arrow PRIVATE -O1 -g0)
+set_target_properties(weir_arrow PROPERTIES CXX_VISIBILITY_PRESET hidden INSTALL_RPATH ${prefix}/lib
+                                            LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/weir-modules)
+# The sanitizers' runtimes cannot be loaded a second time, into the module's namespace.
+target_compile_options(weir_arrow PRIVATE -fno-sanitize=all)
+target_link_options(weir_arrow PRIVATE -fno-sanitize=all)
+add_dependencies(weir_sql weir_arrow)
+
+include(GNUInstallDirs)
+install(TARGETS weir_arrow LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weir-modules COMPONENT arrow)

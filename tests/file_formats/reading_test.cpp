@@ -1,0 +1,160 @@
+#include <catch2/catch.hpp>
+#include <fmt/core.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include "sources/filesystem/filesystem.hpp"
+#include "tests/file_formats/tables.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/sql.hpp"
+#include "weir/format.hpp"
+
+namespace weir::test {
+namespace {
+
+using Catch::Contains;
+
+/// Adds a frame to the file, in the compression that its name asks for.
+void append_compressed(const std::string& path, const std::string& text, bool is_new = false) {
+  if (path.ends_with(".gz")) {
+    gzFile file = gzopen(path.c_str(), is_new ? "wb1" : "ab1");
+    gzwrite(file, text.data(), static_cast<unsigned>(text.size()));
+    gzclose(file);
+    return;
+  }
+  std::string packed(ZSTD_compressBound(text.size()), '\0');
+  packed.resize(ZSTD_compress(packed.data(), packed.size(), text.data(), text.size(), 1));
+  write_file(path, (is_new ? "" : read_file(path)) + packed);
+}
+
+std::string csv_rows(int first, int end) {
+  std::string text;
+  for (int n = first; n < end; ++n) text += fmt::format("{},\"two\nlines {:0100}\"\n", n, n);
+  return text;
+}
+
+constexpr std::string_view partitioned = "(n INT, `day` DATE, region STRING) PARTITIONED BY (`day`, region)";
+
+/// Every file that a query should pass over is unreadable.
+void write_partitions(const TemporaryFolder& folder) {
+  write_file(folder / "day=2025-03-01/region=eu/a", "1\n");
+  write_file(folder / "day=2025-03-01/region=us/a", "bad\n");
+  write_file(folder / "day=2025-03-02/region=e%2Fu/a", "2\n");
+  write_file(folder / "day=2025-03-02/region=__DEFAULT_PARTITION__/a", "3\n");
+  write_file(folder / "day=2025-04-01/region=eu/a", "bad\n");
+}
+
+}  // namespace
+
+TEST_CASE("a compressed file is read through all its frames, resumed at any chunk, and blamed by its line") {
+  const TemporaryFolder folder;
+  const std::string path = folder / GENERATE("rows.csv.gz", "rows.zst");
+  append_compressed(path, "n,text\n" + csv_rows(0, 9000), true);
+  append_compressed(path, csv_rows(9000, 15'000));
+  const std::string query =
+      file_table("t", "(n BIGINT, text STRING)", path, "csv") + "SELECT COUNT(*), SUM(n) FROM t";
+  CHECK(run_sql(query).table() == Lines{"15000,112492500"});
+
+  const Source source =
+      filesystem_source({.columns = {{"n", Type::bigint()}, {"text", Type::string()}},
+                         .options = {{"path", path}, {"format", "csv"}},
+                         .formats = std::make_shared<FormatRegistry>(FormatRegistry::built_in())})
+          .scan({});
+  int64_t next = 0;
+  for (Chunk chunk; !chunk.ends_split;) {
+    chunk = source.make_reader({})->open({path, chunk.position})->fetch().value();
+    const Batch batch = chunk.decode();
+    REQUIRE(batch.column(0).at<int64_t>(0) == next);
+    CHECK(batch.size() < 5000);
+    next += batch.size();
+  }
+  CHECK(next == 15'000);
+
+  const std::string sound = read_file(path);
+  append_compressed(path, "x,y\n");
+  CHECK_THAT(sql_error(query), Contains(path + ", line 30002: column `n`"));
+  write_file(path, sound.substr(0, sound.size() - 3));
+  CHECK_THAT(sql_error(query), Contains(path + ": the compressed file is cut short"));
+  write_file(path, "1,plain text\n");
+  CHECK_THAT(sql_error(query), Contains("is damaged, or not"));
+}
+
+TEST_CASE("a CSV file in another encoding is read once that is named, header and all") {
+  const TemporaryFolder folder;
+  const auto query = [&](std::string_view options) {
+    return file_table("t", "(`år` INT, sted STRING)", folder / "in", "csv", options) + "SELECT * FROM t";
+  };
+  write_file(folder / "in", "Sted;\xC5R\r\nTroms\xF8;2025\r\n");
+  CHECK_THAT(sql_error(query("")), Contains("is not UTF-8") && Contains("'csv.charset'"));
+  CHECK(run_sql(query(", 'csv.charset' = 'windows-1252'")).table() == Lines{"2025,Tromsø"});
+
+  std::string wide = "\xFF\xFE";
+  for (int line = 0; line <= 20'000; ++line) {
+    for (const char byte : std::string_view{line == 0 ? "Sted\t\xC5R\r\n" : "Troms\xF8\t2025\r\n"})
+      wide += {byte, '\0'};
+  }
+  write_file(folder / "in", wide);
+  CHECK_THAT(sql_error(query("")), Contains("is UTF-16 text") && Contains("'csv.charset' = 'UTF-16'"));
+  CHECK((run_sql(query(", 'csv.charset' = 'UTF-16'")).table() == Lines(20'000, "2025,Tromsø")));
+  write_file(folder / "in", wide + 'x');
+  CHECK_THAT(sql_error(query(", 'csv.charset' = 'UTF-16'")),
+             Contains("the end of the file is not UTF-16 text"));
+}
+
+TEST_CASE("a comma that may separate thousands is refused, until the decimal separator is named") {
+  const TemporaryFolder folder;
+  write_file(folder / "in", "n;x\n1;1,200\n");
+  const auto query = [&](std::string_view options) {
+    return file_table("t", "(n INT, x DOUBLE)", folder / "in", "csv", options) + "SELECT x FROM t";
+  };
+  CHECK_THAT(sql_error(query("")), Contains("'csv.decimal-separator' = ','"));
+  CHECK(run_sql(query(", 'csv.decimal-separator' = ','")).table() == Lines{"1.2"});
+}
+
+TEST_CASE("partitions that a condition rules out are not read") {
+  const TemporaryFolder folder;
+  write_partitions(folder);
+  const auto rows = [&](const std::string& condition) {
+    return run_sql(file_table("t", partitioned, folder.path(), "csv") + "SELECT n FROM t WHERE " + condition)
+        .table();
+  };
+  CHECK(rows("`day` = '2025-03-02'") == Lines{"2", "3"});
+  CHECK(rows("`day` < DATE '2025-04-01' AND region IN ('eu', 'e/u') AND n > 1") == Lines{"2"});
+  CHECK(rows("region IS NULL OR (region = 'eu' AND MONTH(`day`) = 3)") == Lines{"1", "3"});
+  CHECK(rows("UPPER(region) LIKE 'E_U'") == Lines{"2"});
+  CHECK(rows("region = 'nowhere'").empty());
+  // The cast would fail in partitions that the other condition rules out.
+  CHECK(rows("region IS NULL AND CAST(COALESCE(region, '1') AS INT) = 1") == Lines{"3"});
+  CHECK_THROWS_WITH(rows("region = 'eu' OR n = 2"), Contains("cannot read 'bad'"));
+}
+
+TEST_CASE("partitions are pruned under a watermark too") {
+  const TemporaryFolder folder;
+  write_partitions(folder);
+  const std::string table =
+      file_table("t",
+                 "(n INT, `day` DATE, region STRING, ts AS CAST(`day` AS TIMESTAMP(3)), WATERMARK FOR ts AS "
+                 "ts) PARTITIONED BY (`day`, region)",
+                 folder.path(), "csv");
+  CHECK(
+      run_sql(table + "SELECT SUM(n) FROM t WHERE `day` = '2025-03-02' GROUP BY TUMBLE(ts, INTERVAL '1' DAY)")
+          .table() == Lines{"5"});
+}
+
+TEST_CASE("a monitored folder is pruned, and its new partitions are found") {
+  const TemporaryFolder folder;
+  write_partitions(folder);
+  const std::string table =
+      file_table("t", partitioned, folder.path(), "csv", ", 'source.monitor-interval' = '5 ms'");
+  const SqlResult result = run_sql(table + "SELECT n FROM t WHERE region = 'eu' AND MONTH(`day`) = 3", {},
+                                   [&](const SqlResult& so_far) {
+                                     if (so_far.changes.size() == 1) {
+                                       write_file(folder / "day=2025-03-09/region=us/a", "bad\n");
+                                       write_file(folder / "day=2025-03-09/region=eu/a", "4\n");
+                                     }
+                                     return so_far.changes.size() == 2;
+                                   });
+  CHECK(result.table() == Lines{"1", "4"});
+}
+
+}  // namespace weir::test
