@@ -1,17 +1,29 @@
 #pragma once
 
+#include <array>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/bytes.hpp"
 #include "weir/values.hpp"
 
 /// Integers in two's complement with the most significant byte first, as Java writes them.
 namespace weir::big_endian {
 
-/// Appends the lowest `size` bytes of `value`, at most 16.
+/// Writes the lowest `size` bytes of `value`, at most 16, and returns their end.
+inline char* write(char* out, Int128 value, size_t size) {
+  const auto bits = static_cast<UInt128>(value);
+  const std::array words{__builtin_bswap64(static_cast<uint64_t>(bits >> 64U)),
+                         __builtin_bswap64(static_cast<uint64_t>(bits))};
+  std::memcpy(out, bytes_of(words).substr(sizeof words - size).data(), size);
+  return out + size;
+}
+
 inline void append(std::string& out, Int128 value, size_t size) {
-  while (size-- > 0) out += static_cast<char>(static_cast<UInt128>(value) >> (8 * size));
+  std::array<char, sizeof value> bytes{};
+  out.append(bytes.data(), write(bytes.data(), value, size) - bytes.data());
 }
 
 /// The fewest bytes that hold `value` and its sign.

@@ -1,5 +1,7 @@
 #include "clients/hbase/cells.hpp"
 
+#include <algorithm>
+
 #include "core/big_endian.hpp"
 #include "core/errors.hpp"
 
@@ -15,9 +17,8 @@ size_t take_length(std::string_view& bytes, size_t width) {
   return static_cast<size_t>(big_endian::read(take_bytes(bytes, width)));
 }
 
-void append_sized(std::string& out, std::string_view bytes, size_t width) {
-  big_endian::append(out, bytes.size(), width);
-  out += bytes;
+char* write_sized(char* out, std::string_view bytes, size_t width) {
+  return std::ranges::copy(bytes, big_endian::write(out, bytes.size(), width)).out;
 }
 
 }  // namespace
@@ -27,15 +28,18 @@ Error garbled() { return environment_error("its answer makes no sense"); }
 void append_cell(std::string& cells, const Cell& cell) {
   const size_t coordinates_size = sizeof(int16_t) + cell.key.size() + sizeof(int8_t) + cell.family.size() +
                                   cell.qualifier.size() + timestamp_and_kind_size;
-  big_endian::append(cells, (2 * length_size) + coordinates_size + cell.value.size(), length_size);
-  big_endian::append(cells, coordinates_size, length_size);
-  big_endian::append(cells, cell.value.size(), length_size);
-  append_sized(cells, cell.key, sizeof(int16_t));
-  append_sized(cells, cell.family, sizeof(int8_t));
-  cells += cell.qualifier;
-  big_endian::append(cells, cell.timestamp, sizeof(Millis));
-  cells += static_cast<char>(cell.kind);
-  cells += cell.value;
+  const size_t size = (2 * length_size) + coordinates_size + cell.value.size();
+  const size_t start = cells.size();
+  cells.resize(start + length_size + size);
+  char* out = big_endian::write(&cells[start], size, length_size);
+  out = big_endian::write(out, coordinates_size, length_size);
+  out = big_endian::write(out, cell.value.size(), length_size);
+  out = write_sized(out, cell.key, sizeof(int16_t));
+  out = write_sized(out, cell.family, sizeof(int8_t));
+  out = std::ranges::copy(cell.qualifier, out).out;
+  out = big_endian::write(out, cell.timestamp, sizeof(Millis));
+  *out = static_cast<char>(cell.kind);
+  std::ranges::copy(cell.value, out + 1);
 }
 
 std::string_view take_bytes(std::string_view& bytes, size_t size) {
@@ -85,7 +89,8 @@ std::vector<std::string_view> rows_of(std::string_view cells) {
 
 void append_mutation(std::string& list, const Mutation& mutation) {
   if (mutation.cells.empty()) return;
-  append_sized(list, mutation.cells, length_size);
+  big_endian::append(list, mutation.cells.size(), length_size);
+  list += mutation.cells;
   list += static_cast<char>(mutation.time_to_live ? sizeof(Millis) : 0);
   if (mutation.time_to_live) big_endian::append(list, *mutation.time_to_live, sizeof(Millis));
 }

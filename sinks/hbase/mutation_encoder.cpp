@@ -38,9 +38,10 @@ private:
   size_t first_flag_ = 0;
 };
 
-const Column& present(const Column& metadata, RowIndex row, std::string_view key) {
+template <class T>
+T present(const Column& metadata, RowIndex row, std::string_view key) {
   if (metadata.is_null(row)) throw input_error("HBase's metadata '{}' cannot be NULL", key);
-  return metadata;
+  return metadata.at<T>(row);
 }
 
 }  // namespace
@@ -133,15 +134,14 @@ std::string_view MutationEncoder::value_of(const Table::Qualifier& qualifier, co
 
 Millis MutationEncoder::timestamp_of(const Batch& changes, RowIndex row) const {
   if (!timestamp_column_) return server_time;
-  const Millis time =
-      present(changes.column(*timestamp_column_), row, timestamp_key).at<Timestamp>(row).millis;
+  const Millis time = present<Timestamp>(changes.column(*timestamp_column_), row, timestamp_key).millis;
   if (time < 0) throw input_error("HBase's metadata '{}' cannot be before 1970", timestamp_key);
   return time;
 }
 
 std::optional<Millis> MutationEncoder::time_to_live_of(const Batch& changes, RowIndex row) const {
   if (!time_to_live_column_ || is_retraction(changes.kind(row))) return std::nullopt;
-  return present(changes.column(*time_to_live_column_), row, time_to_live_key).at<int64_t>(row);
+  return present<int64_t>(changes.column(*time_to_live_column_), row, time_to_live_key);
 }
 
 }  // namespace weir::hbase

@@ -26,7 +26,8 @@ KeyRange keys_passing(const Table& table, std::span<const ColumnTest> tests) {
   const Type& type = table.key_column().type;
   KeyRange keys;
   for (const auto& [column, kind, value] : tests) {
-    if (column != table.key() || !(type.is_text() || (type.is_integer() && kind == equal))) continue;
+    const bool bytes_tell = type.is_text() || (type.is_integer() && kind == equal);
+    if (column != table.key() || !bytes_tell) continue;
     std::string key;
     append_value(key, type, value, 0);
     if (key.empty() || key.size() > max_key_size) continue;

@@ -21,9 +21,8 @@ public:
   Shell() {
     const std::string pipe = folder_ / "answers";
     mkfifo(pipe.c_str(), S_IRUSR | S_IWUSR);
-    // NOLINTNEXTLINE(bugprone-command-processor)
-    commands_.reset(
-        popen(fmt::format("'{}' > '{}'", project_path("tests/servers/hbase_shell"), pipe).c_str(), "we"));
+    const std::string command = fmt::format("'{}' > '{}'", project_path("tests/servers/hbase_shell"), pipe);
+    commands_.reset(popen(command.c_str(), "we"));  // NOLINT(bugprone-command-processor)
     if (commands_ == nullptr) throw std::runtime_error{"cannot start HBase's shell"};
     answers_.open(pipe);
   }
