@@ -15,7 +15,7 @@ namespace {
 using Catch::Contains;
 
 Lines fixture(const std::string& name) {
-  std::istringstream text{read_file(project_path("tests/connectors/flink/" + name))};
+  std::istringstream text{read_file(project_path("tests/connectors/flink/recorded/" + name))};
   Lines lines;
   for (std::string line; std::getline(text, line);) lines.push_back(line);
   return lines;

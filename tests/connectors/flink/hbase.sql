@@ -1,6 +1,6 @@
 -- A table with a cell of each type that HBase's connector takes, for the options that stand for $table, and
--- rows of odd values for it. With its connector 4.0.0, Flink 1.20.3 wrote those as hbase.cells, and read
--- them back as hbase.csv. That connector cannot write in Flink 2.
+-- rows of odd values for it. With its connector 4.0.0, Flink 1.20.3 wrote those as recorded/hbase.cells, and
+-- read them back as recorded/hbase.csv. That connector cannot write in Flink 2.
 
 CREATE TABLE sample (
   numbers ROW<flag BOOLEAN, tiny TINYINT, small SMALLINT, whole INT, big BIGINT, single FLOAT, twice DOUBLE,
