@@ -17,8 +17,8 @@ PlanPtr deliver(PlanPtr query, Sink sink, ResultNeeds needs) {
                        .sink = {.accepts = ChangeSet::all(),
                                 .ignores_update_before = needs.key_width > 0,
                                 .parallelism = 1,
-                                .write = [sink = std::move(sink)](const WriteRequest&) { return sink; }},
-                       .reads_watermark = needs.watermarks};
+                                .write = [sink = std::move(sink)](const WriteRequest&) { return sink; },
+                                .reads_watermark = needs.watermarks}};
   std::iota(target.key.begin(), target.key.end(), 0);
   return std::make_shared<Write>(std::move(query), std::make_shared<const Write::Target>(std::move(target)),
                                  Origin{"the result", {}});

@@ -18,7 +18,6 @@ public:
     TableSink sink;
     /// But for its changes.
     WriteRequest request;
-    bool reads_watermark = false;
   };
 
   Write(PlanPtr input, std::shared_ptr<const Target> target, Origin origin);
@@ -27,7 +26,7 @@ public:
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   bool needs_update_before(size_t input, bool wanted) const override;
   bool looks_up_retractions() const override { return materializes(); }
-  bool reads_watermark() const override { return target_->reads_watermark; }
+  bool reads_watermark() const override { return target_->sink.reads_watermark; }
   Stream lower(Lowering& lowering) const override;
 
 private:
