@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clients/files/file_system.hpp"
+#include "clients/files/settings.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
@@ -35,7 +36,8 @@ struct StateSettings {
                     })
         .alias("state.checkpoints.dir")
         .doc(
-            "The folder for [checkpoints](checkpoints.md): a path or a `file:` URI. Unset: none are stored.");
+            "The folder for [checkpoints](checkpoints.md): a path, or an address such as "
+            "`s3://bucket/folder`. Unset: none are stored.");
     table.add("execution.checkpointing.interval", barrier_interval)
         .at_least(1)
         .doc(
@@ -101,6 +103,7 @@ struct DeclaredSettings {
   StateSettings state;
   NodeSettings nodes;
   std::optional<int> parallelism;
+  FileSettings files;
   Settings settings;
   int batch_rows = static_cast<int>(settings.max_rows);
   std::optional<std::string> job_name;
@@ -159,6 +162,7 @@ struct DeclaredSettings {
     state.declare(table);
     nodes.declare(table);
     display.declare(table);
+    files.declare(table);
   }
 
   Settings resolved() const {
