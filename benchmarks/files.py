@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A Parquet aggregate beside DuckDB's, and whether many small files take time in proportion to their number."""
+"""Parquet aggregates beside DuckDB, and whether small files take time in proportion to their number."""
 
 import argparse
 import importlib
@@ -36,7 +36,9 @@ class DuckDb:
         prefix = CACHE / f"duckdb-{DUCKDB_VERSION}"
         if not prefix.exists():
             package = f"duckdb=={DUCKDB_VERSION}"
-            subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--target", prefix, package], check=True)
+            subprocess.run(
+                [sys.executable, "-m", "pip", "install", "-q", "--target", prefix, package], check=True
+            )
         sys.path.append(str(prefix))
         self._module = importlib.import_module("duckdb")
 

@@ -6,7 +6,3 @@ find_package(zstd REQUIRED)
 
 weir_layer(formats weir_clients simdjson::simdjson hwy::hwy Snappy::snappy ZLIB::ZLIB zstd::libzstd_shared)
 weir_hot_layer(formats)
-
-# Where an installed program finds the Arrow module.
-include(GNUInstallDirs)
-set_property(SOURCE arrow/module.cpp PROPERTY COMPILE_DEFINITIONS WEIR_LIBRARY_DIR="${CMAKE_INSTALL_LIBDIR}")

@@ -30,7 +30,7 @@ std::string module_path() {
   constexpr const char* file = "/libweir_arrow.so";
   if (const char* folder = secure_getenv("WEIR_MODULE_PATH")) return std::string{folder} + file;
   const std::string own = own_folder();
-  for (const char* folder : {"", "/..", "/../" WEIR_LIBRARY_DIR}) {
+  for (const char* folder : {"", "/.."}) {
     std::string path = fmt::format("{}{}/weir-modules{}", own, folder, file);
     if (access(path.c_str(), F_OK) == 0) return path;
   }

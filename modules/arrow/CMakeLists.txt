@@ -1,6 +1,9 @@
 # The module that reads and writes Parquet and ORC. Without Arrow it is left out, and nothing else changes.
-set(WEIR_ARROW_PREFIX "" CACHE PATH "Where Arrow, Parquet and ORC are installed. Empty: from conda-forge")
-option(WEIR_WITH_ARROW "Build the module for Parquet and ORC" ${PROJECT_IS_TOP_LEVEL})
+# A project that includes weir gets it only by setting WEIR_WITH_ARROW.
+if(PROJECT_IS_TOP_LEVEL)
+  option(WEIR_WITH_ARROW "Build the module for Parquet and ORC" ON)
+  set(WEIR_ARROW_PREFIX "" CACHE PATH "Where Arrow, Parquet and ORC are installed. Empty: from conda-forge")
+endif()
 if(NOT WEIR_WITH_ARROW)
   return()
 endif()
@@ -24,11 +27,13 @@ target_link_libraries(weir_arrow PRIVATE weir_options parquet arrow orc)
 # The time is spent inside Arrow, whose headers are slow to compile.
 target_compile_options(weir_arrow PRIVATE -O1 -g0)
 set_target_properties(weir_arrow PROPERTIES CXX_VISIBILITY_PRESET hidden INSTALL_RPATH ${prefix}/lib
-                                            LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/weir-modules)
+                                            LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/weir-modules)
 # The sanitizers' runtimes cannot be loaded a second time, into the module's namespace.
 target_compile_options(weir_arrow PRIVATE -fno-sanitize=all)
 target_link_options(weir_arrow PRIVATE -fno-sanitize=all)
 add_dependencies(weir_sql weir_arrow)
 
-include(GNUInstallDirs)
-install(TARGETS weir_arrow LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weir-modules COMPONENT arrow)
+if(PROJECT_IS_TOP_LEVEL)
+  include(GNUInstallDirs)
+  install(TARGETS weir_arrow LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/weir-modules COMPONENT arrow)
+endif()
