@@ -27,6 +27,7 @@ public:
     const auto printer = console.make_printer(ResultStyle::automatic);
     const OpenSession opened = options_.open(*printer);
     std::vector<Script> scripts;
+    scripts.reserve(paths_.size());
     for (const std::string& path : paths_) scripts.push_back(read_script(path));
 
     size_t problems = 0;

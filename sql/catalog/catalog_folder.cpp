@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <ranges>
 #include <system_error>
 #include <thread>
 
@@ -225,10 +226,10 @@ void CatalogFolder::store(const Changes& changes, const Catalog& catalog) {
   for (const auto& [name, definition] : changes) {
     if (definition) write(path_of(name), text_of(*definition));
   }
-  for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
-    if (change->second || !files_.contains(change->first)) continue;
-    folder_.files->remove(path_of(change->first));
-    folder_.files->sync_folder(folder_of(path_of(change->first)));
+  for (const auto& [name, definition] : std::views::reverse(changes)) {
+    if (definition || !files_.contains(name)) continue;
+    folder_.files->remove(path_of(name));
+    folder_.files->sync_folder(folder_of(path_of(name)));
   }
   // Only now, so that the next scan finds whatever a failure left.
   for (const auto& [name, definition] : changes) {

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include <catch2/catch.hpp>
+#include <fmt/core.h>
 
 #include "core/sql_text.hpp"
 #include "tests/support/files.hpp"
@@ -99,11 +100,9 @@ TEST_CASE("any name makes a file of its own, inside the folder", "[catalog]") {
                                        "A",  "%41",         "a b\n`c", "学生", long_name, long_name + "x"};
   Visit writer{folder / "catalog"};
   for (const std::string& name : names) {
-    const std::string quoted = quote_identifier(name);
-    REQUIRE(writer
-                .run("CREATE DATABASE " + quoted + "; CREATE VIEW " + quoted + "." + quoted +
-                     " AS SELECT 7 AS " + quoted)
-                .empty());
+    const std::string sql =
+        fmt::format("CREATE DATABASE {0}; CREATE VIEW {0}.{0} AS SELECT 7 AS {0}", quote_identifier(name));
+    REQUIRE(writer.run(sql).empty());
   }
   CHECK(sql_files_in(folder / "catalog/default_catalog").size() == 2 * names.size());
   Visit reader{folder / "catalog"};
