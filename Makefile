@@ -36,8 +36,9 @@ format: linters
 
 bench: weir
 	@scripts/setup test bench
-	cmake --build --preset $(PRESET) --target generate_events bench_embedding
+	cmake --build --preset $(PRESET) --target generate_events bench_embedding bench_composing
 	$(BUILD)/benchmarks/bench_embedding
+	$(BUILD)/benchmarks/bench_composing
 	tests/servers/run kafka -- benchmarks/footprint.py --weir $(BUILD)/weir
 	tests/servers/run hbase kafka mariadb postgres redis -- benchmarks/connectors.py --weir $(BUILD)/weir
 	benchmarks/nodes.py --weir $(BUILD)/weir

@@ -5,3 +5,6 @@ target_link_libraries(generate_events PRIVATE weir_options fmt::fmt)
 
 add_executable(bench_embedding embedding.cpp)
 target_link_libraries(bench_embedding PRIVATE weir::weir weir_options fmt::fmt)
+
+add_executable(bench_composing composing.cpp)
+target_link_libraries(bench_composing PRIVATE weir::weir weir_options fmt::fmt)

@@ -17,3 +17,9 @@ weir_example(embed embed/main.cpp)
 weir_example(caf_application caf_application.cpp LIBRARIES weir::caf OUTPUT "00:00 22\n00:01 23\n00:02 24\n")
 weir_example(http_service http_service.cpp LIBRARIES PkgConfig::HTTPLIB)
 add_test(NAME http_service COMMAND ${PROJECT_SOURCE_DIR}/tests/examples/http_service_test.py $<TARGET_FILE:http_service>)
+weir_example(fraud_rule fraud_rule.cpp OUTPUT "stolen: 2 alerts, 1600 at risk\n")
+
+# tests/extending loads this one.
+add_library(text_plugin MODULE text_plugin.cpp)
+target_link_libraries(text_plugin PRIVATE weir::weir weir_options)
+set_target_properties(text_plugin PROPERTIES PREFIX "")

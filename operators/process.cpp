@@ -202,7 +202,7 @@ private:
   }
 
   Batch take_output() {
-    const Batch output = logic_->take_output();
+    Batch output = logic_->take_output();
     waiting_ = 0;
     if (!spec_.time) return output;
     ColumnBuilder times{spec_.time_type, output.size()};

@@ -79,3 +79,14 @@ add_test(NAME parquet_and_orc COMMAND test_file_formats "[arrow]")
 if(NOT TARGET weir_arrow)
   set_tests_properties(parquet_and_orc PROPERTIES DISABLED ON)
 endif()
+
+add_library(stale_plugin MODULE extending/plugins/stale.cpp)
+file(GLOB sources CONFIGURE_DEPENDS extending/*.cpp)
+add_executable(test_extending ${sources})
+target_link_libraries(test_extending PRIVATE weir_test_process weir_sql)
+set_property(SOURCE extending/plugin_test.cpp PROPERTY COMPILE_DEFINITIONS WEIR_TEXT_PLUGIN="$<TARGET_FILE:text_plugin>"
+             WEIR_STALE_PLUGIN="$<TARGET_FILE:stale_plugin>" WEIR_LIBRARY="$<TARGET_FILE:weir_library>")
+add_dependencies(test_extending text_plugin stale_plugin)
+add_test(NAME extending COMMAND test_extending)
+add_test(NAME misuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/extending/misuse_test.py ${CMAKE_CXX_COMPILER}
+                             -I${PROJECT_SOURCE_DIR}/include)

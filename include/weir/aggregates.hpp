@@ -91,13 +91,13 @@ struct AggregateLoops {
 ///
 ///     session.add_function(weir::aggregate_function<Mean>("mean"));
 template <class Accumulator>
-UserFunction aggregate_function(std::string name) {
+UserFunction aggregate_function(std::string_view name) {
   constexpr bool has_add = requires { detail::signature_of_method(&Accumulator::add); };
   static_assert(has_add, "an aggregate needs one method `add`, which names the types of its parameters");
   static_assert(detail::HasResult<Accumulator>, "an aggregate needs a method `result() const`");
   if constexpr (has_add && detail::HasResult<Accumulator>) {
     using Arguments = decltype(detail::signature_of_method(&Accumulator::add))::Arguments;
-    return detail::AggregateLoops<Accumulator, Arguments, true>::function(std::move(name));
+    return detail::AggregateLoops<Accumulator, Arguments, true>::function(std::string{name});
   } else {
     return {};
   }

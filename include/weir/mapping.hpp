@@ -91,7 +91,7 @@ struct CastMapping : FlatMapping<T, Stored> {
 template <class T>
 concept Map = requires(T map) { map.try_emplace(typename T::key_type{}, typename T::mapped_type{}); };
 template <class T>
-concept Tuple = requires { std::tuple_size<T>::value; };
+concept Tuple = requires { sizeof(std::tuple_size<T>); };
 template <class T>
 concept ListsColumns =
     Tuple<std::remove_const_t<decltype(T::columns)>> && !std::is_member_pointer_v<decltype(&T::columns)>;

@@ -57,7 +57,7 @@ struct Sequence {
       "the callable must return its rows as a range, such as a std::vector, or as a weir::Generator");
   using Row = std::ranges::range_value_t<Rows>;
 
-  static void for_each(Rows rows, auto take) {
+  static void for_each(Rows& rows, auto take) {
     for (const auto& row : rows) take(row);
   }
 };
@@ -66,7 +66,7 @@ template <class T>
 struct Sequence<Generator<T>> {
   using Row = T;
 
-  static void for_each(Generator<T> rows, auto take) {
+  static void for_each(Generator<T>& rows, auto take) {
     while (const std::optional<T> row = rows.next()) take(*row);
   }
 };
@@ -80,7 +80,7 @@ void write_rows(ColumnBuilder& lists, RowIndex row, Rows rows) {
   using Row = Sequence<Rows>::Row;
   lists.set_list(row, 0);
   Sequence<Rows>::for_each(
-      std::move(rows), [&](const Row& value) { write_row(lists.child(0), extend_list(lists, row), value); });
+      rows, [&](const Row& value) { write_row(lists.child(0), extend_list(lists, row), value); });
 }
 
 template <class T>
