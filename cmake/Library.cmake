@@ -15,8 +15,9 @@ target_compile_features(weir_library PUBLIC cxx_std_20)
 target_include_directories(weir_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 # The state of users' own operators goes through Boost's archives. weir-config.cmake looks for them again.
 target_link_libraries(weir_library PUBLIC Threads::Threads $<BUILD_INTERFACE:Boost::serialization> PRIVATE ${layers})
-# Calls within the library go straight to their target, and need no lookup when a program starts.
-target_link_options(weir_library PRIVATE LINKER:-Bsymbolic-functions)
+# References within the library go straight to their target, and need no lookup when a program starts. That is safe
+# while the public headers define no variable that the library and its user must share.
+target_link_options(weir_library PRIVATE LINKER:-Bsymbolic)
 
 # weir::caf is for programs that include weir/caf.hpp.
 add_library(weir_caf INTERFACE)
