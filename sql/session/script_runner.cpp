@@ -62,6 +62,7 @@ Job ScriptRunner::start(std::shared_ptr<const Script> script, Reception receptio
   for (auto next = parser.next(); next; next = parser.next()) {
     carry_out(*std::exchange(last, std::move(next)));
     wait_for_jobs();
+    if (stopping()) throw Error{"the session was stopped before the job could start"};
   }
   auto [effect, configuration] =
       plan(*last, {reception.audience.get(), reception.needs.value_or(plan::ResultNeeds{})});
@@ -158,6 +159,11 @@ void ScriptRunner::run_job(Launch launch, const Span& statement) {
   if (!blocks_script && mode_ == Mode::execute)
     return at_statement(statement, [&] { start_in_background(std::move(launch)); });
 
+  // The job would wait for its turn with the listener, which is waiting for the job.
+  if (audience_->speaker()->load() == std::this_thread::get_id()) {
+    throw Error{"a job cannot be waited for from the callback that hears its notices"}.at(statement).hint(
+        "`Session::start` does not wait");
+  }
   launch.on_failure = [this](const Error& error) { fail(error); };
   const auto job = at_statement(statement, [&] { return start_job(std::move(launch), workspace_.jobs()); });
   if (!job) {

@@ -259,6 +259,23 @@ TEST_CASE("a callback may end its own job, but not wait for it") {
   }
 }
 
+TEST_CASE("the callback for notices may use the session, but not wait for a job") {
+  Session session;
+  std::string refusal;
+  std::optional<Job> started;
+  session.on_notice([&](const std::string&) {
+    started = session.start("SELECT 1");
+    try {
+      session.execute("SELECT 2");
+    } catch (const Error& error) {
+      refusal = error.what();
+    }
+  });
+  session.execute("SET 'taskmanager.memory.process.size' = '4g'");
+  CHECK_THAT(refusal, Contains("cannot be waited for"));
+  CHECK_FALSE(started->wait().stopped);
+}
+
 TEST_CASE("sessions in one process know nothing of each other") {
   Session first;
   Session second{{.threads = 1}};
