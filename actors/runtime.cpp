@@ -27,6 +27,30 @@ void tick_on_jumps(const actors::JobPlan& job, const std::weak_ptr<actors::Post>
   });
 }
 
+/// Owns a job's plan, and tells the outcome once the last actor has let go of it. So whoever has waited for a
+/// job finds its checkpoint folder unlocked, and no copy of its factories left.
+class PlanOwner {
+public:
+  explicit PlanOwner(actors::JobPlan plan) : plan_{std::move(plan)} {}
+  PlanOwner(const PlanOwner&) = delete;
+  PlanOwner& operator=(const PlanOwner&) = delete;
+  PlanOwner(PlanOwner&&) = delete;
+  PlanOwner& operator=(PlanOwner&&) = delete;
+  ~PlanOwner() {
+    plan_.reset();
+    told_.set_value(std::move(outcome_));
+  }
+
+  actors::JobPlan& plan() { return *plan_; }
+  void end(actors::JobOutcome outcome) { outcome_ = std::move(outcome); }
+  std::future<actors::JobOutcome> outcome() { return told_.get_future(); }
+
+private:
+  std::optional<actors::JobPlan> plan_;
+  actors::JobOutcome outcome_ = Error{"the job's actors were ended from outside"};
+  std::promise<actors::JobOutcome> told_;
+};
+
 class SpawnedJob final : public JobControl {
 public:
   SpawnedJob(std::shared_ptr<const void> threads, std::weak_ptr<actors::Post> post,
@@ -101,8 +125,9 @@ Job Runtime::spawn(Topology topology, JobOptions options) {
   if (checkpoints && !std::ranges::all_of(topology.nodes(), is_resumable)) checkpoints->resumable = false;
 
   std::vector<actors::TaskPlan> tasks = actors::plan_tasks(topology);
-  const auto job = std::make_shared<actors::JobPlan>(actors::JobPlan{
+  const auto owner = std::make_shared<PlanOwner>(actors::JobPlan{
       std::move(topology), std::move(tasks), std::move(options), actors_->clock, actors_->system.threads()});
+  const std::shared_ptr<actors::JobPlan> job{owner, &owner->plan()};
   std::shared_ptr<nodes::Crew> crew;
   if (job->options.deployment) {
     crew = std::make_shared<nodes::Crew>(nodes::recruit(actors_->network(), *job), *job);
@@ -112,17 +137,16 @@ Job Runtime::spawn(Topology topology, JobOptions options) {
   // Each node has a default of its own.
   if (!job->options.memory_limit) job->options.memory_limit = actors::default_memory_limit();
 
-  const auto promise = std::make_shared<std::promise<actors::JobOutcome>>();
-  const auto on_outcome = [promise, crew](actors::JobOutcome outcome) {
+  const auto on_outcome = [&kept_by_coordinator = *owner, crew](actors::JobOutcome outcome) {
     if (crew) crew->dismiss();
-    promise->set_value(std::move(outcome));
+    kept_by_coordinator.end(std::move(outcome));
   };
   const std::shared_ptr<actors::Post> post =
       actors_->system.spawn(job, on_outcome, std::bind_front(&nodes::Crew::send, crew));
   tick_on_jumps(*job, post);
   post->report(actors::Start{});
   if (crew) crew->listen(post);
-  return Job{std::make_shared<SpawnedJob>(actors_, post, promise->get_future(), job->meter)};
+  return Job{std::make_shared<SpawnedJob>(actors_, post, owner->outcome(), job->meter)};
 }
 
 const std::shared_ptr<const Clock>& Runtime::clock() const { return actors_->clock; }

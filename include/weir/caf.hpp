@@ -69,7 +69,7 @@ using ResultActor = caf::typed_actor<caf::reacts_to<message::Changes<T>>, caf::r
 /// The actor has a thread of its own, on which it waits for room, and lasts as long as its handles.
 template <class T>
 FeedActor<T> spawn_feed(caf::actor_system& system, Feed<T> feed) {
-  const auto behaviour = [](typename FeedActor<T>::pointer /*self*/, const Feed<T>& table) {
+  const auto behaviour = [](FeedActor<T>::pointer /*self*/, const Feed<T>& table) {
     return typename FeedActor<T>::behavior_type{
         [table](const message::Changes<T>& rows) -> caf::result<void> {
           try {

@@ -81,22 +81,22 @@ private:
 
   static ChangeKind kind_of(const T& /*row*/) { return ChangeKind::insert; }
   static ChangeKind kind_of(const Change<T>& change) { return change.kind; }
-  static const T& row_of(const T& row) { return row; }
-  static const T& row_of(const Change<T>& change) { return change.row; }
+  void write(const T& row) const { writer_->push(row); }
+  void write(const Change<T>& change) const { writer_->push(change.row, change.kind); }
 
   bool add(const T& row, ChangeKind kind, Patience patience) const {
-    const auto write = [&] { writer_->push(row, kind); };
-    return port_.append({kind}, patience, std::cref(write));
+    const auto write_all = [&] { writer_->push(row, kind); };
+    return port_.append({kind}, patience, std::cref(write_all));
   }
 
   template <class Item>
   bool add(std::span<const Item> items, Patience patience) const {
     ChangeSet kinds{};
     for (const Item& item : items) kinds = kinds | ChangeSet{kind_of(item)};
-    const auto write = [&] {
-      for (const Item& item : items) writer_->push(row_of(item), kind_of(item));
+    const auto write_all = [&] {
+      for (const Item& item : items) write(item);
     };
-    return port_.append(kinds, patience, std::cref(write));
+    return port_.append(kinds, patience, std::cref(write_all));
   }
 
   template <class Item>

@@ -229,6 +229,16 @@ TEST_CASE("a job outlives its runtime") {
   CHECK_NOTHROW(job.wait());
 }
 
+TEST_CASE("a job that has been waited for keeps nothing of its caller's") {
+  Runtime runtime;
+  for (int round = 0; round < 200; ++round) {
+    const auto token = std::make_shared<int>();
+    const Job job = runtime.spawn({}, {.on_notice = [token](const std::string&) {}});
+    job.wait();
+    REQUIRE(token.use_count() == 1);
+  }
+}
+
 TEST_CASE("a callback may end its own job, but not wait for it") {
   auto session = std::make_unique<Session>();
   const Feed<Sale> sales{*session, "sales"};

@@ -56,6 +56,7 @@ class Delivery(unittest.TestCase):
         )
         run("cmake", "--build", build)
         self.assertEqual(run(build / "embed"), EMBED_PRINTS)
+        self.assertNotRegex(run("ninja", "-C", build, "-t", "deps"), "/include/(boost|caf|fmt)/")
 
     @unittest.skipUnless((BUILD / "weir-modules").exists(), "built without Arrow")
     def test_a_fresh_prefix_reads_parquet(self) -> None:
