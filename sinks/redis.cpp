@@ -12,6 +12,8 @@
 namespace weir {
 namespace {
 
+constexpr size_t bytes_sent_ahead = size_t{64} << 10U;
+
 struct SinkOptions {
   redis::TableOptions common;
   KeyedSinkOptions sink;
@@ -46,6 +48,7 @@ public:
       } else if (!layout_->put(commands, texts)) {
         report_empty_row(texts);
       }
+      if (commands.bytes().size() >= bytes_sent_ahead) client_->write_ahead(std::exchange(commands, {}));
     }
     client_->write(commands);
   }

@@ -1,5 +1,7 @@
 #include "clients/redis/client.hpp"
 
+#include <utility>
+
 #include "clients/redis/cluster.hpp"
 
 namespace weir::redis {
@@ -12,13 +14,30 @@ public:
   std::vector<Reply> read(const Commands& commands) override { return connection_.execute(commands); }
 
   void write(const Commands& commands) override {
-    Commands transaction;
-    transaction.add_transaction({.bytes = commands.bytes(), .size = commands.size()});
-    connection_.execute(transaction);
+    write_ahead(commands);
+    send_alone("EXEC");
+    connection_.await(std::exchange(unanswered_, 0));
+  }
+
+  void write_ahead(const Commands& commands) override {
+    if (unanswered_ == 0) send_alone("MULTI");
+    send(commands);
   }
 
 private:
+  void send(const Commands& commands) {
+    connection_.send(commands);
+    unanswered_ += commands.size();
+  }
+
+  void send_alone(std::string_view word) {
+    Commands command;
+    command.add({word});
+    send(command);
+  }
+
   Connection connection_;
+  size_t unanswered_ = 0;
 };
 
 }  // namespace

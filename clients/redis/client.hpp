@@ -18,6 +18,8 @@ public:
   virtual std::vector<Reply> read(const Commands& commands) = 0;
   /// Commands that follow each other and have the same key take effect at once. On a single server, all do.
   virtual void write(const Commands& commands) = 0;
+  /// Some first commands of the next `write`, which the server can work on while the others are made.
+  virtual void write_ahead(const Commands& commands) = 0;
 };
 
 /// Thread-safe.

@@ -108,6 +108,8 @@ public:
     settle(requests);
   }
 
+  void write_ahead(const Commands& commands) override { write(commands); }
+
 private:
   Nodes::iterator node_at(const HostPort& address) { return nodes_.try_emplace(address).first; }
 

@@ -65,8 +65,12 @@ void Connection::log_in(const Server& server) {
 }
 
 std::vector<Reply> Connection::execute(const Commands& commands) {
-  std::vector<Reply> replies(commands.size());
   send(commands);
+  return await(commands.size());
+}
+
+std::vector<Reply> Connection::await(size_t count) {
+  std::vector<Reply> replies(count);
   for (Reply& reply : replies) reply = receive();
   for (const Reply& reply : replies) {
     if (const std::string_view refusal = refusal_in(*reply); !refusal.empty()) throw error_for(refusal);

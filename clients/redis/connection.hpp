@@ -27,8 +27,11 @@ public:
   /// Sends the commands and waits for a reply to each. Throws if any was refused.
   std::vector<Reply> execute(const Commands& commands);
 
-  /// The halves of `execute`, for a caller that keeps several servers busy and judges refusals itself.
+  /// The halves of `execute`.
   void send(const Commands& commands);
+  std::vector<Reply> await(size_t count);
+
+  /// For a caller that judges refusals itself.
   Reply receive();
   Error error_for(std::string_view refusal) const;
 

@@ -21,6 +21,9 @@ public:
         decoder_{std::move(decoder)},
         client_{RD_KAFKA_CONSUMER, reporting_to(context_, options.consumer_config())} {
     if (options.auto_commit) commit_interval_ = options.auto_commit_interval.millis;
+    if (context_.partition == 0 && decoder_->reads("leader-epoch"))
+      context_.notify(
+          "the Kafka metadata `leader-epoch` is always NULL, since librdkafka 2.0 does not tell it");
   }
   ~KafkaReader() override { commit(); }
 

@@ -139,7 +139,9 @@ ClientConfig SourceOptions::consumer_config() const {
       {"auto.offset.reset", start.mode == Mode::group ? "error" : "earliest"},
       // Each partition has a queue of this size.
       {"queued.max.messages.kbytes", "8192"},
-      {"queued.min.messages", "32768"},
+      // Records cost less to take apart while they are still in the processor's cache.
+      {"queued.min.messages", "4096"},
+      {"max.partition.fetch.bytes", "524288"},
       // A partition whose queue has room again waits this long for a fetch of the quiet ones to end.
       {"fetch.wait.max.ms", "100"},
   });

@@ -123,8 +123,12 @@ RecordDecoder::RecordDecoder(RecordLayout layout, const ScanRequest& request)
   if (layout_.key) keys_ = layout_.key->format.make_decoder(request_for(*layout_.key, request));
 }
 
+bool RecordDecoder::reads(std::string_view metadata) const {
+  return std::ranges::count(metadata_, metadata, &Field::name) > 0;
+}
+
 Records::Wanted RecordDecoder::wanted() const {
-  return {.keys = keys_ != nullptr, .headers = std::ranges::count(metadata_, "headers", &Field::name) > 0};
+  return {.keys = keys_ != nullptr, .headers = reads("headers")};
 }
 
 Batch RecordDecoder::decode(const std::shared_ptr<const Records>& records, const TaskContext& context) const {

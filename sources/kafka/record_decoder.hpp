@@ -32,6 +32,7 @@ class RecordDecoder {
 public:
   RecordDecoder(RecordLayout layout, const ScanRequest& request);
 
+  bool reads(std::string_view metadata) const;
   Records::Wanted wanted() const;
   Batch decode(const std::shared_ptr<const Records>& records, const TaskContext& context) const;
 
