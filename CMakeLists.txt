@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(weir VERSION 0.1.0 LANGUAGES CXX)
+
+# Plug-ins take the version from this header, so it is written there alone.
+file(STRINGS include/weir/version.hpp version_line REGEX "version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(weir VERSION ${version} LANGUAGES CXX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/weir/version.hpp)
 
 if(PROJECT_IS_TOP_LEVEL)
   option(WEIR_BUILD_TESTS "Build weir's tests, examples and benchmarks" ON)

@@ -6,8 +6,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weir_cli ${sources})
 target_link_libraries(weir_cli PRIVATE weir::weir weir_options fmt::fmt CLI11::CLI11 ${EDIT_LIBRARY})
 set_target_properties(weir_cli PROPERTIES OUTPUT_NAME weir RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set_source_files_properties(command_line.cpp shell/interactive_shell.cpp
-                            PROPERTIES COMPILE_DEFINITIONS WEIR_VERSION="${PROJECT_VERSION}")
 
 add_custom_command(TARGET weir_cli POST_BUILD COMMAND weir_cli completion > ${PROJECT_BINARY_DIR}/weir.bash
                    BYPRODUCTS ${PROJECT_BINARY_DIR}/weir.bash)

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "weir/error.hpp"
+#include "weir/version.hpp"
 
 namespace weir::cli {
 namespace {
@@ -42,7 +43,7 @@ std::string examples_text(const std::vector<Usage::Example>& examples) {
 std::variant<Command*, ExitStatus> parse_command_line(const Commands& commands,
                                                       std::vector<std::string> words) {
   CLI::App app{"weir runs Flink SQL, without a JVM.", "weir"};
-  app.set_version_flag("--version", "weir " WEIR_VERSION);
+  app.set_version_flag("--version", std::string{"weir "} + version);
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.get_formatter()->label("Positionals", "Operands");

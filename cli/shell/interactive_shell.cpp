@@ -7,6 +7,7 @@
 #include "cli/shell/statements.hpp"
 #include "core/ascii.hpp"
 #include "core/wording.hpp"
+#include "weir/version.hpp"
 
 namespace weir::cli {
 namespace {
@@ -16,7 +17,7 @@ public:
   InteractiveShell(Session& session, Console& console) : session_{session}, console_{console} {}
 
   ExitStatus run() {
-    console_.write(stdout, "weir " WEIR_VERSION ". Statements end with ; and HELP says more.\n");
+    console_.write(stdout, std::string{"weir "} + version + ". Statements end with ; and HELP says more.\n");
     while (const std::optional<std::string> text = editor_.read()) {
       if (!carry_out(*text)) return leave();
     }
