@@ -64,7 +64,7 @@ PrivateKey unlock_jks_key(std::string_view entry, const std::string& password) {
   std::string digest = locked.substr(0, digest_size);
   std::string key = locked.substr(digest_size, locked.size() - (2 * digest_size));
   for (size_t i = 0; i < key.size(); ++i) {
-    if (i % digest_size == 0) digest = sha1(secret + digest);
+    if (i % digest_size == 0) digest = sha1(digest.insert(0, secret));
     key[i] = static_cast<char>(key[i] ^ digest[i % digest_size]);
   }
   if (!locked.ends_with(sha1(secret + key))) throw input_error("the password of its key is wrong");

@@ -55,8 +55,8 @@ private:
 
   void run(const std::string& command) const {
     INFO(command);
-    REQUIRE(std::system(fmt::format("cd {} && ({}) 2>log", folder_.path(), command).c_str()) ==
-            0);  // NOLINT(bugprone-command-processor)
+    const std::string line = fmt::format("cd {} && ({}) 2>log", folder_.path(), command);
+    REQUIRE(std::system(line.c_str()) == 0);  // NOLINT(bugprone-command-processor)
   }
 
   std::string type_;
