@@ -46,10 +46,13 @@ private:
   int64_t position_ = 0;
 };
 
+/// `group_bytes` is the size of the row group to be read. The columns of a small one are read whole, which
+/// spares a copy.
 std::unique_ptr<parquet::ParquetFileReader> open_reader(ByteSource source,
-                                                        std::shared_ptr<parquet::FileMetaData> footer) {
+                                                        std::shared_ptr<parquet::FileMetaData> footer,
+                                                        int64_t group_bytes = 0) {
   parquet::ReaderProperties properties{arrow::system_memory_pool()};
-  properties.enable_buffered_stream();
+  if (group_bytes > 16 << 20) properties.enable_buffered_stream();
   properties.set_buffer_size(1 << 20);
   properties.set_page_checksum_verification(true);
   return parquet::ParquetFileReader::Open(std::make_shared<Input>(source), properties, std::move(footer));
@@ -155,7 +158,8 @@ public:
   }
 
   std::unique_ptr<Cursor> open_group(ByteSource source, const GroupRequest& request) const override {
-    return std::make_unique<ParquetCursor>(open_reader(source, footer_), request);
+    return std::make_unique<ParquetCursor>(open_reader(source, footer_, groups.at(request.group).bytes),
+                                           request);
   }
 
 private:
