@@ -33,8 +33,8 @@ void* pthread_getspecific(Key key) noexcept {
   return const_cast<void*>(value_of(key));  // NOLINT(cppcoreguidelines-pro-type-const-cast): as POSIX has it.
 }
 
-int pthread_setspecific(Key key, const void* value) noexcept {
-  value_of(key) = value;
+int pthread_setspecific(Key key, const void* pointer) noexcept {
+  value_of(key) = pointer;
   return 0;
 }
 }

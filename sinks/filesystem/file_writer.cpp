@@ -62,6 +62,22 @@ public:
       parts_.append(folder, stored.select(Selection{std::move(rows)}), writing_->make_bulk_writer);
   }
 
+  void on_watermark(Millis watermark) override { watermark_ = watermark; }
+
+  std::string prepare() override {
+    // An INSERT OVERWRITE shows nothing until its input has ended.
+    if (writing_->overwrite && watermark_ != end_of_time) return {};
+    FileCommit commit{.job_tag = tag_, .parts = parts_.finish_all()};
+    if (writing_->overwrite) {
+      std::set<std::string> folders;
+      for (const SealedPart& part : commit.parts) folders.insert(part.folder());
+      if (writing_->named_folder) folders.insert(*writing_->named_folder);
+      commit.replaced_folders.assign(folders.begin(), folders.end());
+    }
+    if (waiting_) mark_partitions(commit);
+    return commit.serialize();
+  }
+
   void commit(std::string_view prepared) override {
     const std::vector<std::string> missing = FileCommit::parse(prepared).apply(table());
     if (missing.empty()) return;
@@ -94,22 +110,6 @@ private:
       visit(writing_->partitions.folders_of(keys, batch.rows()[first]), first, end);
       first = end;
     }
-  }
-
-  void on_watermark(Millis watermark) override { watermark_ = watermark; }
-
-  std::string prepare() override {
-    // An INSERT OVERWRITE shows nothing until its input has ended.
-    if (writing_->overwrite && watermark_ != end_of_time) return {};
-    FileCommit commit{.job_tag = tag_, .parts = parts_.finish_all()};
-    if (writing_->overwrite) {
-      std::set<std::string> folders;
-      for (const SealedPart& part : commit.parts) folders.insert(part.folder());
-      if (writing_->named_folder) folders.insert(*writing_->named_folder);
-      commit.replaced_folders.assign(folders.begin(), folders.end());
-    }
-    if (waiting_) mark_partitions(commit);
-    return commit.serialize();
   }
 
   /// Appends the encoded records from `first` up to `end`. A file ends with the record that fills it.

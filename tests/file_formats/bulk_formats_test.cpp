@@ -43,19 +43,19 @@ std::string numbers(int count, int64_t rows_per_second = 1'000'000'000) {
       rows_per_second, count);
 }
 
+// NOLINTBEGIN(concurrency-mt-unsafe): no other thread runs between the jobs of a test.
 /// Sets a variable of the environment, for the programs that are started while it lives.
 class Variable {
 public:
-  Variable(const char* name, const std::string& value) : name_{name} {
-    setenv(name, value.c_str(), 1);
-  }  // NOLINT(concurrency-mt-unsafe)
+  Variable(const char* name, const std::string& value) : name_{name} { setenv(name, value.c_str(), 1); }
   Variable(const Variable&) = delete;
   Variable& operator=(const Variable&) = delete;
-  ~Variable() { unsetenv(name_); }  // NOLINT(concurrency-mt-unsafe)
+  ~Variable() { unsetenv(name_); }
 
 private:
   const char* name_;
 };
+// NOLINTEND(concurrency-mt-unsafe)
 
 void check_killed_writers(const std::string& format) {
   const TemporaryFolder folder;

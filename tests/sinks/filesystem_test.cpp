@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "clients/files/file_system.hpp"
+#include "core/random_tag.hpp"
 #include "tests/support/changelog.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/manual_clock.hpp"
@@ -25,7 +26,8 @@ public:
     spec_.options.set({"format", "csv"});
   }
 
-  std::unique_ptr<SinkWriter> writer(const WriteRequest& request = {}) const {
+  std::unique_ptr<SinkWriter> writer(WriteRequest request = {}) const {
+    request.tag = random_tag();
     return filesystem_sink(spec_).write(request).make_writer({.clock = clock});
   }
   std::optional<int> parallelism() const { return filesystem_sink(spec_).parallelism; }
