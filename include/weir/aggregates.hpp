@@ -12,8 +12,8 @@
 ///       int64_t count = 0;
 ///
 ///       void add(double value) { sum += value, ++count; }
-///       std::optional<double> result() const { return count > 0 ? std::optional{sum / count} : std::nullopt;
-///       } void serialize(auto& archive, unsigned /*version*/) { archive & sum & count; }
+///       std::optional<double> result() const { return count ? std::optional{sum / count} : std::nullopt; }
+///       void serialize(auto& archive, unsigned /*version*/) { archive & sum & count; }
 ///
 ///       // For input that updates, and for OVER frames that rows leave:
 ///       void retract(double value) { sum -= value, --count; }

@@ -130,6 +130,12 @@ TEST_CASE("a wrong call, and a function that throws, are errors that name it") {
   CHECK_THAT(sql_error("SELECT ticket()"), Contains("unknown function"));
 }
 
+TEST_CASE("a null pointer is no string") {
+  Session session;
+  session.add_function(scalar_function("nothing", []() -> const char* { return nullptr; }));
+  CHECK_THROWS_WITH(session.execute("SELECT nothing()"), Contains("is null"));
+}
+
 TEST_CASE("CREATE FUNCTION names a function that C++ has provided") {
   const std::string create = "CREATE FUNCTION Pieces AS 'com.example.Split' LANGUAGE JAVA USING JAR 'x.jar';";
   CHECK(table(create + "SELECT pieces('a,bc')[2].length, CARDINALITY(default_database.pieces('a'))") ==
