@@ -13,6 +13,10 @@ set_target_properties(weir_library PROPERTIES OUTPUT_NAME weir EXPORT_NAME weir 
                                               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(weir_library PUBLIC cxx_std_20)
 target_include_directories(weir_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+# As when it is installed, the warnings that a host project turns on are not about weir's headers.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(weir_library PROPERTIES SYSTEM ON)
+endif()
 # The state of users' own operators goes through Boost's archives. weir-config.cmake looks for them again.
 target_link_libraries(weir_library PUBLIC Threads::Threads $<BUILD_INTERFACE:Boost::serialization> PRIVATE ${layers})
 # References within the library go straight to their target, and need no lookup when a program starts. That is safe

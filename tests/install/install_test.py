@@ -116,7 +116,7 @@ class Delivery(unittest.TestCase):
         commands = json.loads((build / "compile_commands.json").read_text())
         [command] = [entry["command"] for entry in commands if entry["file"].endswith("embed/main.cpp")]
         self.assertNotRegex(command, r" -(Wall|O3|fPIC|DWEIR|DFMT|DSIMDJSON)")
-        self.assertEqual(re.findall(r" -I(\S+)", command), [str(build.parent / "include")])
+        self.assertEqual(re.findall(r" -(?:I|isystem )(\S+)", command), [str(build.parent / "include")])
         run("cmake", "--install", build, "--prefix", self.folder / "prefix")
         self.assertFalse((self.folder / "prefix").exists())
 
