@@ -40,6 +40,8 @@ struct Barrier {
   BarrierId id;
   /// Nothing follows this barrier.
   bool stops = false;
+  /// Before it passes, operators give up what waits for the watermark.
+  bool drains = false;
 };
 struct End {};
 using Element = std::variant<Changes, Watermark, Idle, Barrier, End>;
@@ -99,6 +101,7 @@ using Instruction = std::variant<Start, Tick, Wake, Shutdown, Splits, Barrier, C
 struct Stop {
   /// Without a last barrier.
   bool cancels = false;
+  bool drains = false;
 };
 struct CheckpointNow {};
 /// A task's part of a checkpoint, but for its state.

@@ -1,5 +1,6 @@
 #include "actors/meters.hpp"
 
+#include <algorithm>
 #include <chrono>
 
 namespace weir::actors {
@@ -27,6 +28,7 @@ double Stopwatch::seconds() const { return earlier_ + (started_at_ ? steady_seco
 void TaskMeter::set_busy(bool busy) {
   const std::scoped_lock lock{mutex_};
   busy_.set_running(busy);
+  busy_thread_ = busy ? std::this_thread::get_id() : std::thread::id{};
 }
 
 void TaskMeter::set_backpressured(bool backpressured) {
@@ -38,6 +40,7 @@ void TaskMeter::replace(TaskMetrics metrics) {
   const std::scoped_lock lock{mutex_};
   metrics_ = std::move(metrics);
   busy_ = {};
+  busy_thread_ = {};
   backpressured_ = {};
 }
 
@@ -47,6 +50,11 @@ TaskMetrics TaskMeter::read() const {
   metrics.busy_seconds += busy_.seconds();
   metrics.backpressured_seconds += backpressured_.seconds();
   return metrics;
+}
+
+bool TaskMeter::is_busy_on_this_thread() const {
+  const std::scoped_lock lock{mutex_};
+  return busy_thread_ == std::this_thread::get_id();
 }
 
 JobMeter::JobMeter(const Topology& topology, bool stores_checkpoints) {
@@ -79,6 +87,10 @@ JobMetrics JobMeter::read() const {
     for (TaskMetrics& partition : node.partitions) partition = (task++)->read();
   }
   return metrics;
+}
+
+bool JobMeter::is_busy_on_this_thread() const {
+  return std::ranges::any_of(tasks_, &TaskMeter::is_busy_on_this_thread);
 }
 
 }  // namespace weir::actors

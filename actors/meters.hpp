@@ -3,6 +3,7 @@
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <thread>
 
 #include "weir/metrics.hpp"
 
@@ -34,11 +35,13 @@ public:
   void replace(TaskMetrics metrics);
 
   TaskMetrics read() const;
+  bool is_busy_on_this_thread() const;
 
 private:
   mutable std::mutex mutex_;
   TaskMetrics metrics_;
   Stopwatch busy_;
+  std::thread::id busy_thread_;
   Stopwatch backpressured_;
 };
 
@@ -53,6 +56,7 @@ public:
   void finish();
 
   JobMetrics read() const;
+  bool is_busy_on_this_thread() const;
 
 private:
   std::deque<TaskMeter> tasks_;

@@ -7,6 +7,7 @@
 #include "actors/caf/actor_system.hpp"
 #include "actors/memory.hpp"
 #include "actors/nodes/crew.hpp"
+#include "actors/waiting.hpp"
 #include "checkpoints/lease_mark.hpp"
 #include "core/errors.hpp"
 
@@ -61,14 +62,17 @@ public:
         meter_{std::move(meter)} {}
 
   void stop() override { tell(actors::Stop{}); }
+  void drain() override { tell(actors::Stop{.drains = true}); }
   void cancel() override { tell(actors::Stop{.cancels = true}); }
   void checkpoint() override { tell(actors::CheckpointNow{}); }
   bool has_ended() const override {
     return outcome_.wait_for(std::chrono::seconds{0}) == std::future_status::ready;
   }
+  bool waits_for_this_thread() const override { return meter_->is_busy_on_this_thread(); }
   JobMetrics metrics() const override { return meter_->read(); }
 
   JobReport wait() override {
+    actors::refuse_waiting_from_within(*this);
     const actors::JobOutcome& outcome = outcome_.get();
     if (const auto* error = std::get_if<Error>(&outcome)) throw Error{*error};
     return std::get<JobReport>(outcome);

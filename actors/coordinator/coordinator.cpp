@@ -48,6 +48,7 @@ void Coordinator::receive(const Start& /*start*/) {
 
 void Coordinator::receive(Stop stop) {
   stop_requested_ = true;
+  drain_requested_ = drain_requested_ || stop.drains;
   if (!stop.cancels || phase_ == Phase::shutting_down) return;
   cancelled_ = true;
   shut_down();
@@ -166,7 +167,7 @@ void Coordinator::send_barrier_if_due() {
 
 void Coordinator::send_barrier() {
   phase_ = Phase::aligning;
-  barrier_ = {barrier_.id + 1, stop_requested_ || unended_.empty()};
+  barrier_ = {barrier_.id + 1, stop_requested_ || unended_.empty(), drain_requested_};
   barrier_sent_at_ = job_->clock->now();
   next_barrier_ = barrier_sent_at_ + job_->options.barrier_interval;
   before_barrier_ = unended_;

@@ -81,6 +81,7 @@ private:
   uint64_t saved_bytes_ = 0;
   Millis next_barrier_ = end_of_time;
   bool stop_requested_ = false;
+  bool drain_requested_ = false;
   bool cancelled_ = false;
 
   std::optional<Error> error_;

@@ -88,7 +88,9 @@ Output OperatorHost::handle(Progress progress) {
   outputs_.announce(progress);
 }
 
+// A drain leaves `watermark_` as it is, or a job that resumed would find every row late.
 Output OperatorHost::handle(Barrier barrier) {
+  if (barrier.drains && watermark_ < end_of_time) co_yield operator_->on_watermark(end_of_time);
   co_yield operator_->on_flush();
   outputs_.broadcast(barrier);
   if (job().options.checkpoints) state().begin_snapshot();

@@ -36,7 +36,7 @@ struct Changes {
   std::vector<Change<T>> changes;
 };
 struct Watermark {
-  Millis time;
+  Instant time;
 };
 /// Nothing follows. To a feed's actor: close the table.
 struct End {
@@ -109,7 +109,7 @@ Job subscribe(Session& session, std::string sql, ResultActor<T> receiver) {
       session, std::move(sql),
       {.shape = shape_of<T>(),
        .on_rows = on_rows,
-       .on_watermark = [ask](Millis time) { ask(message::Watermark{time}); },
+       .on_watermark = [ask](Instant time) { ask(message::Watermark{time}); },
        .on_end =
            [receiver](const std::optional<Error>& error) { caf::anon_send(receiver, message::End{error}); }});
 }

@@ -36,14 +36,18 @@ public:
 
   /// Stops reading and sends a last barrier, which commits what was emitted, without advancing time.
   virtual void stop() = 0;
+  /// Like `stop`, but first the windows and timers that wait for event time fire.
+  virtual void drain() = 0;
   /// Ends the job as a crash would: rows on their way are dropped, and nothing more is committed.
   virtual void cancel() = 0;
   /// Sends a barrier as soon as the last one is done, without waiting for the interval.
   virtual void checkpoint() = 0;
-  /// Blocks until the job has ended. Throws the error that failed it.
+  /// Blocks until the job has ended. Throws the error that failed it, or if `waits_for_this_thread`.
   virtual JobReport wait() = 0;
   /// Whether `wait` would return at once.
   virtual bool has_ended() const = 0;
+  /// Whether the caller is code that the job runs, so that it cannot end until the caller has returned.
+  virtual bool waits_for_this_thread() const = 0;
   /// Counted from the latest restart.
   virtual JobMetrics metrics() const = 0;
 };
@@ -59,6 +63,7 @@ public:
   ~Job();
 
   void stop() const { control()->stop(); }
+  void drain() const { control()->drain(); }
   void cancel() const { control()->cancel(); }
   void checkpoint() const { control()->checkpoint(); }
   JobReport wait() const { return control()->wait(); }

@@ -26,7 +26,7 @@ struct Delivery {
   /// Gets batches with the columns of `key` and `shape`.
   std::function<void(const Batch&)> on_rows;
   /// These may be unset.
-  std::function<void(Millis)> on_watermark;
+  std::function<void(Instant)> on_watermark;
   std::function<void(const std::optional<Error>&)> on_end;
 };
 
@@ -51,10 +51,10 @@ private:
 
 /// Calls `on_change` with each `Change<T>`, on a thread of the job. A slow callback holds the job back, and
 /// one that throws fails it. `on_watermark` hears how far event time has come; at the end of the input, that
-/// is `end_of_time`.
+/// is `Instant::max()`.
 template <class T, std::invocable<const Change<T>&> OnChange>
 Job subscribe(Session& session, std::string sql, OnChange on_change,
-              std::function<void(Millis)> on_watermark = {}) {
+              std::function<void(Instant)> on_watermark = {}) {
   auto on_rows = [callback = std::make_shared<OnChange>(std::move(on_change))](const Batch& batch) {
     const RowReader<T> reader{batch.columns()};
     Change<T> change{};

@@ -39,16 +39,15 @@ constexpr auto translations = std::to_array<Translation>({
 const Overloads* find_user_function(std::string_view name, const Context& context) {
   const catalog::Functions& functions = *context.environment().functions;
   if (const Overloads* found = functions.find_system(name)) return found;
-  const Overloads* found = functions.find_in_catalog(name, *context.database);
-  return found == nullptr || builtin_functions().contains(name) || is_aggregate_function(name) ? nullptr
-                                                                                               : found;
+  if (builtin_functions().contains(name) || is_aggregate_function(name)) return nullptr;
+  return functions.find_in_catalog(name, *context.environment().catalog, *context.database);
 }
 
 }  // namespace
 
-std::vector<std::string> function_names(const catalog::Functions& functions,
+std::vector<std::string> function_names(const Environment& environment,
                                         const catalog::DatabasePath& database) {
-  const std::vector<std::string> of_users = functions.names(database);
+  const std::vector<std::string> of_users = environment.functions->names(*environment.catalog, database);
   std::set<std::string> names{of_users.begin(), of_users.end()};
   for (const std::string& name : builtin_functions().names()) {
     if (ascii::is_letter(name.front())) names.insert(name);
@@ -62,7 +61,7 @@ Error unknown_function(std::string_view name, const Context& context) {
   return input_error("unknown function `{}`", name)
       .hint(known != translations.end()
                 ? fmt::format("in Flink SQL, write {}", known->usage)
-                : did_you_mean(name, function_names(*context.environment().functions, *context.database)));
+                : did_you_mean(name, function_names(context.environment(), *context.database)));
 }
 
 const Overloads* find_user_function(std::string_view name, UserFunction::Kind kind, const Context& context) {

@@ -10,7 +10,7 @@ namespace weir::binder {
 
 /// The scalar, aggregate and OVER functions, without the operators that are symbols, and those of users. In
 /// order.
-std::vector<std::string> function_names(const catalog::Functions& functions,
+std::vector<std::string> function_names(const Environment& environment,
                                         const catalog::DatabasePath& database);
 
 /// With a hint if `name`, in upper case, is a misspelling or another dialect's word.

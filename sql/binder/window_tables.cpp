@@ -92,7 +92,8 @@ std::vector<int> partition_of(const syntax::TableArgument& data, const Scope& sc
 Relation bind_window_table(const syntax::TableFunction& function, const Span& span, const Context& context) {
   const WindowFunction* window = find_window_function(function.name.text);
   if (window == nullptr) {
-    std::vector<std::string> known = context.environment().functions->names(*context.database);
+    std::vector<std::string> known =
+        context.environment().functions->names(*context.environment().catalog, *context.database);
     std::erase_if(known, [&](const std::string& name) {
       return find_user_function(name, UserFunction::Kind::table, context) == nullptr;
     });

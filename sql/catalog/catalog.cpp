@@ -1,11 +1,16 @@
 #include "sql/catalog/catalog.hpp"
 
+#include "core/ascii.hpp"
 #include "core/errors.hpp"
 
 namespace weir::catalog {
 
 Error unknown_table(const syntax::Name& name) {
   return input_error("unknown table `{}`", name.to_string()).at(name.span());
+}
+
+std::string full_name(const Path& path) {
+  return fmt::format("{}.{}.{}", path.database.catalog, path.database.name, path.name);
 }
 
 Catalog::Catalog() : current_{"default_catalog", "default_database"} { add_catalog(current_); }
@@ -54,6 +59,11 @@ const Catalog::Database* Catalog::find(const DatabasePath& path) const {
   return found == databases_.end() ? nullptr : &found->second;
 }
 
+const Catalog::Function* Catalog::find_function(std::string_view full_name, Lifetime lifetime) const {
+  const auto found = functions_.find({ascii::lower(full_name), lifetime});
+  return found == functions_.end() ? nullptr : &found->second;
+}
+
 std::vector<std::string> Catalog::catalogs() const {
   std::vector<std::string> names;
   names.reserve(default_databases_.size());
@@ -85,9 +95,19 @@ std::vector<RelationPtr> Catalog::permanent_relations() const {
   return permanent;
 }
 
+std::vector<Catalog::Function> Catalog::functions() const {
+  std::vector<Function> all;
+  all.reserve(functions_.size());
+  for (const auto& [key, function] : functions_) all.push_back(function);
+  return all;
+}
+
 void Catalog::replace_permanent(Catalog other) {
-  std::erase_if(relations_, [](const auto& entry) { return entry.first.second == Lifetime::permanent; });
+  const auto is_permanent = [](const auto& entry) { return entry.first.second == Lifetime::permanent; };
+  std::erase_if(relations_, is_permanent);
+  std::erase_if(functions_, is_permanent);
   other.relations_.merge(relations_);
+  other.functions_.merge(functions_);
   other.current_ = std::move(current_);
   *this = std::move(other);
 }
@@ -104,6 +124,10 @@ void Catalog::add(Relation relation, Lifetime lifetime) {
   relations_[{shared->path, lifetime}] = shared;
 }
 
+void Catalog::add_function(const Function& function) {
+  functions_[{ascii::lower(full_name(function.path)), function.lifetime}] = function;
+}
+
 void Catalog::remove_catalog(const std::string& name) {
   for (const std::string& database : databases(name)) remove({name, database});
   default_databases_.erase(name);
@@ -114,9 +138,16 @@ void Catalog::remove(const DatabasePath& path) {
     const auto& [relation, lifetime] = entry.first;
     return relation.database == path && lifetime == Lifetime::permanent;
   });
+  std::erase_if(functions_, [&](const auto& entry) {
+    return entry.second.path.database == path && entry.second.lifetime == Lifetime::permanent;
+  });
   databases_.erase(path);
 }
 
 void Catalog::remove(const Path& path, Lifetime lifetime) { relations_.erase({path, lifetime}); }
+
+void Catalog::remove_function(const Path& path, Lifetime lifetime) {
+  functions_.erase({ascii::lower(full_name(path)), lifetime});
+}
 
 }  // namespace weir::catalog

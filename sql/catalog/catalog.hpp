@@ -14,13 +14,22 @@ namespace weir::catalog {
 enum class Lifetime : uint8_t { permanent, temporary };
 
 Error unknown_table(const syntax::Name& name);
+/// `catalog.database.name`
+std::string full_name(const Path& path);
 
-/// A session's catalogs, databases, tables and views, all in memory. It is cheap to copy.
+/// A session's catalogs, databases, tables, views and names of functions, all in memory. It is cheap to copy.
 class Catalog {
 public:
   struct Database {
     std::optional<std::string> comment;
     std::vector<syntax::Option> options;
+  };
+
+  /// A name that CREATE FUNCTION has given to code, which the session may lack.
+  struct Function {
+    Path path;
+    std::string class_name;
+    Lifetime lifetime = Lifetime::permanent;
   };
 
   /// Holds `default_catalog`.`default_database`, which is current.
@@ -41,6 +50,8 @@ public:
   RelationPtr find(const Path& path) const;
   RelationPtr find(const Path& path, Lifetime lifetime) const;
   const Database* find(const DatabasePath& path) const;
+  /// `full_name` is `catalog.database.function`, in any letter case.
+  const Function* find_function(std::string_view full_name, Lifetime lifetime) const;
   /// Of what `find(path)` gives.
   Lifetime lifetime_of(const Path& path) const {
     return find(path, Lifetime::temporary) ? Lifetime::temporary : Lifetime::permanent;
@@ -61,6 +72,8 @@ public:
   std::vector<RelationPtr> relations(const DatabasePath& database) const;
   /// Of every database, hidden or not.
   std::vector<RelationPtr> permanent_relations() const;
+  /// Of every database and lifetime.
+  std::vector<Function> functions() const;
 
   /// Keeps only the temporary objects and the choice of the current database, and takes the rest from
   /// `other`.
@@ -70,11 +83,13 @@ public:
   void add_catalog(const DatabasePath& default_database);
   void add(const DatabasePath& path, Database database);
   void add(Relation relation, Lifetime lifetime);
+  void add_function(const Function& function);
 
   /// Removing a catalog or a database removes the permanent objects in it.
   void remove_catalog(const std::string& name);
   void remove(const DatabasePath& path);
   void remove(const Path& path, Lifetime lifetime);
+  void remove_function(const Path& path, Lifetime lifetime);
 
   void use(DatabasePath database) { current_ = std::move(database); }
   void use_catalog(const std::string& name) { current_ = default_database(name); }
@@ -85,6 +100,8 @@ private:
   std::map<std::string, std::string> default_databases_;
   std::map<DatabasePath, Database> databases_;
   std::map<std::pair<Path, Lifetime>, RelationPtr> relations_;
+  /// By their full names, in lower case.
+  std::map<std::pair<std::string, Lifetime>, Function> functions_;
 };
 
 }  // namespace weir::catalog

@@ -37,6 +37,9 @@ std::map<std::string, Definition> definitions_in(const Catalog& catalog) {
       add(StoredDatabase{{name, database}, *catalog.find(DatabasePath{name, database})});
   }
   for (const RelationPtr& relation : catalog.permanent_relations()) add(relation);
+  for (const Catalog::Function& function : catalog.functions()) {
+    if (function.lifetime == Lifetime::permanent) add(function);
+  }
   return definitions;
 }
 
@@ -46,13 +49,18 @@ bool is_same(const Definition& left, const Definition& right) {
   return relation != nullptr ? *relation == std::get<RelationPtr>(right) : text_of(left) == text_of(right);
 }
 
+void require_database(const Catalog& catalog, const DatabasePath& path) {
+  if (catalog.find(path) == nullptr) throw input_error("database `{}` does not exist", path.name);
+}
+
 void require_container(const Catalog& catalog, const Definition& definition) {
   if (const auto* database = std::get_if<StoredDatabase>(&definition)) {
     if (!catalog.has_catalog(database->path.catalog))
       throw input_error("catalog `{}` does not exist", database->path.catalog);
   } else if (const auto* relation = std::get_if<RelationPtr>(&definition)) {
-    const DatabasePath& path = (*relation)->path.database;
-    if (catalog.find(path) == nullptr) throw input_error("database `{}` does not exist", path.name);
+    require_database(catalog, (*relation)->path.database);
+  } else if (const auto* function = std::get_if<Catalog::Function>(&definition)) {
+    require_database(catalog, function->path.database);
   }
 }
 
@@ -84,6 +92,11 @@ private:
     enter(stored.path);
   }
   void add(const RelationPtr& relation) { catalog_.add(*relation, Lifetime::permanent); }
+  void add(const Catalog::Function& function) {
+    if (catalog_.find_function(full_name(function.path), function.lifetime) != nullptr)
+      throw input_error("function `{}` already exists", function.path.name);
+    catalog_.add_function(function);
+  }
 
   void enter(const DatabasePath& database) {
     const std::string folder = database_folder(database);

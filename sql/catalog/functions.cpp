@@ -10,13 +10,23 @@
 namespace weir::catalog {
 namespace {
 
+using Scope = syntax::FunctionDefinition::Scope;
 using Verb = syntax::FunctionDefinition::Verb;
 
-std::string prefix_of(const DatabasePath& database) {
-  return ascii::lower(database.catalog + "." + database.name + ".");
+bool is_one_word(const std::string& name) { return name.find('.') == std::string::npos; }
+
+Error refusal(const syntax::Name& name, std::string_view problem) {
+  return input_error("function `{}` {}", name.to_string(), problem).at(name.span());
 }
 
-bool is_one_word(const std::string& name) { return name.find('.') == std::string::npos; }
+/// False if its IF EXISTS or IF NOT EXISTS leaves nothing to do.
+bool has_effect(const syntax::FunctionDefinition& statement, bool exists) {
+  const bool creates = statement.verb == Verb::create;
+  if (exists != creates) return true;
+  if (statement.conditional) return false;
+  if (creates) throw refusal(statement.name, "already exists");
+  throw refusal(statement.name, "does not exist").hint("say TEMPORARY and SYSTEM as its CREATE FUNCTION did");
+}
 
 }  // namespace
 
@@ -29,33 +39,35 @@ void Functions::provide(UserFunction function) {
   overloads.push_back(std::make_shared<const UserFunction>(std::move(function)));
 }
 
-void Functions::apply(const syntax::FunctionDefinition& statement, const DatabasePath& current) {
-  const syntax::Name& name = statement.name;
-  const auto refusal = [&](std::string_view problem) {
-    return input_error("function `{}` {}", name.to_string(), problem).at(name.span());
-  };
-  const bool is_system = statement.scope == Scope::system;
-  if (is_system && name.parts.size() > 1) throw refusal("is a system function, which has a name of one part");
-  const std::string path =
-      (is_system ? "" : prefix_of(Path::of(name, current).database)) + ascii::lower(name.last());
-  const std::pair key{path, statement.scope};
+void Functions::apply(const syntax::FunctionDefinition& statement, Catalog& catalog) {
+  if (statement.scope == Scope::system) return apply_to_system(statement);
+  const std::vector<syntax::Identifier>& parts = statement.name.parts;
+  const Lifetime lifetime = statement.scope == Scope::temporary ? Lifetime::temporary : Lifetime::permanent;
+  const Path path = Path::of(statement.name, catalog.current());
+  const Catalog::Function* old = catalog.find_function(full_name(path), lifetime);
+  if (!has_effect(statement, old != nullptr)) return;
+  if (statement.verb == Verb::drop) return catalog.remove_function(path, lifetime);
+  if (old == nullptr && lifetime == Lifetime::permanent && parts.size() > 1)
+    catalog.resolve_database({{parts.begin(), parts.end() - 1}});
+  require_provided(statement.class_name);
+  catalog.add_function({old != nullptr ? old->path : path, statement.class_name.text, lifetime});
+}
 
-  const bool creates = statement.verb == Verb::create;
-  if (created_.contains(key) == creates) {
-    if (statement.conditional) return;
-    throw refusal(creates ? "already exists" : "does not exist")
-        .hint(creates ? "" : "say TEMPORARY and SYSTEM as its CREATE FUNCTION did");
-  }
+void Functions::apply_to_system(const syntax::FunctionDefinition& statement) {
+  if (statement.name.parts.size() > 1)
+    throw refusal(statement.name, "is a system function, which has a name of one part");
+  const std::string name = ascii::lower(statement.name.last());
+  if (!has_effect(statement, system_names_.contains(name))) return;
   if (statement.verb == Verb::drop) {
-    created_.erase(key);
+    system_names_.erase(name);
   } else {
-    created_.insert_or_assign(key, provided_name(statement.class_name));
+    require_provided(statement.class_name);
+    system_names_[name] = statement.class_name.text;
   }
 }
 
-std::string Functions::provided_name(const syntax::Identifier& class_name) const {
-  std::string name = ascii::lower(class_name.text);
-  if (provided_.contains(name)) return name;
+void Functions::require_provided(const syntax::Identifier& class_name) const {
+  if (provided_.contains(ascii::lower(class_name.text))) return;
   std::vector<std::string> known;
   known.reserve(provided_.size());
   for (const auto& [key, overloads] : provided_)
@@ -70,14 +82,8 @@ std::string Functions::provided_name(const syntax::Identifier& class_name) const
       .hint(did_you_mean(class_name.text, known));
 }
 
-void Functions::remove_permanent(const DatabasePath& database) {
-  std::erase_if(created_, [prefix = prefix_of(database)](const auto& entry) {
-    return entry.first.second == Scope::permanent && entry.first.first.starts_with(prefix);
-  });
-}
-
 Functions::Image Functions::image() const {
-  Image names{.created = created_};
+  Image names{.system_names = system_names_};
   for (const auto& [name, overloads] : provided_) names.provided.push_back(name);
   return names;
 }
@@ -85,47 +91,43 @@ Functions::Image Functions::image() const {
 void Functions::restore(const Image& image) {
   std::map<std::string, Overloads> own = std::exchange(provided_, {});
   for (const std::string& name : image.provided) provided_[name] = std::move(own[name]);
-  created_ = image.created;
+  system_names_ = image.system_names;
 }
 
-const Functions::Overloads* Functions::code_of(const std::string& name) const {
+const Functions::Overloads* Functions::code_of(const std::string& class_name) const {
+  require_provided({class_name});
+  const std::string name = ascii::lower(class_name);
   const Overloads& overloads = provided_.at(name);
   if (!overloads.empty()) return &overloads;
   throw input_error("it lacks the function `{}`", name)
       .hint("start each node with the plug-ins of its clients");
 }
 
-const Functions::Overloads* Functions::find(const std::string& path, Scope scope) const {
-  const auto found = created_.find({path, scope});
-  return found == created_.end() ? nullptr : code_of(found->second);
-}
-
 const Functions::Overloads* Functions::find_system(std::string_view name) const {
   const std::string key = ascii::lower(name);
-  if (const Overloads* created = find(key, Scope::system)) return created;
+  if (const auto named = system_names_.find(key); named != system_names_.end()) return code_of(named->second);
   return provided_.contains(key) && is_one_word(key) ? code_of(key) : nullptr;
 }
 
-const Functions::Overloads* Functions::find_in_catalog(std::string_view name,
+const Functions::Overloads* Functions::find_in_catalog(std::string_view name, const Catalog& catalog,
                                                        const DatabasePath& current) const {
-  for (const std::string& prefix : {prefix_of(current), ascii::lower(current.catalog) + ".", std::string{}}) {
-    for (const Scope scope : {Scope::temporary, Scope::permanent}) {
-      if (const Overloads* created = find(prefix + ascii::lower(name), scope)) return created;
+  const std::string given{name};
+  for (const std::string& full : {full_name({current, given}), current.catalog + "." + given, given}) {
+    for (const Lifetime lifetime : {Lifetime::temporary, Lifetime::permanent}) {
+      if (const auto* function = catalog.find_function(full, lifetime)) return code_of(function->class_name);
     }
   }
   return nullptr;
 }
 
-std::vector<std::string> Functions::names(const DatabasePath& database) const {
-  const std::string prefix = prefix_of(database);
+std::vector<std::string> Functions::names(const Catalog& catalog, const DatabasePath& database) const {
   std::set<std::string> names;
   for (const auto& [name, overloads] : provided_) {
     if (is_one_word(name)) names.insert(name);
   }
-  for (const auto& [key, target] : created_) {
-    const auto& [path, scope] = key;
-    if (scope == Scope::system) names.insert(path);
-    if (path.starts_with(prefix)) names.insert(path.substr(prefix.size()));
+  for (const auto& [name, class_name] : system_names_) names.insert(name);
+  for (const Catalog::Function& function : catalog.functions()) {
+    if (function.path.database == database) names.insert(ascii::lower(function.path.name));
   }
   return {names.begin(), names.end()};
 }

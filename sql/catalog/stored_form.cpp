@@ -47,6 +47,8 @@ std::string file_name(const std::string_view name) {
   return encoded;
 }
 
+std::string stem_of(const Path& path) { return database_folder(path.database) + "/" + file_name(path.name); }
+
 /// Whether some columns of the query may come from a `*` or from `TABLE name`.
 bool takes_all_columns(const syntax::Query& query) {
   Lexer lexer{query.span.text()};
@@ -94,6 +96,16 @@ std::string statement_of(const RelationPtr& relation) {
   return use + pinned_columns_line(*view) + exact_sql_of(*relation);
 }
 
+std::string statement_of(const Catalog::Function& function) {
+  return fmt::format("CREATE FUNCTION {}.{} AS {}\n", sql_of(function.path.database),
+                     quote_identifier(function.path.name), quote_literal(function.class_name));
+}
+
+bool creates_for_good(const syntax::FunctionDefinition& statement) {
+  return statement.verb == syntax::FunctionDefinition::Verb::create &&
+         statement.scope == syntax::FunctionDefinition::Scope::permanent;
+}
+
 Definition container_of(const syntax::CreateContainer& statement, const DatabasePath& context) {
   if (statement.kind == syntax::ObjectKind::database)
     return StoredDatabase{DatabasePath::of(statement.name, context), {statement.comment, statement.options}};
@@ -118,6 +130,9 @@ Definition definition_of(const syntax::Statement& statement, const DatabasePath&
   if (const auto* view = std::get_if<syntax::CreateView>(&statement.node);
       view != nullptr && !view->temporary)
     return relation(view->name, view_of(*view, statement.span, context));
+  if (const auto* function = std::get_if<syntax::FunctionDefinition>(&statement.node);
+      function != nullptr && creates_for_good(*function))
+    return Catalog::Function{Path::of(function->name, context), function->class_name.text};
   const auto* table = std::get_if<syntax::CreateTable>(&statement.node);
   if (table != nullptr && !table->temporary && !table->like && !table->query)
     return relation(table->name, checked(table->definition));
@@ -135,8 +150,9 @@ std::string file_of(const Definition& definition) {
     return file_name(catalog->default_database.catalog) + ".sql";
   if (const auto* database = std::get_if<StoredDatabase>(&definition))
     return database_folder(database->path) + ".sql";
-  const Path& path = std::get<RelationPtr>(definition)->path;
-  return database_folder(path.database) + "/" + file_name(path.name) + ".sql";
+  if (const auto* function = std::get_if<Catalog::Function>(&definition))
+    return stem_of(function->path) + ".function.sql";
+  return stem_of(std::get<RelationPtr>(definition)->path) + ".sql";
 }
 
 std::string text_of(const Definition& definition) {

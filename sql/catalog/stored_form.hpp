@@ -20,10 +20,10 @@ struct StoredDatabase {
 };
 
 /// What one file holds.
-using Definition = std::variant<StoredCatalog, StoredDatabase, RelationPtr>;
+using Definition = std::variant<StoredCatalog, StoredDatabase, RelationPtr, Catalog::Function>;
 
-/// `catalog.sql`, `catalog/database.sql` or `catalog/database/table.sql`. So a container's file sorts before
-/// those of its contents.
+/// `catalog.sql`, `catalog/database.sql`, `catalog/database/table.sql` or
+/// `catalog/database/name.function.sql`. So a container's file sorts before those of its contents.
 std::string file_of(const Definition& definition);
 /// `catalog/database`.
 std::string database_folder(const DatabasePath& database);

@@ -34,7 +34,7 @@ public:
   }
 
   void on_watermark(Millis watermark) override {
-    if (delivery_.on_watermark) delivery_.on_watermark(watermark);
+    if (delivery_.on_watermark) delivery_.on_watermark(Instant{std::chrono::milliseconds{watermark}});
   }
   void on_result_end() override {
     if (delivery_.on_end) delivery_.on_end(std::nullopt);

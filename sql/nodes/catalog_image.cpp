@@ -28,7 +28,7 @@ catalog::Relation relation_of(const catalog::Path& path, const CatalogImage::Vie
 }  // namespace
 
 CatalogImage CatalogImage::of(const catalog::Catalog& catalog) {
-  CatalogImage image{.current = catalog.current()};
+  CatalogImage image{.functions = catalog.functions(), .current = catalog.current()};
   for (const std::string& name : catalog.catalogs()) {
     image.default_databases.push_back(catalog.default_database(name));
     for (const std::string& database : catalog.databases(name)) image.databases.push_back({name, database});
@@ -47,6 +47,7 @@ void CatalogImage::restore(catalog::Catalog& catalog) const {
     const auto from_image = [&](const auto& image) { return relation_of(relation.path, image); };
     catalog.add(std::visit(from_image, relation.definition), relation.lifetime);
   }
+  for (const catalog::Catalog::Function& function : functions) catalog.add_function(function);
   catalog.use(current);
 }
 

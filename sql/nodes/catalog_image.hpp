@@ -33,6 +33,7 @@ struct CatalogImage {
   std::vector<catalog::DatabasePath> default_databases;
   std::vector<catalog::DatabasePath> databases;
   std::vector<Relation> relations;
+  std::vector<catalog::Catalog::Function> functions;
   catalog::DatabasePath current;
 };
 

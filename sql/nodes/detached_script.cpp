@@ -16,10 +16,12 @@ public:
         report_{job.error ? JobReport{} : job.control->wait()} {}
 
   void stop() override {}
+  void drain() override {}
   void cancel() override {}
   void checkpoint() override {}
   JobReport wait() override { return error_ ? throw Error{*error_} : report_; }
   bool has_ended() const override { return true; }
+  bool waits_for_this_thread() const override { return false; }
   JobMetrics metrics() const override { return metrics_; }
 
 private:
@@ -67,14 +69,15 @@ void DetachedScript::stop() {
 }
 
 // The statements after a job that ends by itself count on all of its output.
-std::optional<std::string> DetachedScript::stop(const JobInfo& job, bool with_savepoint) {
+std::optional<std::string> DetachedScript::stop(const JobInfo& job, const StopRequest& request) {
   const std::shared_ptr<Session> running = session();
   if (!running) throw has_ended_already(job);
-  const std::shared_ptr<SupervisedJob> found =
-      stoppable_job(Workspace::of(*running).jobs(), {job.id, with_savepoint});
+  const std::shared_ptr<SupervisedJob> found = stoppable_job(Workspace::of(*running).jobs(), request);
   if (!found) throw has_ended_already(job);
+  if (job.bounded && request.with_drain)
+    throw input_error("job '{}' is detached and ends by itself, so it cannot be drained", job.id);
   if (job.bounded) running->stop();
-  found->stop();
+  request.with_drain ? found->drain() : found->stop();
   found->wait();
   return found->checkpoint_folder();
 }

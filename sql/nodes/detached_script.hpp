@@ -31,7 +31,7 @@ public:
   /// Does not wait.
   void stop();
   /// As STOP JOB does. Returns where its checkpoints are, if it stores any.
-  std::optional<std::string> stop(const JobInfo& job, bool with_savepoint);
+  std::optional<std::string> stop(const JobInfo& job, const StopRequest& request);
 
 private:
   void run(Script script, bool is_whole_script);

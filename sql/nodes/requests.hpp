@@ -7,6 +7,7 @@
 
 #include "sql/nodes/stand_ins.hpp"
 #include "sql/nodes/state_image.hpp"
+#include "sql/parser/syntax/statement.hpp"
 #include "sql/planner/delivery.hpp"
 #include "weir/job.hpp"
 
@@ -34,10 +35,7 @@ struct Submission {
 };
 struct ListJobs {};
 /// The reply is the job, once it has ended, if the node has it.
-struct StopRequest {
-  std::string id;
-  bool with_savepoint;
-};
+using StopRequest = syntax::StopJob;
 using Request = std::variant<Submission, ListJobs, StopRequest>;
 
 struct DetachedJob {

@@ -84,7 +84,7 @@ struct Worker::Parts {
       const auto job = std::ranges::find(jobs, request.id, &JobInfo::id);
       if (job == jobs.end()) continue;
       Reply reply{summary_of(*job)};
-      reply.front().checkpoint_folder = script->stop(*job, request.with_savepoint);
+      reply.front().checkpoint_folder = script->stop(*job, request);
       return reply;
     }
     return {};

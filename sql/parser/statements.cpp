@@ -106,7 +106,8 @@ StatementNode parse_show(Tokens& tokens) {
                                                {"FUNCTIONS", Subject::functions},
                                                {"USER FUNCTIONS", Subject::user_functions},
                                                {"MODULES", Subject::modules},
-                                               {"FULL MODULES", Subject::full_modules}});
+                                               {"FULL MODULES", Subject::full_modules},
+                                               {"JARS", Subject::jars}});
   if (!subject)
     throw tokens.expected("TABLES, VIEWS, COLUMNS, DATABASES, CATALOGS, FUNCTIONS, JOBS or CREATE");
   Show show{*subject};
@@ -117,36 +118,21 @@ StatementNode parse_show(Tokens& tokens) {
 }
 
 syntax::StopJob parse_stop_job(Tokens& tokens) {
-  syntax::StopJob stop{parse_text(tokens), tokens.accept("WITH SAVEPOINT")};
-  const Span start = tokens.here();
-  if (tokens.accept("WITH DRAIN")) throw unsupported("WITH DRAIN", tokens.since(start));
-  return stop;
+  return {parse_text(tokens), tokens.accept("WITH SAVEPOINT"), tokens.accept("WITH DRAIN")};
+}
+
+syntax::ChangeJars parse_jar(Tokens& tokens) {
+  parse_text(tokens);
+  return {};
 }
 
 void refuse_unsupported_statements(Tokens& tokens) {
   const Span start = tokens.here();
-  const auto statement = tokens.accept_any({"ADD JAR",
-                                            "REMOVE JAR",
-                                            "SHOW JARS",
-                                            "LOAD MODULE",
-                                            "UNLOAD MODULE",
-                                            "USE MODULES",
-                                            "SHOW MODELS",
-                                            "SHOW PROCEDURES",
-                                            "SHOW PARTITIONS",
-                                            "SHOW MATERIALIZED TABLES",
-                                            "SHOW CREATE CATALOG",
-                                            "SHOW CREATE MODEL",
-                                            "SHOW CREATE MATERIALIZED TABLE",
-                                            "UPDATE",
-                                            "DELETE",
-                                            "MERGE",
-                                            "TRUNCATE TABLE",
-                                            "ANALYZE TABLE",
-                                            "CALL",
-                                            "COMPILE PLAN",
-                                            "COMPILE AND EXECUTE PLAN",
-                                            "EXECUTE PLAN"});
+  const auto statement = tokens.accept_any(
+      {"LOAD MODULE", "UNLOAD MODULE", "USE MODULES", "SHOW MODELS", "SHOW PROCEDURES", "SHOW PARTITIONS",
+       "SHOW MATERIALIZED TABLES", "SHOW CREATE CATALOG", "SHOW CREATE MODEL",
+       "SHOW CREATE MATERIALIZED TABLE", "UPDATE", "DELETE", "MERGE", "TRUNCATE TABLE", "ANALYZE TABLE",
+       "CALL", "COMPILE PLAN", "COMPILE AND EXECUTE PLAN", "EXECUTE PLAN"});
   if (statement) throw unsupported(*statement, tokens.since(start));
 }
 
@@ -174,6 +160,7 @@ StatementNode parse_node(Tokens& tokens) {
   if (tokens.accept_any({"DESCRIBE", "DESC"})) return parse_describe(tokens);
   if (tokens.accept("EXPLAIN")) return parse_explain(tokens);
   if (tokens.accept("STOP JOB")) return parse_stop_job(tokens);
+  if (tokens.accept_any({"ADD JAR", "REMOVE JAR"})) return parse_jar(tokens);
   if (tokens.accept_any({"EXIT", "QUIT"})) return syntax::Exit{};
   tokens.could_be({"SELECT", "INSERT", "WITH", "VALUES"});
   throw tokens.expected("a statement");

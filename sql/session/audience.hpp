@@ -24,7 +24,11 @@ public:
   void tell(Event event, const Arguments&... arguments) {
     const std::scoped_lock lock{mutex_};
     const Turn turn{*speaker_};
-    std::invoke(event, *listener_, arguments...);
+    try {
+      std::invoke(event, *listener_, arguments...);
+    } catch (...) {
+      throw current_error();
+    }
   }
   void notify(const std::string& text) { tell(&SessionListener::on_notice, printable(text)); }
 

@@ -94,31 +94,34 @@ catalog::View define_view(const State& state, const syntax::QueryPtr& query,
   return view;
 }
 
-void drop_catalog(State& state, const syntax::Drop& statement) {
-  Catalog& catalog = state.catalog;
+void drop_catalog(Catalog& catalog, const syntax::Drop& statement) {
   if (statement.if_exists && !catalog.has_catalog(statement.name.last())) return;
   const std::string name = catalog.resolve_catalog(statement.name);
   if (name == catalog.current().catalog) throw refusal(statement.kind, statement.name, "is in use");
-  for (const std::string& database : catalog.databases(name))
-    state.functions.remove_permanent({name, database});
   catalog.remove_catalog(name);
 }
 
-void drop_database(State& state, const syntax::Drop& statement) {
-  Catalog& catalog = state.catalog;
+bool holds_permanent_objects(const Catalog& catalog, const DatabasePath& database) {
+  const auto is_relation_in_it = [&](const RelationPtr& relation) {
+    return relation->path.database == database;
+  };
+  const auto is_function_in_it = [&](const Catalog::Function& function) {
+    return function.path.database == database && function.lifetime == Lifetime::permanent;
+  };
+  return std::ranges::any_of(catalog.permanent_relations(), is_relation_in_it) ||
+         std::ranges::any_of(catalog.functions(), is_function_in_it);
+}
+
+void drop_database(Catalog& catalog, const syntax::Drop& statement) {
   if (statement.if_exists && catalog.find(DatabasePath::of(statement.name, catalog.current())) == nullptr)
     return;
   const DatabasePath path = catalog.resolve_database(statement.name);
   if (path == catalog.current())
     throw refusal(statement.kind, statement.name, "is in use").hint("USE another first");
-  const auto is_permanent = [&](const RelationPtr& relation) {
-    return catalog.find(relation->path, Lifetime::permanent) != nullptr;
-  };
-  if (!statement.cascade && std::ranges::any_of(catalog.relations(path), is_permanent)) {
+  if (!statement.cascade && holds_permanent_objects(catalog, path)) {
     throw refusal(statement.kind, statement.name, "is not empty")
-        .hint("add CASCADE to drop its tables and views too");
+        .hint("add CASCADE to drop its tables, views and functions too");
   }
-  state.functions.remove_permanent(path);
   catalog.remove(path);
 }
 
@@ -177,8 +180,8 @@ void change_catalog(State& state, const syntax::CreateView& statement) {
 
 void change_catalog(State& state, const syntax::Drop& statement) {
   switch (statement.kind) {
-    case ObjectKind::catalog: drop_catalog(state, statement); break;
-    case ObjectKind::database: drop_database(state, statement); break;
+    case ObjectKind::catalog: drop_catalog(state.catalog, statement); break;
+    case ObjectKind::database: drop_database(state.catalog, statement); break;
     default: drop_relation(state.catalog, statement);
   }
 }

@@ -108,8 +108,12 @@ public:
   }
 
   Effect operator()(const syntax::FunctionDefinition& statement) const {
-    state_.functions.apply(statement, state_.catalog.current());
+    state_.functions.apply(statement, state_.catalog);
     return {};
+  }
+
+  Effect operator()(const syntax::ChangeJars& /*statement*/) const {
+    return Notice{"jars have no effect in weir, which takes functions and connectors from C++ plug-ins"};
   }
 
   Effect operator()(const syntax::Show& statement) const { return show(state_, statement); }
@@ -127,8 +131,7 @@ public:
 
 private:
   std::string full_name(const syntax::Name& table) const {
-    const catalog::Path path = catalog::Path::of(table, state_.catalog.current());
-    return fmt::format("{}.{}.{}", path.database.catalog, path.database.name, path.name);
+    return catalog::full_name(catalog::Path::of(table, state_.catalog.current()));
   }
 
   plan::LoweredPlan lower(Plans roots) const {

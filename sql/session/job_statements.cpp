@@ -12,13 +12,12 @@ namespace {
 std::optional<std::string> stop_wherever(const JobList& jobs, const syntax::StopJob& statement,
                                          const std::optional<Cluster>& cluster, Audience& audience) {
   if (const std::shared_ptr<SupervisedJob> job = stoppable_job(jobs, statement)) {
-    job->stop();
+    statement.with_drain ? job->drain() : job->stop();
     job->wait();
     return job->checkpoint_folder();
   }
   if (cluster) {
-    if (const auto job = stop_detached(*cluster, {statement.id, statement.with_savepoint}, audience))
-      return job->checkpoint_folder;
+    if (const auto job = stop_detached(*cluster, statement, audience)) return job->checkpoint_folder;
   }
   throw input_error("there is no job {}", quoted_excerpt(statement.id)).hint("SHOW JOBS lists their ids");
 }

@@ -65,11 +65,11 @@ void Session::add_function(UserFunction function) {
 void Session::configure(std::string key, std::string value, SessionListener& listener) {
   const auto notice = workspace_->with_state(
       [&](State& state) { return state.configuration.set_initial({std::move(key), std::move(value)}); });
-  if (notice) listener.on_notice(*notice);
+  if (notice) borrowed(listener)->notify(*notice);
 }
 
 void Session::keep_catalog_in(std::string_view folder, SessionListener& listener) {
-  for (const std::string& notice : workspace_->keep_catalog_in(folder)) listener.on_notice(notice);
+  for (const std::string& notice : workspace_->keep_catalog_in(folder)) borrowed(listener)->notify(notice);
 }
 
 void Session::discard_checkpoints() { workspace_->discard_checkpoints(); }
@@ -103,8 +103,8 @@ std::vector<Error> Session::check(Script script, SessionListener& listener) cons
   try {
     return session::check_script(workspace_->with_state([](const State& state) { return state; }),
                                  share(std::move(script)), listener);
-  } catch (const Error& error) {
-    return {error};
+  } catch (...) {
+    return {current_error()};
   }
 }
 

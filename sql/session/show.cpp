@@ -71,12 +71,15 @@ Listing show_all(const State& state, const syntax::Show& statement) {
     case Subject::columns: return describe(state, *statement.container);
     case Subject::functions:
       return Listing::of_names("function name",
-                               binder::function_names(state.functions, database_of(state, statement)));
+                               binder::function_names(state.environment(), database_of(state, statement)));
     case Subject::modules: return Listing::of_names("module name", {"core"});
+    case Subject::jars: return Listing::of_names("jars", {});
     case Subject::full_modules:
       return {{.columns = {{"module name", Type::string()}, {"used", Type::boolean()}}},
               {Listing::Row{std::string{"core"}, true}}};
-    default: return Listing::of_names("function name", state.functions.names(database_of(state, statement)));
+    default:
+      return Listing::of_names("function name",
+                               state.functions.names(catalog, database_of(state, statement)));
   }
 }
 

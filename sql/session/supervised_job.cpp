@@ -1,5 +1,6 @@
 #include "sql/session/supervised_job.hpp"
 
+#include "actors/waiting.hpp"
 #include "core/errors.hpp"
 #include "core/random_tag.hpp"
 
@@ -45,7 +46,7 @@ JobReport SupervisedJob::wait() {
 }
 
 void SupervisedJob::wait_for_end() {
-  if (waits_for_this_thread()) throw Error{"a job cannot be waited for from its own callback"};
+  actors::refuse_waiting_from_within(*this);
   std::unique_lock lock{mutex_};
   changed_.wait(lock, [this] { return is_final(info_.status); });
 }
@@ -67,13 +68,15 @@ bool SupervisedJob::has_ended() const {
 
 bool SupervisedJob::waits_for_this_thread() const {
   const std::scoped_lock lock{mutex_};
-  return !is_final(info_.status) && (supervisor_.get_id() == std::this_thread::get_id() ||
-                                     speaker_->load() == std::this_thread::get_id());
+  if (is_final(info_.status)) return false;
+  const std::thread::id caller = std::this_thread::get_id();
+  return supervisor_.get_id() == caller || speaker_->load() == caller ||
+         job_.control()->waits_for_this_thread();
 }
 
-void SupervisedJob::ask_to_end(void (JobControl::*how)()) {
+void SupervisedJob::ask_to_end(Ending how) {
   const std::scoped_lock lock{mutex_};
-  ending_ = true;
+  ending_ = how;
   if (on_stop_request_) on_stop_request_();
   (*job_.control().*how)();
   changed_.notify_all();
@@ -115,19 +118,19 @@ JobReport SupervisedJob::wait_through_restarts(Order& order) {
 bool SupervisedJob::restart_after(const Error& error, Order& order) {
   const std::optional<Millis> delay = order.restarts.after_failure(clock_->now());
   std::unique_lock lock{mutex_};
-  if (!delay || ending_) return false;
+  if (!delay || ending_ != nullptr) return false;
   info_.status = JobStatus::restarting;
   lock.unlock();
   order.audience->notify(fmt::format("{}; restarting in {} ms", error.what(), *delay));
   lock.lock();
-  return !changed_.wait_for(lock, std::chrono::milliseconds{*delay}, [this] { return ending_; });
+  return !changed_.wait_for(lock, std::chrono::milliseconds{*delay}, [this] { return ending_ != nullptr; });
 }
 
 // Without the lock, since spawning waits for nodes.
 void SupervisedJob::spawn_again(const Order& order) {
   Job job = order.spawn();
   const std::scoped_lock lock{mutex_};
-  if (ending_) job.stop();
+  if (ending_ != nullptr) (*job.control().*ending_)();
   job_ = std::move(job);
   info_.status = JobStatus::running;
 }

@@ -38,23 +38,24 @@ public:
   SupervisedJob(Order order, std::shared_ptr<const Clock> clock);
 
   void stop() override { ask_to_end(&JobControl::stop); }
+  void drain() override { ask_to_end(&JobControl::drain); }
   void cancel() override { ask_to_end(&JobControl::cancel); }
   void checkpoint() override;
-  /// Throws if the job's own listener calls it, for the job would be waiting for itself.
   JobReport wait() override;
   bool has_ended() const override;
+  bool waits_for_this_thread() const override;
   JobMetrics metrics() const override;
 
   /// Like `wait`, however the job ends.
   void wait_for_end();
   /// But for its `control`.
   JobInfo info() const;
-  /// Whether the job cannot end until the caller has returned.
-  bool waits_for_this_thread() const;
   const std::optional<std::string>& checkpoint_folder() const { return checkpoint_folder_; }
 
 private:
-  void ask_to_end(void (JobControl::*how)());
+  using Ending = void (JobControl::*)();
+
+  void ask_to_end(Ending how);
   void supervise(Order order);
   JobReport wait_through_restarts(Order& order);
   /// Waits until it is time to restart. False if it is time to give up.
@@ -71,7 +72,8 @@ private:
   JobInfo info_;
   /// The latest attempt. Only the supervising thread replaces it.
   Job job_;
-  bool ending_ = false;
+  /// Null until it is asked to end.
+  Ending ending_ = nullptr;
   JobReport report_;
   std::jthread supervisor_;
 };

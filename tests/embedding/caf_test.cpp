@@ -21,7 +21,9 @@ ResultActor<int64_t>::behavior_type listener(ResultActor<int64_t>::pointer /*sel
   return {[heard](const Numbers& rows) {
             for (const Change<int64_t>& change : rows.changes) heard->numbers.push_back(change.row);
           },
-          [heard](message::Watermark watermark) { heard->watermarks.push_back(watermark.time); },
+          [heard](message::Watermark watermark) {
+            heard->watermarks.push_back(watermark.time.time_since_epoch().count());
+          },
           [heard](const message::End& end) { heard->end.set_value(end.error); }};
 }
 

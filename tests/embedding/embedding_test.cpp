@@ -3,6 +3,9 @@
 
 #include <catch2/catch.hpp>
 
+#include "tests/support/files.hpp"
+#include "weir/functions.hpp"
+#include "weir/row_connectors.hpp"
 #include "weir/weir.hpp"
 
 namespace weir::test {
@@ -157,7 +160,8 @@ TEST_CASE("a table's watermark closes windows while it is open") {
   std::promise<Millis> first;
   const Job job = subscribe<Instant>(
       session, "SELECT ts FROM ticks", [](const auto&) {},
-      [&, told = false](Millis watermark) mutable {
+      [&, told = false](Instant time) mutable {
+        const Millis watermark = time.time_since_epoch().count();
         if (watermark >= 1000 && !std::exchange(told, true)) first.set_value(watermark);
       });
   for (const int millis : {100, 900, 1500}) ticks.push(Instant{std::chrono::milliseconds{millis}});
@@ -239,12 +243,21 @@ TEST_CASE("a job that has been waited for keeps nothing of its caller's") {
   }
 }
 
-TEST_CASE("a callback may end its own job, but not wait for it") {
+TEST_CASE("a callback, a sink or a function may end its own job, but not wait for it") {
   auto session = std::make_unique<Session>();
   const Feed<Sale> sales{*session, "sales"};
-  std::optional<Job> job;
   std::function<void()> deed;
-  job = subscribe<Sale>(*session, "SELECT * FROM sales", [&](const auto&) { deed(); });
+  session->add_connector(sink_connector("deeds", [&](const Sale&) { deed(); }));
+  session->add_function(scalar_function("deed", [&](int64_t amount) {
+    deed();
+    return amount;
+  }));
+  session->execute("CREATE TABLE deeds (city STRING, amount BIGINT) WITH ('connector' = 'deeds')");
+  const std::string sql =
+      GENERATE("", "INSERT INTO deeds SELECT * FROM sales", "SELECT deed(amount) FROM sales");
+  std::optional<Job> job =
+      sql.empty() ? subscribe<Sale>(*session, "SELECT * FROM sales", [&](const auto&) { deed(); })
+                  : session->start(sql);
   const std::shared_ptr<JobControl> control = job->control();
   const auto outcome_of = [&](std::function<void()> what) {
     deed = std::move(what);
@@ -284,6 +297,38 @@ TEST_CASE("the callback for notices may use the session, but not wait for a job"
   session.execute("SET 'taskmanager.memory.process.size' = '4g'");
   CHECK_THAT(refusal, Contains("cannot be waited for"));
   CHECK_FALSE(started->wait().stopped);
+}
+
+TEST_CASE("what a listener throws arrives as an Error, whichever call it hears") {
+  struct Thrower final : SessionListener {
+    void on_notice(const std::string& /*text*/) override { throw std::runtime_error{"deaf"}; }
+  } listener;
+  Session session;
+  CHECK_THROWS_AS(session.configure("pipeline.jars", "x", listener), Error);
+  CHECK_THROWS_AS(session.execute({"test.sql", "ADD JAR 'x'"}, listener), Error);
+  CHECK_THAT(session.check({"test.sql", "ADD JAR 'x'"}, listener).at(0).what(), Contains("deaf"));
+}
+
+TEST_CASE("a drain fires the open windows, and the job then resumes with those that follow") {
+  const TemporaryFolder folder;
+  Session session;
+  Sales written;
+  session.add_connector(sink_connector("list", [&](const Sale& sale) { written.push_back({insert, sale}); }));
+  session.execute("SET 'execution.checkpointing.dir' = '" + folder.path() + "';" +
+                  create_sales(", ts AS TO_TIMESTAMP_LTZ(amount, 3), WATERMARK FOR ts AS ts", "") +
+                  "; CREATE TABLE sums (city STRING, amount BIGINT) WITH ('connector' = 'list')");
+  const Feed<Sale> sales{session, "sales"};
+  for (const int64_t amount : {7, 2500}) {
+    const Job job = session.start(
+        "INSERT INTO sums SELECT city, SUM(amount) FROM TUMBLE(TABLE sales, DESCRIPTOR(ts), INTERVAL '1' "
+        "SECOND) "
+        "GROUP BY city, window_start, window_end");
+    sales.push({"oslo", amount});
+    while (job.metrics().nodes.front().total().rows_out == 0) std::this_thread::yield();
+    session.execute("STOP JOB '" + session.jobs().back().id + "' WITH SAVEPOINT WITH DRAIN");
+    CHECK(job.wait().stopped);
+  }
+  CHECK(written == Sales{{insert, {"oslo", 7}}, {insert, {"oslo", 2500}}});
 }
 
 TEST_CASE("sessions in one process know nothing of each other") {

@@ -56,7 +56,6 @@ TEST_CASE("SHOW JOBS lists an INSERT in the background, and STOP JOB ends it", "
 
   const std::string stop = "STOP JOB '" + listed[1][0] + "'";
   CHECK_THROWS_WITH(session.execute(stop + " WITH SAVEPOINT"), Contains("stores no checkpoints"));
-  CHECK_THROWS_WITH(session.execute(stop + " WITH SAVEPOINT WITH DRAIN"), Contains("WITH DRAIN"));
   session.execute(stop);
   CHECK(session.jobs().front().status == JobStatus::canceled);
   CHECK_THROWS_WITH(session.execute(stop), Contains("has ended already"));

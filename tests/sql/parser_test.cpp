@@ -131,7 +131,7 @@ TEST_CASE("a syntax error says where it is and what was meant", "[parser]") {
       {"SELECT 1e999", "too large"},
       {"SELECT (1", "found the end of the script"},
       {"CREATE MODEL m", "does not support CREATE MODEL"},
-      {"ADD JAR '/x.jar'", "does not support ADD JAR"},
+      {"LOAD MODULE hive", "does not support LOAD MODULE"},
       {"DELETE FROM t", "does not support DELETE"},
   }));
   CHECK_THAT(outcome(sql), Contains(message));

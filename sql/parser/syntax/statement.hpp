@@ -182,7 +182,8 @@ struct Show {
     functions,
     user_functions,
     modules,
-    full_modules
+    full_modules,
+    jars
   };
 
   /// [NOT] LIKE or ILIKE
@@ -222,7 +223,11 @@ struct ShowJobs {};
 struct StopJob {
   std::string id;
   bool with_savepoint = false;
+  bool with_drain = false;
 };
+
+/// ADD JAR or REMOVE JAR
+struct ChangeJars {};
 
 /// EXIT or QUIT
 struct Exit {};
@@ -231,7 +236,7 @@ struct Statement {
   /// A lone INSERT is a set of one.
   std::variant<QueryPtr, StatementSet, Explain, CreateContainer, CreateTable, CreateView, Drop, AlterTable,
                AlterView, AlterDatabase, Rename, FunctionDefinition, Use, Set, Reset, Show, ShowCreate,
-               Describe, ShowJobs, StopJob, Exit>
+               Describe, ShowJobs, StopJob, ChangeJars, Exit>
       node;
   Span span;
 };
