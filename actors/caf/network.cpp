@@ -4,6 +4,7 @@
 
 #include <caf/io/broker.hpp>
 #include <caf/io/middleman.hpp>
+#include <sched.h>
 #include <sys/socket.h>
 
 #include "actors/caf/compatibility.hpp"
@@ -26,6 +27,13 @@ network::Reach reach_of(const network::PeerOptions& options) {
   return options.credentials ? network::Reach::anywhere : network::Reach::loopback;
 }
 
+/// Whether this thread, and those that it starts, wait for their turn on a busy core. If the network's thread
+/// interrupted a task for each message, switching would cost more than sending. An idle core runs it at once.
+void set_patient(bool is_patient) {
+  const sched_param no_priority{};
+  sched_setscheduler(0, is_patient ? SCHED_BATCH : SCHED_OTHER, &no_priority);
+}
+
 network::ConnectionPtr owning(const std::shared_ptr<Peer>& peer) {
   return {peer.get(), [peer](network::Connection* /*same*/) { peer->close(); }};
 }
@@ -36,7 +44,7 @@ public:
   /// `doorkeeper` is null for a connection that was dialled.
   Line(broker& self, connection_handle socket, std::shared_ptr<Peer> peer,
        std::shared_ptr<const Network::Doorkeeper> doorkeeper)
-      : self_{self}, socket_{socket}, peer_{std::move(peer)}, doorkeeper_{std::move(doorkeeper)} {
+      : self_{self}, socket_{std::move(socket)}, peer_{std::move(peer)}, doorkeeper_{std::move(doorkeeper)} {
     peer_->attach([handle = caf::actor{&self}] { send_to(handle, Flush{}); });
     read_on();
     send_to(caf::actor{&self}, Beat{});
@@ -69,7 +77,9 @@ public:
 private:
   void admit() {
     if (peer_->has_greeted()) {
+      set_patient(false);
       std::exchange(doorkeeper_, nullptr)->on_connection(owning(peer_));
+      set_patient(true);
     } else if (const std::optional<Error> refusal = peer_->loss()) {
       std::exchange(doorkeeper_, nullptr)->on_refusal(self_.remote_addr(socket_), *refusal);
     }
@@ -133,7 +143,9 @@ struct Network::Caf {
   caf::actor listener;
 };
 
-Network::Network() : caf_{std::make_unique<Caf>()} {}
+Network::Network() : caf_{std::make_unique<Caf>()} {
+  caf_->system.middleman().run_later([] { set_patient(true); });
+}
 
 Network::~Network() { stop_listening(); }
 

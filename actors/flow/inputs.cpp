@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "actors/flow/output_channel.hpp"
+
 namespace weir::actors {
 
 Inputs::Inputs(const std::vector<InputChannel>& channels, Post& post)
@@ -17,9 +19,8 @@ void Inputs::push(Slot slot, Element element) {
 }
 
 std::optional<Inputs::Event> Inputs::next() {
-  if (const auto owed = std::exchange(owed_, std::nullopt)) {
-    post_.send_up(channels_[owed->slot].plan.sender, owed->content);
-  }
+  if (const auto owed = std::exchange(owed_, std::nullopt))
+    return_credit(channels_[owed->slot], owed->content);
   while (!ended_) {
     if (std::optional<Event> event = due_control_event()) return event;
     if (arrivals_.empty()) break;
@@ -72,6 +73,13 @@ std::optional<Inputs::Rows> Inputs::apply(Arrival arrival) {
     pause(slot, Status::ended);
   }
   return std::nullopt;
+}
+
+void Inputs::return_credit(Channel& channel, Credit credit) {
+  const Link sender = channel.plan.sender;
+  channel.saved_credit += credit.bytes;
+  if (post_.is_far(sender.task) && channel.saved_credit < OutputChannel::least_far_credit) return;
+  post_.send_up(sender, Credit{std::exchange(channel.saved_credit, 0)});
 }
 
 void Inputs::pause(Slot slot, Status status) {

@@ -33,11 +33,13 @@ private:
   struct Channel {
     InputChannel plan;
     Status status = Status::flowing;
+    size_t saved_credit = 0;
   };
   using Arrival = OnChannel<Element>;
 
   std::optional<Event> due_control_event();
   std::optional<Rows> apply(Arrival arrival);
+  void return_credit(Channel& channel, Credit credit);
   void pause(Slot slot, Status status);
   Barrier release_barrier();
   Batch with_merged_marks(Slot slot, Batch batch) const;

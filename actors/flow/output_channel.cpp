@@ -20,12 +20,19 @@ void OutputChannel::close() {
 
 bool OutputChannel::try_send(Element& element) {
   if (const auto* changes = std::get_if<Changes>(&element)) {
-    if (batches_on_way_ >= min_batches && bytes_on_way_ + changes->cost > window_bytes) return false;
+    if (!has_credit_for(changes->cost)) return false;
     bytes_on_way_ += changes->cost;
     ++batches_on_way_;
   }
   post_->send_down(receiver_, std::move(element));
   return true;
+}
+
+// What a far receiver saves up must never stop the sender, so there the size of the next batch does not
+// count.
+bool OutputChannel::has_credit_for(size_t cost) const {
+  if (is_far()) return bytes_on_way_ < window_bytes;
+  return batches_on_way_ < min_batches || bytes_on_way_ + cost <= window_bytes;
 }
 
 }  // namespace weir::actors

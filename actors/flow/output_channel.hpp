@@ -15,6 +15,10 @@ public:
   /// Whatever their size, so that the sender can make one batch while the receiver reads another.
   static constexpr size_t min_batches = 2;
 
+  /// A receiver in another process saves up this much credit before it answers, since a message costs it
+  /// microseconds whatever its size.
+  static constexpr size_t least_far_credit = window_bytes / 4;
+
   OutputChannel(Link receiver, Post& post) : receiver_{receiver}, post_{&post} {}
 
   void push(Element element);
@@ -28,6 +32,7 @@ public:
 
 private:
   bool try_send(Element& element);
+  bool has_credit_for(size_t cost) const;
 
   Link receiver_;
   Post* post_;

@@ -15,7 +15,7 @@ Hash fingerprint_of(const Node& node) {
     ((hash = hash_combine(hash, static_cast<uint64_t>(values))), ...);
   };
   const Identity identity = node.identity.value_or(Identity{});
-  mix(node.task.index(), node.parallelism, actors::is_local(node), identity.definition, identity.filters);
+  mix(node.task.index(), node.parallelism, actors::is_local(node), identity.definition);
   for (const Input& input : node.inputs) {
     mix(input.from, input.port, input.routing.rule, input.routing.key.size());
     for (const int column : input.routing.key) mix(column);

@@ -1,5 +1,7 @@
 #include "actors/nodes/protocol.hpp"
 
+#include <algorithm>
+
 #include "actors/wire/codec.hpp"
 
 /// It holds an open file, so `StartFrom` goes in its place.
@@ -10,8 +12,18 @@ struct weir::wire::Codec<weir::actors::Start> {
 };
 
 namespace weir::nodes {
+namespace {
 
-std::string encode(const Message& message) { return wire::encode(message); }
+/// The cost of a batch is about its size, which spares the encoder growing its buffer.
+constexpr size_t largest_guess = size_t{4} << 20U;
+
+}  // namespace
+
+std::string encode(const Message& message) {
+  const auto* down = std::get_if<actors::Down>(std::get_if<actors::Envelope>(&message));
+  const auto* changes = down != nullptr ? std::get_if<actors::Changes>(&down->element) : nullptr;
+  return wire::encode(message, changes != nullptr ? std::min(changes->cost, largest_guess) : 0);
+}
 
 Message decode(std::string_view bytes) { return wire::decode<Message>(bytes); }
 

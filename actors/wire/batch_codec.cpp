@@ -90,8 +90,19 @@ void write_values(Writer& out, ColumnView<StringRef> texts, Rows rows) {
     total += texts[row].size();
     return texts[row].size();
   });
-  char* to = out.extend(total);
-  for (const RowIndex row : rows) to += texts[row].view().copy(to, texts[row].size());
+  // A copy of fixed size needs no call. What it writes past a short string is overwritten, or taken back.
+  constexpr size_t slack = StringRef::inline_capacity;
+  char* to = out.extend(total + slack);
+  for (const RowIndex row : rows) {
+    const std::string_view text = texts[row].view();
+    if (texts[row].is_inline()) {
+      std::memcpy(to, text.data(), slack);
+    } else {
+      std::memcpy(to, text.data(), text.size());
+    }
+    to += text.size();
+  }
+  out.take_back(slack);
 }
 
 void write_column(Writer& out, const Column& column, Rows rows) {
@@ -135,7 +146,7 @@ size_t columns_per_row(const Type& type) {
 
 /// The rows of a column that are not NULL.
 Selection read_nulls(Reader& in, const ColumnBuilder& column) {
-  const Selection all = Selection::all(column.size());
+  Selection all = Selection::all(column.size());
   if (!in.take_flag()) {
     if (column.type().is(TypeKind::row)) throw malformed("a ROW does not say where it is NULL");
     return all;

@@ -16,6 +16,8 @@ inline Error malformed(std::string_view what) {
 
 class Writer {
 public:
+  explicit Writer(size_t expected_size = 0) { bytes_.reserve(expected_size); }
+
   template <class T>
   void put(const T& value) {
     store(extend(sizeof value), value);
@@ -31,7 +33,7 @@ public:
     bytes_.resize(bytes_.size() + size);
     return bytes_.data() + bytes_.size() - size;
   }
-  void reserve(size_t more) { bytes_.reserve(bytes_.size() + more); }
+  void take_back(size_t size) { bytes_.resize(bytes_.size() - size); }
 
   std::string finish() && { return std::move(bytes_); }
 

@@ -32,8 +32,8 @@ T read(Reader& in) {
 }
 
 template <class T>
-std::string encode(const T& value) {
-  Writer out;
+std::string encode(const T& value, size_t expected_size = 0) {
+  Writer out{expected_size};
   write(out, value);
   return std::move(out).finish();
 }

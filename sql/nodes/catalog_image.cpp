@@ -33,8 +33,10 @@ CatalogImage CatalogImage::of(const catalog::Catalog& catalog) {
     image.default_databases.push_back(catalog.default_database(name));
     for (const std::string& database : catalog.databases(name)) image.databases.push_back({name, database});
   }
-  for (const auto& [key, relation] : catalog.all_relations())
-    image.relations.push_back({key.first, key.second, image_of(*relation)});
+  for (const auto& [key, relation] : catalog.all_relations()) {
+    const bool is_code = relation->view() != nullptr && relation->view()->stream != nullptr;
+    if (!is_code) image.relations.push_back({key.first, key.second, image_of(*relation)});
+  }
   return image;
 }
 

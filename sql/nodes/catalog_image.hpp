@@ -10,7 +10,7 @@
 namespace weir::session {
 
 /// A catalog as plain data, with its syntax trees as SQL. Views keep the meaning that they had when
-/// they were made.
+/// they were made. A pipeline's streams are left out.
 struct CatalogImage {
   /// Its CREATE TABLE.
   using Table = std::string;

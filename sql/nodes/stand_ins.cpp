@@ -43,15 +43,15 @@ std::unique_ptr<Made> made_elsewhere(const TaskContext& /*context*/) {
 }
 
 TableSource stand_in(const StandIns::Read& table) {
-  const Source source{.make_enumerator = made_elsewhere<SplitEnumerator>,
-                      .make_reader = made_elsewhere<SourceReader>,
-                      .bounded = table.bounded,
-                      .ordered = table.ordered,
-                      .local = true};
-  return {.changes = table.changes,
-          .metadata = table.metadata,
-          .scan = [source](const ScanRequest&) { return source; },
-          .takes_tests = table.takes_tests};
+  const auto scan = [table](const ScanRequest&) {
+    return Source{.make_enumerator = made_elsewhere<SplitEnumerator>,
+                  .make_reader = made_elsewhere<SourceReader>,
+                  .bounded = table.bounded,
+                  .ordered = table.ordered,
+                  .local = true};
+  };
+  return {
+      .changes = table.changes, .metadata = table.metadata, .scan = scan, .takes_tests = table.takes_tests};
 }
 
 TableSink stand_in(const StandIns::Written& table) {

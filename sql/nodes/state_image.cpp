@@ -9,8 +9,9 @@ constexpr const char* zone_key = "table.local-time-zone";
 
 SettingValues values_of(const Options& options, const TimeZone& zone) {
   SettingValues values;
+  const std::string directory = locate(".").path;
   for (const Option& option : options)
-    values[option.key] = Surroundings{.variables = variables_in(option.value)}.setting(option).value;
+    values[option.key] = Surroundings{directory, variables_in(option.value)}.setting(option).value;
   if (!values.contains(zone_key) || values[zone_key] == "default") values[zone_key] = zone.name();
   return values;
 }

@@ -10,7 +10,7 @@ namespace weir::session {
 
 using SettingValues = std::map<std::string, std::string>;
 
-/// The settings that were given, as another process needs them: with this one's variables and time zone.
+/// The settings that were given, as another process needs them: with this one's folder, variables and zone.
 SettingValues portable_settings(const Configuration& configuration);
 
 /// A session's state as plain data, but for what is code: its connectors, its formats and its functions'

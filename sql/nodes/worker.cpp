@@ -56,8 +56,9 @@ struct Worker::Parts {
   }
 
   std::string answer(std::string_view request) {
-    return session::encode(std::visit([this](auto content) { return reply_to(std::move(content)); },
-                                      session::decode_request(request)));
+    return session::encode(
+        std::visit([this](auto&& content) { return reply_to(std::forward<decltype(content)>(content)); },
+                   session::decode_request(request)));
   }
 
   Reply reply_to(session::Submission submission) {

@@ -1,11 +1,17 @@
 #include "sql/session/surroundings.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
+
+#include "weir/dead_letter.hpp"
 
 namespace weir::session {
 namespace {
 
 constexpr std::string_view reference_start = "${env:";
+constexpr auto path_settings = std::to_array<std::string_view>(
+    {"execution.checkpointing.dir", "state.checkpoints.dir", dead_letter_setting});
 constexpr size_t absent = std::string_view::npos;
 
 /// Calls `visit(start, size, name)` for each reference to a variable that is not escaped.
@@ -59,8 +65,7 @@ Variables variables_in(std::string_view text) {
 }
 
 std::string Surroundings::option_value(std::string_view connector, const Option& option) const {
-  const bool is_path =
-      (connector == "filesystem" && option.key == "path") || option.key.ends_with("dead-letter.path");
+  const bool is_path = connector == "filesystem" && option.key == "path";
   std::string value = filled_in(option.value, variables);
   return is_path ? anchored(std::move(value), directory) : value;
 }
@@ -68,7 +73,7 @@ std::string Surroundings::option_value(std::string_view connector, const Option&
 Option Surroundings::setting(Option written) const {
   const auto pinned = pinned_settings.find(written.key);
   written.value = pinned != pinned_settings.end() ? pinned->second : filled_in(written.value, variables);
-  if (written.key == "execution.checkpointing.dir" || written.key == "state.checkpoints.dir")
+  if (std::ranges::count(path_settings, written.key) > 0)
     written.value = anchored(std::move(written.value), directory);
   return written;
 }

@@ -3,6 +3,8 @@
 
 #include <catch2/catch.hpp>
 
+#include "actors/flow/inputs.hpp"
+#include "actors/flow/output_channel.hpp"
 #include "actors/network/peer.hpp"
 #include "actors/nodes/protocol.hpp"
 #include "actors/wire/batch_codec.hpp"
@@ -126,6 +128,37 @@ TEST_CASE("a count that the bytes do not bear out takes no memory") {
   const std::string bytes = std::move(out).finish();
   wire::Reader in{bytes};
   CHECK_THROWS_WITH(wire::read_batch(in), Catch::Contains("cut short"));
+}
+
+/// A channel from one process to another.
+struct FarChannel final : actors::Post {
+  void send_down(actors::Link to, actors::Element element) override {
+    inputs.push(to.slot, std::move(element));
+  }
+  void send_up(actors::Link /*to*/, actors::Feedback feedback) override {
+    ++credits;
+    output.grant(std::get<actors::Credit>(feedback));
+  }
+  void instruct(actors::TaskId /*task*/, actors::Instruction /*instruction*/) override {}
+  void report(actors::Report /*report*/) override {}
+  void decode_aside(actors::TaskId /*task*/, std::function<actors::Decoded()> /*decode*/) override {}
+  bool is_far(actors::TaskId /*task*/) const override { return true; }
+
+  actors::OutputChannel output{{1, 0}, *this};
+  actors::Inputs inputs{{{{0, 0}, Port::left}}, *this};
+  int credits = 0;
+};
+
+TEST_CASE("credit crosses the wire in lumps, which stall no batch of any size") {
+  constexpr size_t window = actors::OutputChannel::window_bytes;
+  FarChannel channel;
+  for (int index = 0; index < 300; ++index)
+    channel.output.push(actors::Changes{{}, index % 100 == 3 ? 2 * window : window / 64});
+  CHECK(channel.output.backed_up());
+  int received = 0;
+  while (channel.inputs.next()) ++received;
+  CHECK(received == 300);
+  CHECK(channel.credits < 30);
 }
 
 /// Both ends of a connection, with the test for a network.

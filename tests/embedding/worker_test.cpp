@@ -98,6 +98,9 @@ TEST_CASE_METHOD(TwoNodes, "a node refuses a topology that it does not know, or 
   CHECK_THROWS_WITH(count_visits(session, "1", own, "recount").start(Recipe{"visits", "1"}),
                     Contains(node + ": it builds another topology") && Contains("`recount`"));
   CHECK_THROWS_WITH(count_visits(session, "1", own).start(), Contains("needs a recipe"));
+
+  Pipeline{session}.source("few", std::vector<Visit>{{1, 1}}).as_table("few");
+  CHECK_THROWS_WITH(session.execute("SELECT * FROM few"), Contains(node) && Contains("`few`"));
 }
 
 TEST_CASE_METHOD(TwoNodes, "a node that lacks a function says so, even if it hides a built-in one") {

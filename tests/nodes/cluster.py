@@ -29,8 +29,14 @@ class Process:
         self._folder = tempfile.TemporaryDirectory()
         files = Path(self._folder.name)
         (files / "in").write_text(script)
-        with (files / "in").open() as given, (files / "out").open("w") as out, (files / "log").open("w") as log:
-            self._process = subprocess.Popen([*wrapper, WEIR, *arguments], stdin=given, stdout=out, stderr=log)
+        with (
+            (files / "in").open() as given,
+            (files / "out").open("w") as out,
+            (files / "log").open("w") as log,
+        ):
+            self._process = subprocess.Popen(
+                [*wrapper, WEIR, *arguments], stdin=given, stdout=out, stderr=log
+            )
 
     def output(self) -> str:
         return Path(self._folder.name, "out").read_text()
@@ -85,13 +91,17 @@ class ClusterTest(unittest.TestCase):
         self.addCleanup(node.close)
         return node
 
-    def start(self, nodes: Sequence[Node], script: str, *arguments: str, wrapper: Sequence[str] = ()) -> Process:
+    def start(
+        self, nodes: Sequence[Node], script: str, *arguments: str, wrapper: Sequence[str] = ()
+    ) -> Process:
         options = ["--output", "csv", "--nodes", ",".join(node.address for node in nodes), *arguments]
         client = Process("run", *options, "-", wrapper=wrapper, script=script)
         self.addCleanup(client.close)
         return client
 
-    def finish(self, nodes: Sequence[Node], script: str, *arguments: str, wrapper: Sequence[str] = ()) -> Process:
+    def finish(
+        self, nodes: Sequence[Node], script: str, *arguments: str, wrapper: Sequence[str] = ()
+    ) -> Process:
         client = self.start(nodes, script, *arguments, wrapper=wrapper)
         self.assertEqual(client.wait(), 0, client.log())
         return client
@@ -107,8 +117,8 @@ class ClusterTest(unittest.TestCase):
 
 
 class Numbering:
-    """A job that numbers the rows of each key, over files that keep coming. A row that is lost or repeated shows
-    in its output, and so does one that the state has missed or counted twice."""
+    """A job that numbers the rows of each key, over files that keep coming. A row that is lost or
+    repeated shows in its output, and so does one that the state has missed or counted twice."""
 
     KEYS = 101
 
@@ -146,4 +156,6 @@ class Numbering:
         output, given = self.output(), range(self.rows_given)
         assert sorted(row for row, _ in output) == list(given), "rows are lost or repeated"
         places = sorted((row % self.KEYS, place) for row, place in output)
-        assert places == sorted((row % self.KEYS, row // self.KEYS + 1) for row in given), "the state is wrong"
+        assert places == sorted((row % self.KEYS, row // self.KEYS + 1) for row in given), (
+            "the state is wrong"
+        )

@@ -47,24 +47,39 @@ class JobsTest(ClusterTest):
     def test_paths_variables_and_the_zone_are_those_of_the_client(self) -> None:
         (self.folder / "in.csv").write_text("".join(f"{number}\n" for number in range(300)))
         script = """
-            CREATE TABLE t (n INT) WITH ('connector' = 'filesystem', 'path' = '${env:NAME}.csv', 'format' = 'csv');
+            CREATE TABLE t (n INT)
+              WITH ('connector' = 'filesystem', 'path' = '${env:NAME}.csv', 'format' = 'csv');
             SET 'execution.runtime-mode' = 'batch';
             SELECT DISTINCT DATE_FORMAT(TO_TIMESTAMP_LTZ(n, 3), 'HH:mm') FROM (SELECT DISTINCT n FROM t);"""
         place = ["env", "-C", str(self.folder), "NAME=in", "TZ=Asia/Kolkata"]
         self.assertEqual(self.finish(self.nodes, script, wrapper=place).rows(), [["05:30"]])
 
+    def test_dead_letters_go_to_the_folder_of_the_client(self) -> None:
+        (self.folder / "in.json").write_text('{"n": 1}\n{unreadable}\n')
+        script = """SET 'weir.dead-letter.path' = 'dead';
+            CREATE TABLE t (n INT) WITH (
+              'connector' = 'filesystem', 'path' = 'in.json', 'format' = 'json',
+              'json.ignore-parse-errors' = 'true');
+            SELECT n FROM t;"""
+        self.finish(self.nodes, script, wrapper=["env", "-C", str(self.folder)])
+        self.assertIn("unreadable", "".join(part.read_text() for part in (self.folder / "dead").iterdir()))
+
     def test_all_nodes_agree_on_when_a_batch_job_started(self) -> None:
         script = """SET 'execution.runtime-mode' = 'batch';
             CREATE TABLE t (n INT) WITH ('connector' = 'datagen', 'number-of-rows' = '300');
-            SELECT COUNT(DISTINCT CAST(CURRENT_TIMESTAMP AS STRING) || SUBSTR(CAST(n AS STRING), 99)) FROM t;"""
+            SELECT COUNT(DISTINCT CAST(CURRENT_TIMESTAMP AS STRING) || SUBSTR(CAST(n AS STRING), 99))
+            FROM (SELECT DISTINCT n FROM t);"""
         self.assertEqual(self.finish(self.nodes, script).rows(), [["1"]])
 
     def test_each_node_overwrites_and_keeps_what_the_others_wrote(self) -> None:
         script = f"""SET 'execution.runtime-mode' = 'batch';
-            CREATE TABLE t (n INT) WITH ('connector' = 'datagen', 'number-of-rows' = '300');
-            CREATE TABLE o (n INT) WITH ('connector' = 'filesystem', 'path' = '{self.folder}/o', 'format' = 'csv');
-            INSERT OVERWRITE o SELECT n FROM t;
-            INSERT OVERWRITE o SELECT n FROM t;
+            CREATE TABLE t (n INT) WITH (
+              'connector' = 'datagen', 'fields.n.kind' = 'sequence',
+              'fields.n.start' = '1', 'fields.n.end' = '300');
+            CREATE TABLE o (n INT)
+              WITH ('connector' = 'filesystem', 'path' = '{self.folder}/o', 'format' = 'csv');
+            INSERT OVERWRITE o SELECT DISTINCT n FROM t;
+            INSERT OVERWRITE o SELECT DISTINCT n FROM t;
             SELECT COUNT(*) FROM o;"""
         self.assertEqual(self.finish(self.nodes, script).rows(), [["300"]])
         self.assertEqual(len(list((self.folder / "o").iterdir())), 3)
@@ -84,22 +99,31 @@ class JobsTest(ClusterTest):
         bad = self.refusal(self.nodes, ENDLESS.format(100) + "\nSELECT CAST(text || 'x' AS INT) FROM t;")
         self.assertRegex(bad, r"node 127\.0\.0\.1:\d+: ")
         self.assertIn(":3:8", bad)
-        hog = ENDLESS.format(10**9) + "CREATE TABLE b WITH ('connector' = 'blackhole') AS SELECT DISTINCT text FROM t;"
+        hog = (
+            ENDLESS.format(10**9)
+            + "CREATE TABLE b WITH ('connector' = 'blackhole') AS SELECT DISTINCT text FROM t;"
+        )
         self.assertIn("limit of 100 MB", self.refusal(self.nodes, hog, "-Dweir.memory.limit=100mb"))
         seen = len(other.rows())
         wait_until(lambda: len(other.rows()) > seen, other.log)
 
     def test_a_slow_node_grows_no_queue(self) -> None:
-        script = ENDLESS.format(10**9) + """SET 'weir.nodes.timeout' = '1 min';
-            CREATE TABLE b WITH ('connector' = 'blackhole') AS SELECT k, MAX(text) AS last FROM t GROUP BY k;"""
+        script = (
+            ENDLESS.format(10**9)
+            + """SET 'weir.nodes.timeout' = '1 min';
+            CREATE TABLE b WITH ('connector' = 'blackhole')
+            AS SELECT k, MAX(text) AS last FROM t GROUP BY k;"""
+        )
         client = self.start(self.nodes, script)
         time.sleep(1)
-        self.nodes[0].send(signal.SIGSTOP)
-        time.sleep(1)
-        before = self.nodes[1].megabytes()
-        time.sleep(2)
-        self.assertLess(self.nodes[1].megabytes(), before + 20)
-        self.nodes[0].send(signal.SIGCONT)
+        # At least one of the two does not have the source.
+        for slow in self.nodes[:2]:
+            slow.send(signal.SIGSTOP)
+            time.sleep(0.5)
+            before = sum(node.megabytes() for node in self.nodes)
+            time.sleep(1.5)
+            self.assertLess(sum(node.megabytes() for node in self.nodes), before + 20)
+            slow.send(signal.SIGCONT)
         client.send(signal.SIGTERM)
         self.assertEqual(client.wait(), 0, client.log())
 
@@ -112,7 +136,9 @@ class JobsTest(ClusterTest):
         [[first]] = self.finish(self.nodes, job.script, "--detach").rows()
         job.give()
         job.await_output(self.nodes[0].log)
-        self.assertEqual([row[::2] for row in self.finish(self.nodes, "SHOW JOBS;").rows()], [[first, "RUNNING"]])
+        self.assertEqual(
+            [row[::2] for row in self.finish(self.nodes, "SHOW JOBS;").rows()], [[first, "RUNNING"]]
+        )
         self.assertIn("another run is using", self.refusal(self.nodes, job.script, "--detach"))
 
         job.give()
@@ -127,15 +153,19 @@ class JobsTest(ClusterTest):
 
     def test_a_detached_script_is_checked_first_and_runs_in_order(self) -> None:
         script = """
-            CREATE TABLE a WITH ('connector' = 'filesystem', 'path' = 'a', 'format' = 'csv') AS SELECT 20 AS n;
+            CREATE TABLE a WITH ('connector' = 'filesystem', 'path' = 'a', 'format' = 'csv')
+            AS SELECT 20 AS n;
             SELECT 'here';
-            CREATE TABLE b WITH ('connector' = 'filesystem', 'path' = 'b', 'format' = 'csv') AS SELECT n + 1 FROM a;
+            CREATE TABLE b WITH ('connector' = 'filesystem', 'path' = 'b', 'format' = 'csv')
+            AS SELECT n + 1 FROM a;
             """
         self.assertIn("`typo`", self.refusal(self.nodes, script + "INSERT INTO typo VALUES (1);", "--detach"))
         self.assertEqual(self.finish(self.nodes, "SHOW JOBS;").rows(), [])
         client = self.finish(self.nodes, script, "--detach", wrapper=["env", "-C", str(self.folder)])
         self.assertIn("here", client.output())
-        wait_until(lambda: [part.read_text() for part in self.folder.glob("b/part-*")] == ["21\n"], self.nodes[0].log)
+        wait_until(
+            lambda: [part.read_text() for part in self.folder.glob("b/part-*")] == ["21\n"], self.nodes[0].log
+        )
 
     def test_a_node_that_is_stopped_takes_a_last_checkpoint_of_its_detached_jobs(self) -> None:
         job = Numbering(self.folder)
@@ -165,7 +195,12 @@ class StrangersTest(ClusterTest):
 
     def test_stray_bytes_do_not_bring_a_node_down(self) -> None:
         node, greeting, noise = self.node(), self.greeting(), random.Random(1)
-        for junk in [b"GET / HTTP/1.1\r\n\r\n", b"\xff" * 9, b"\0" * 9, *(noise.randbytes(5000) for _ in range(5))]:
+        for junk in [
+            b"GET / HTTP/1.1\r\n\r\n",
+            b"\xff" * 9,
+            b"\0" * 9,
+            *(noise.randbytes(5000) for _ in range(5)),
+        ]:
             self.assertEqual(answer_to(connect(node), junk), b"")
         for _ in range(300):
             with connect(node) as connection:

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Nodes on machines of their own that die, freeze and are cut off. Usage: faults_test.py WEIR
 
-The test moves itself into a new network namespace, which is the client's machine and the switch. Each node has
-another. Nothing outside them is touched, and they end with the test.
+The test moves itself into a new network namespace, which is the client's machine and the switch. Each node
+has another. Nothing outside them is touched, and they end with the test.
 """
 
 import os
@@ -93,7 +93,7 @@ class FaultsTest(ClusterTest):
             for index, machine in enumerate(self.machines):
                 node = self.nodes[index]
                 losses = client.log().count("restarting")
-                # The fault comes while rows are on their way, and the node comes back once the job has gone on.
+                # The fault comes while rows are on their way. The node is back once the job has gone on.
                 self.job.give()
                 time.sleep(0.04 * (index + 1))
                 if fault == "partition":
