@@ -31,12 +31,6 @@ public:
   bool done() const final { return done_; }
 
 protected:
-  /// `work` and `deadline`, less the metering.
-  virtual void advance() = 0;
-  virtual std::optional<Millis> next_step() const = 0;
-  /// Adds what takes too long to read at every turn.
-  virtual void survey(TaskMetrics& /*metrics*/) const {}
-
   const JobPlan& job() const { return *job_; }
   TaskId id() const { return id_; }
   const TaskPlan& plan() const { return job_->tasks[id_]; }
@@ -55,6 +49,12 @@ protected:
   void report_end(Standing standing = {});
 
 private:
+  /// `work` and `deadline`, less the metering.
+  virtual void advance() = 0;
+  virtual std::optional<Millis> next_step() const = 0;
+  /// Adds what takes too long to read at every turn.
+  virtual void survey(TaskMetrics& /*metrics*/) const {}
+
   std::shared_ptr<const JobPlan> job_;
   TaskId id_;
   std::shared_ptr<Post> post_;
