@@ -79,6 +79,22 @@ TEST_CASE("the changelog of GROUP BY does not depend on where batches end") {
   });
 }
 
+TEST_CASE("large batches with few or many keys give what single rows give") {
+  const int keys = GENERATE(1, 7, 2000);
+  const std::string stem = GENERATE("k", "a_key_too_long_to_be_inline_");
+  OperatorHarness whole = grouped({"SUM", {1}, Type::bigint()}, Type::bigint());
+  OperatorHarness singly = grouped({"SUM", {1}, Type::bigint()}, Type::bigint());
+  std::string changes;
+  std::string expected;
+  for (int row = 0; row < 3000; ++row) {
+    const std::string change =
+        (row % 3 == 2 ? "-D " : "+I ") + stem + std::to_string(row * row % keys) + " 1";
+    changes = joined(changes, change);
+    expected = joined(expected, singly.push(change));
+  }
+  CHECK(whole.push(changes) == expected);
+}
+
 TEST_CASE("a retraction from a group that is not there is ignored") {
   OperatorHarness sum = grouped({"SUM", {1}, Type::bigint()}, Type::bigint());
   CHECK(sum.push("-D a 1 | +I a 2 | -D b 1") == "+I a 2");
