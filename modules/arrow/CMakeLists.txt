@@ -24,6 +24,13 @@ target_include_directories(weir_arrow SYSTEM PRIVATE ${prefix}/include)
 # The folder holds a newer C++ runtime too, which the module must get in place of the system's.
 target_link_directories(weir_arrow PRIVATE ${prefix}/lib)
 target_link_libraries(weir_arrow PRIVATE weir_options parquet arrow orc)
+# Debian's Snappy is nearly twice as fast as conda-forge's. Arrow takes the module's symbols first.
+find_library(SNAPPY_ARCHIVE libsnappy-shared.a)
+if(SNAPPY_ARCHIVE)
+  target_link_libraries(weir_arrow PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${SNAPPY_ARCHIVE}>")
+  # The archive was compiled for programs, whose symbols nothing replaces.
+  target_link_options(weir_arrow PRIVATE LINKER:-Bsymbolic)
+endif()
 # The time is spent inside Arrow, whose headers are slow to compile.
 target_compile_options(weir_arrow PRIVATE -O1 -g0)
 set_target_properties(weir_arrow PROPERTIES CXX_VISIBILITY_PRESET hidden INSTALL_RPATH ${prefix}/lib
