@@ -43,6 +43,7 @@ bench: weir
 	tests/servers/run hbase kafka mariadb postgres redis -- benchmarks/connectors.py --weir $(BUILD)/weir
 	benchmarks/nodes.py --weir $(BUILD)/weir
 	benchmarks/files.py --weir $(BUILD)/weir
+	benchmarks/monitoring.py --weir $(BUILD)/weir
 	benchmarks/lateness.py --weir $(BUILD)/weir
 	benchmarks/checkpoints.py --weir $(BUILD)/weir
 	benchmarks/compare.py verify --weir $(BUILD)/weir

@@ -71,7 +71,7 @@ def main() -> int:
             try:
                 if file.suffix != ".case":
                     print(flink.run(file.read_text(encoding="utf-8")).output)
-                elif "expect" not in (case := Case(file)).sections or args.all:
+                elif not (case := Case(file)).sections.get("expect") or args.all:
                     case.record(flink)
             except (RefusedError, TimeoutError, ValueError) as error:
                 failed = True

@@ -69,15 +69,17 @@ void Outputs::emit(const Batch& batch) {
       send(batch, channels);
     }
   }
-  meter_.set_backpressured(backed_up());
+  meter_backpressure();
 }
 
 void Outputs::announce(Progress progress) {
+  const Progress before = announced_;
   if (progress.watermark > announced_.watermark || (announced_.idle && !progress.idle)) {
     announced_ = {std::max(progress.watermark, announced_.watermark), false};
     broadcast(Watermark{announced_.watermark});
   }
   if (progress.idle && !std::exchange(announced_.idle, true)) broadcast(Idle{});
+  if (announced_ == before) return;
   meter_.update([this](TaskMetrics& metrics) {
     metrics.watermark = announced_.watermark;
     metrics.idle = announced_.idle;
@@ -90,17 +92,22 @@ void Outputs::broadcast(const Element& element) {
 
 void Outputs::receive(OnChannel<Credit> credit) {
   channels_[credit.slot].grant(credit.content);
-  meter_.set_backpressured(backed_up());
+  meter_backpressure();
 }
 
 void Outputs::receive(OnChannel<Unwanted> unwanted) {
   channels_[unwanted.slot].close();
-  meter_.set_backpressured(backed_up());
+  meter_backpressure();
 }
 
 bool Outputs::backed_up() const { return std::ranges::any_of(channels_, &OutputChannel::backed_up); }
 
 bool Outputs::wanted() const { return !std::ranges::all_of(channels_, &OutputChannel::closed); }
+
+void Outputs::meter_backpressure() {
+  const bool is_backed_up = backed_up();
+  if (std::exchange(was_backed_up_, is_backed_up) != is_backed_up) meter_.set_backpressured(is_backed_up);
+}
 
 void Outputs::shuffle(const Batch& batch, std::span<const int> key, std::span<OutputChannel> channels) {
   const auto parallelism = static_cast<int>(channels.size());

@@ -30,6 +30,7 @@ public:
   bool wanted() const;
 
 private:
+  void meter_backpressure();
   void shuffle(const Batch& batch, std::span<const int> key, std::span<OutputChannel> channels);
   void send(const Batch& batch, std::span<OutputChannel> channels) const;
 
@@ -38,6 +39,7 @@ private:
   TaskMeter& meter_;
   std::vector<OutputChannel> channels_;
   Progress announced_;
+  bool was_backed_up_ = false;
   std::vector<Hash> hashes_;
 };
 

@@ -1,5 +1,6 @@
 #include "sql/planner/nodes/aggregate.hpp"
 
+#include "expressions/aggregates/functions.hpp"
 #include "operators/aggregate/group_by.hpp"
 #include "sql/planner/lowering.hpp"
 #include "sql/planner/nodes/window_aggregate.hpp"
@@ -9,13 +10,8 @@ namespace {
 
 /// Whether the call's accumulator is known not to grow with the rows that it has seen.
 bool has_fixed_size(const AggregateCall& call, bool input_retracts) {
-  const auto starts_with_any = [&](std::initializer_list<std::string_view> stems) {
-    return std::ranges::any_of(stems, [&](std::string_view stem) { return call.name.starts_with(stem); });
-  };
-  // What a user's accumulator holds is their own affair.
-  if (call.user != nullptr) return !call.distinct;
-  if (starts_with_any({"MIN", "MAX", "FIRST_VALUE", "LAST_VALUE"})) return !input_retracts;
-  return !call.distinct && starts_with_any({"COUNT", "SUM", "AVG", "VAR", "STDDEV"});
+  const Keeps kept = what_is_kept(call);
+  return !call.distinct && (kept == Keeps::total || (kept == Keeps::one_value && !input_retracts));
 }
 
 }  // namespace

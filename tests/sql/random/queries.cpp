@@ -134,7 +134,8 @@ Relation QueryMaker::top_rows(int depth) {
   const std::string order = total_order(input.columns);
   if (choices_.one_in(4)) {
     const std::string limit = choices_.word({"1", "3", "2 OFFSET 1"});
-    return view(input.columns, fmt::format("FROM {} ORDER BY {} LIMIT {}", input.sql, order, limit));
+    return view(input.columns,
+                fmt::format("FROM (SELECT * FROM {} ORDER BY {} LIMIT {})", input.sql, order, limit));
   }
   const Terms partition = some_columns(input.columns);
   return ranked(input, input.sql, partition, order, choices_.word({"= 1", "<= 2", "< 4", "BETWEEN 2 AND 3"}));
