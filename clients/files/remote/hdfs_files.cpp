@@ -9,7 +9,11 @@
 namespace weir {
 namespace {
 
-/// Into a hidden file.
+/// Each append closes the file, which may keep HDFS waiting for half a second.
+constexpr size_t piece_size = 4 * least_piece_size;
+
+/// Into a hidden file. Each piece but the last fills whole blocks, because HDFS refuses to go on with a block
+/// that has fewer than its three replicas, as all do in a cluster of one or two data nodes.
 class HdfsUpload final : public Upload {
 public:
   HdfsUpload(std::shared_ptr<const WebHdfs> hdfs, std::string path)
@@ -20,7 +24,7 @@ public:
   void send(size_t index, std::string_view piece) override {
     has_grown_ = index > 0;
     if (has_grown_) return hdfs_->append(path_, piece);
-    hdfs_->create(path_, piece, true);
+    hdfs_->create(path_, piece, true, piece.size() == piece_size ? std::optional{piece_size} : std::nullopt);
   }
 
   // An append that something on the way had repeated would otherwise go unnoticed.
@@ -80,8 +84,7 @@ public:
 private:
   std::shared_ptr<const WebHdfs> hdfs_;
   Duration lease_;
-  /// Each append closes the file, which may keep HDFS waiting for half a second.
-  Uploader uploader_{4 * least_piece_size};
+  Uploader uploader_{piece_size};
 };
 
 }  // namespace

@@ -104,9 +104,11 @@ void WebHdfs::make_folder(const std::string& path) const {
   demand({"make the folder", "PUT", path, {{"op", "MKDIRS"}}});
 }
 
-bool WebHdfs::create(const std::string& path, std::string_view bytes, bool replaces) const {
-  const Call call{"write", "PUT",   path, {{"op", "CREATE"}, {"overwrite", replaces ? "true" : "false"}},
-                  bytes,   replaces};
+bool WebHdfs::create(const std::string& path, std::string_view bytes, bool replaces,
+                     std::optional<size_t> block_size) const {
+  UrlQuery query{{"op", "CREATE"}, {"overwrite", replaces ? "true" : "false"}};
+  if (block_size) query["blocksize"] = std::to_string(*block_size);
+  const Call call{"write", "PUT", path, std::move(query), bytes, replaces};
   const HttpAnswer answer = ask(call);
   if (answer.is_success()) return true;
   const std::string thrown = RemoteException{answer}.name;

@@ -26,8 +26,10 @@ public:
   std::string read(const std::string& path, uint64_t offset, size_t size) const;
 
   void make_folder(const std::string& path) const;
-  /// Makes the folders that lead to it too. False if the file exists and is not to be replaced.
-  bool create(const std::string& path, std::string_view bytes, bool replaces) const;
+  /// Makes the folders that lead to it too. False if the file exists and is not to be replaced. Without
+  /// a `block_size`, the cluster chooses.
+  bool create(const std::string& path, std::string_view bytes, bool replaces,
+              std::optional<size_t> block_size = {}) const;
   void append(const std::string& path, std::string_view bytes) const;
   /// Replaces `to`. False if there is no `from`.
   bool rename(const std::string& from, const std::string& to) const;

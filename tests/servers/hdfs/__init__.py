@@ -24,7 +24,8 @@ def serve(folder: Path) -> Iterator[int]:
         "hadoop.tmp.dir": folder,
         "dfs.namenode.name.dir": folder / "names",
         "dfs.datanode.hostname": HOST,
-        "dfs.replication": 1,
+        # Hadoop's default, which one data node cannot meet. HDFS then refuses some appends.
+        "dfs.replication": 3,
         "dfs.namenode.safemode.extension": 0,
         # Closing a file would otherwise often wait for 400 ms.
         "dfs.client.block.write.locateFollowingBlock.initial.delay.ms": 20,
