@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/calendar.hpp"
+#include "core/calendar_range.hpp"
 #include "weir/values.hpp"
 
 /// Calendar arithmetic by the units that SQL names. Dates are days from 1970.
@@ -26,13 +27,9 @@ struct TimeUnit {
   Int128 between(Timestamp from, Timestamp to) const;
 };
 
-/// How far from 1970 arithmetic may lead: within what `to_civil` takes, and far from overflow.
-inline constexpr int64_t max_years = 30'000;
-
 [[noreturn]] void throw_beyond_calendar();
 
 inline Millis within_calendar(Int128 millis) {
-  constexpr Millis max_millis = max_years * 365 * millis_per_day;
   if (millis > max_millis || millis < -max_millis) throw_beyond_calendar();
   return static_cast<Millis>(millis);
 }

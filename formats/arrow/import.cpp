@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/calendar.hpp"
+#include "core/calendar_range.hpp"
 #include "core/decimal.hpp"
 #include "core/errors.hpp"
 #include "core/utf8.hpp"
@@ -23,6 +24,7 @@ std::pair<int64_t, int64_t> range_of(const Type& type) {
     case TypeKind::tinyint: return {INT8_MIN, INT8_MAX};
     case TypeKind::smallint: return {INT16_MIN, INT16_MAX};
     case TypeKind::bigint: return {INT64_MIN, INT64_MAX};
+    case TypeKind::date: return {-max_days, max_days};
     case TypeKind::time: return {0, millis_per_day - 1};
     default: return {INT32_MIN, INT32_MAX};
   }
@@ -161,16 +163,15 @@ private:
 
   template <int64_t PerMilli>
   void copy_timestamps_in() {
-    // Farther than any calendar goes, and near enough for arithmetic.
-    constexpr Millis farthest = Millis{1} << 53U;
     const int precision = type().precision();
     const bool is_too_precise = precision < binding_.stored.parameter;
     map<int64_t, Timestamp>([&](int64_t ticks) {
       const Millis millis = floor_div(ticks, PerMilli);
-      if (ticks == uncountable_time || millis > farthest || millis < -farthest) {
+      if (ticks == uncountable_time && PerMilli == nanos_per_milli) {
         throw out_of_range().hint(
             "where a column has over six digits of a second, timestamps must lie in the years 1678 to 2261");
       }
+      if (millis > max_millis || millis < -max_millis) throw out_of_range();
       const Timestamp time{rules_.zone.to_local(millis),
                            floor_mod(ticks, PerMilli) * (nanos_per_milli / PerMilli)};
       if (precision == 3) return Timestamp{time.millis, 0};

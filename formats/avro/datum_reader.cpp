@@ -3,6 +3,7 @@
 #include "core/big_endian.hpp"
 #include "core/bytes.hpp"
 #include "core/calendar.hpp"
+#include "core/calendar_range.hpp"
 #include "core/decimal.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
@@ -18,9 +19,9 @@ Error out_of_range(const Binding& binding, const Type& type) {
 
 int64_t integer_of(const Binding& binding, Input& in, const Type& type) {
   const int64_t value = in.number();
-  if (!fits_integer(value, type.is(TypeKind::date) ? TypeKind::integer : type.kind())) {
-    throw out_of_range(binding, type);
-  }
+  const bool fits =
+      type.is(TypeKind::date) ? value >= -max_days && value <= max_days : fits_integer(value, type.kind());
+  if (!fits) throw out_of_range(binding, type);
   return value;
 }
 
@@ -37,9 +38,12 @@ Millis time_of(const Binding& binding, Input& in, const Type& type) {
   return millis;
 }
 
-Timestamp timestamp_of(int64_t ticks, int64_t per_milli, const Type& type) {
-  return truncate({floor_div(ticks, per_milli), floor_mod(ticks, per_milli) * (nanos_per_milli / per_milli)},
-                  type.precision());
+Timestamp timestamp_of(const Binding& binding, Input& in, const Type& type) {
+  const int64_t ticks = in.number();
+  const int64_t per_milli = binding.node->ticks_per_milli;
+  const Millis millis = floor_div(ticks, per_milli);
+  if (millis < -max_millis || millis > max_millis) throw out_of_range(binding, type);
+  return truncate({millis, floor_mod(ticks, per_milli) * (nanos_per_milli / per_milli)}, type.precision());
 }
 
 std::string_view checked_text(const Binding& binding, std::string_view bytes) {
@@ -70,8 +74,7 @@ void DatumReader::read(const Binding& binding, Input& in, ColumnBuilder& out, Ro
     case Conversion::symbol: return out.set_text(row, node.symbols[in.index_below(node.symbols.size())]);
     case Conversion::decimal: return read_decimal(binding, in, out, row);
     case Conversion::time: return out.set<int64_t>(row, time_of(binding, in, out.type()));
-    case Conversion::timestamp:
-      return out.set<Timestamp>(row, timestamp_of(in.number(), node.ticks_per_milli, out.type()));
+    case Conversion::timestamp: return out.set<Timestamp>(row, timestamp_of(binding, in, out.type()));
     case Conversion::choice: return read(binding.parts[in.index_below(binding.parts.size())], in, out, row);
     case Conversion::array:
     case Conversion::map: return read_list(binding, in, out, row);

@@ -170,6 +170,13 @@ TEST_CASE("a damaged file, or a value that the format cannot hold, is named", "[
              Contains("insert"));
 }
 
+TEST_CASE("a date beyond the calendar, which stands for infinity in other programs, is refused", "[arrow]") {
+  const TemporaryFolder folder;
+  run_sql(file_table("t", "(d INT)", folder.path(), "parquet") + "INSERT INTO t VALUES (2147483647)");
+  CHECK_THAT(sql_error(file_table("t", "(d DATE)", folder.path(), "parquet") + "SELECT * FROM t"),
+             Contains("column `d`: a value is out of range for DATE"));
+}
+
 TEST_CASE("Parquet timestamps are instants of the machine's zone, unless they are declared UTC", "[arrow]") {
   const Variable zone{"TZ", "Asia/Tokyo"};
   const auto first_row = [](std::string_view options) {

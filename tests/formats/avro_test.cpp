@@ -39,6 +39,9 @@ TEST_CASE("bad Avro data is named with its message") {
   CHECK_THROWS_WITH(decode(Type::string(), "\2\2\xFF"), Contains("is not UTF-8 text"));
   CHECK_THROWS_WITH(decode(Type::string(), "\4"), Contains("picks a branch"));
   CHECK_THROWS_WITH(decode(Type::tinyint(), "\2\x80\2"), Contains("column `a`: the value is out of range"));
+  CHECK_THROWS_WITH(decode(Type::date(), "\2\xFE\xFF\xFF\xFF\x0F"), Contains("out of range for DATE"));
+  CHECK_THROWS_WITH(decode(Type::timestamp(3), "\2\xFE\xFF\xFF\xFF\xFF\xFF\xFF\x0F"),
+                    Contains("out of range"));
   CHECK_THROWS_WITH(decode(Type::decimal(2, 0), "\2\2\x64"), Contains("out of range for DECIMAL(2, 0)"));
   CHECK_THROWS_WITH(decode(Type::array(Type::integer()), "\2\xFE\xFF\xFF\xFF\x0F"),
                     Contains("ends too soon"));
