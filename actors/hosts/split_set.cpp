@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "weir/preparing_reader.hpp"
 
 namespace weir::actors {
 namespace {
 
 /// Reading splits side by side lets the watermark move, but each takes a file descriptor and a buffer.
 constexpr size_t most_splits_abreast = 64;
+constexpr size_t most_splits_prepared = 8;
 
 }  // namespace
 
@@ -111,6 +113,10 @@ std::optional<SplitSet::Fetched> SplitSet::fetch_from(Handle entry, Millis now) 
 SplitSet::Handle SplitSet::open_next() {
   const Handle entry = unopened_.front();
   unopened_.pop_front();
+  if (auto* preparing = dynamic_cast<PreparingReader*>(&reader_)) {
+    for (size_t i = 0; i < std::min(unopened_.size(), most_splits_prepared); ++i)
+      preparing->prepare(unopened_[i]->split);
+  }
   entry->reader = reader_.open(entry->split);
   return entry;
 }

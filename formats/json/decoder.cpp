@@ -1,6 +1,7 @@
 #include "formats/json/decoder.hpp"
 
 #include "core/ascii.hpp"
+#include "core/errors.hpp"
 #include "formats/dead_records.hpp"
 #include "formats/json/framing.hpp"
 #include "formats/json/key_case.hpp"
@@ -49,6 +50,11 @@ public:
       add_record(record, text.data(), record.data() - text.data());
     }
     return read_records(text.data(), input);
+  }
+
+  void reject_open_list(size_t end, const DecodeInput& input) const {
+    reject_record(input_error("the file ends before its array is closed").hint("was it cut short?"), end,
+                  decoding_.options.ignore_parse_errors, input);
   }
 
   DecodedMessages read_messages(std::span<const Message> messages, const DecodeInput& input) {
@@ -139,32 +145,44 @@ Pool<RecordReader> readers_for(const JsonDecoding& decoding, const std::vector<K
   return Pool<RecordReader>{[=] { return std::make_unique<RecordReader>(decoding, aliases); }};
 }
 
+/// How a file holds its records.
+enum class Framing : uint8_t { lines, indented, list };
+
+Framing framing_of(std::string_view head) {
+  if (!spans_lines(head)) return Framing::lines;
+  return ascii::trim(head).starts_with('[') ? Framing::list : Framing::indented;
+}
+
 class JsonFileDecoder final : public FileDecoder {
 public:
-  JsonFileDecoder(Pool<RecordReader> readers, size_t start, bool bracketed)
-      : readers_{std::move(readers)}, start_{start}, bracketed_{bracketed} {}
+  JsonFileDecoder(Pool<RecordReader> readers, size_t start, Framing framing)
+      : readers_{std::move(readers)}, start_{start}, framing_{framing} {}
 
   size_t preamble_size() const override { return start_; }
-  bool cuts_at_any_line() const override { return !bracketed_; }
+  bool cuts_at_any_line() const override { return framing_ == Framing::lines; }
 
   size_t whole_records(std::string_view bytes) const override {
-    if (!bracketed_) return whole_lines(bytes);
-    std::string_view rest = bytes;
-    while (take_bracketed_record(rest)) {
-    }
-    return bytes.size() - rest.size();
+    if (framing_ == Framing::lines) return whole_lines(bytes);
+    // The last stretch must hold more than spaces, to tell whether a list is closed.
+    bytes = bytes.substr(0, bytes.find_last_not_of(" \t\r\n") + 1);
+    size_t size = 0;
+    for (std::string_view rest = bytes; take_bracketed_record(rest) && !rest.empty();)
+      size = bytes.size() - rest.size();
+    return size;
   }
 
   std::string_view first_record(std::string_view stretch) const override {
-    if (!bracketed_) return take_line(stretch);
+    if (framing_ == Framing::lines) return take_line(stretch);
     const std::optional<std::string_view> record = take_bracketed_record(stretch);
     return record.value_or(stretch);
   }
 
   Batch decode(std::string_view stretch, const DecodeInput& input) const override {
     const std::shared_ptr<RecordReader> reader = readers_.borrow();
-    DecodedMessages rows =
-        bracketed_ ? reader->read_bracketed(stretch, input) : reader->read_lines(stretch, input);
+    DecodedMessages rows = framing_ == Framing::lines ? reader->read_lines(stretch, input)
+                                                      : reader->read_bracketed(stretch, input);
+    if (framing_ == Framing::list && input.ends_file && leaves_list_open(stretch))
+      reader->reject_open_list(stretch.size(), input);
     if (input.origins != nullptr) *input.origins = std::move(rows.origins);
     return std::move(rows.batch);
   }
@@ -172,14 +190,15 @@ public:
 private:
   Pool<RecordReader> readers_;
   size_t start_;
-  bool bracketed_;
+  Framing framing_;
 };
 
-std::vector<std::string_view> first_records(std::string_view text, bool bracketed) {
+std::vector<std::string_view> first_records(std::string_view text, Framing framing) {
   constexpr size_t enough = 64;
   std::vector<std::string_view> records;
   while (records.size() < enough && !text.empty()) {
-    const std::optional<std::string_view> record = bracketed ? take_bracketed_record(text) : take_line(text);
+    const std::optional<std::string_view> record =
+        framing == Framing::lines ? take_line(text) : take_bracketed_record(text);
     if (!record) break;
     if (!record->empty()) records.push_back(*record);
   }
@@ -197,10 +216,10 @@ public:
   std::shared_ptr<const FileDecoder> open_file(std::string_view head) const override {
     const size_t start = text_start(head);
     head.remove_prefix(start);
-    const bool bracketed = spans_lines(head);
-    const std::vector<KeyAlias> aliases = find_key_aliases(decoding_.fields, first_records(head, bracketed));
+    const Framing framing = framing_of(head);
+    const std::vector<KeyAlias> aliases = find_key_aliases(decoding_.fields, first_records(head, framing));
     return std::make_shared<JsonFileDecoder>(aliases.empty() ? readers_ : readers_for(decoding_, aliases),
-                                             start, bracketed);
+                                             start, framing);
   }
 
 private:

@@ -8,6 +8,8 @@
 namespace weir {
 namespace {
 
+constexpr std::string_view between_records = " \t\r\n,[]";
+
 /// The size of the object or array that `text` starts with, if it is closed.
 std::optional<size_t> bracketed_size(std::string_view text) {
   int64_t depth = 0;
@@ -39,7 +41,7 @@ bool spans_lines(std::string_view head) {
 }
 
 std::optional<std::string_view> take_bracketed_record(std::string_view& text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n,[]"), text.size()));
+  text.remove_prefix(std::min(text.find_first_not_of(between_records), text.size()));
   // What is not an object is a bad record up to the end of its line.
   const size_t size = text.starts_with('{') ? bracketed_size(text).value_or(std::string_view::npos)
                                             : text.find_first_of("\n{");
@@ -47,6 +49,19 @@ std::optional<std::string_view> take_bracketed_record(std::string_view& text) {
   const std::string_view record = text.substr(0, size);
   text.remove_prefix(size);
   return record;
+}
+
+bool leaves_list_open(std::string_view stretch) {
+  stretch = ascii::trim(stretch);
+  if (stretch.ends_with(']')) return false;
+  bool is_open = false;
+  while (!stretch.empty()) {
+    const std::string_view gap = ascii::trim(stretch.substr(0, stretch.find_first_not_of(between_records)));
+    is_open = gap.ends_with(',') || gap.ends_with('[');
+    // A record that is cut short is reported as that.
+    if (!take_bracketed_record(stretch)) return is_open && stretch.empty();
+  }
+  return is_open;
 }
 
 }  // namespace weir

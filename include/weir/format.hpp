@@ -28,6 +28,8 @@ struct DecodeInput {
   std::function<void(size_t, const Error&)> set_aside;
   /// If set, the decoder of a stretch may put here, for each row, the offset of its record.
   std::vector<RowIndex>* origins = nullptr;
+  /// Whether the stretch is the last of its file.
+  bool ends_file = false;
 };
 
 /// Nothing stands for a null payload, which is not the same as an empty one.

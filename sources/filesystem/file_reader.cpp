@@ -1,30 +1,55 @@
 #include "sources/filesystem/file_reader.hpp"
 
+#include <array>
+#include <future>
+#include <map>
+
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "formats/decompression.hpp"
 #include "sources/filesystem/split_readers.hpp"
+#include "weir/preparing_reader.hpp"
 
 namespace weir {
 namespace {
 
-class FileReader final : public SourceReader {
+/// A remote file fetches more than it is asked for, so a small one then needs no further request.
+std::unique_ptr<InputFile> open_with_head(const FileSystem& files, const std::string& path) {
+  std::unique_ptr<InputFile> file = files.open(path);
+  std::array<char, 1> first_byte{};
+  if (file->status().size > 0) file->read(0, first_byte);
+  return file;
+}
+
+class FileReader final : public PreparingReader {
 public:
   explicit FileReader(FileReading reading)
       : reading_{std::make_shared<const FileReading>(std::move(reading))} {}
 
+  void prepare(const Split& split) override {
+    const FileSystem& files = reading_->scan->files();
+    if (files.is_remote() && !opening_.contains(split.name))
+      opening_.emplace(split.name,
+                       std::async(std::launch::async, open_with_head, std::cref(files), split.name));
+  }
+
   std::unique_ptr<SplitReader> open(const Split& split) override {
     const FileScan& scan = *reading_->scan;
-    if (scan.has_row_groups()) return read_row_groups(*reading_, split);
+    auto prepared = opening_.extract(split.name);
+    std::unique_ptr<InputFile> input =
+        prepared.empty() ? scan.files().open(split.name) : prepared.mapped().get();
+    if (scan.has_row_groups()) return read_row_groups(*reading_, std::move(input), split);
     // Each dead letter names its line, which would otherwise be counted from the start of the file.
     if (is_compressed(split.name) || !scan.charset().empty() || scan.files().is_remote() ||
         reading_->context.keep_dropped)
-      return read_as_stream(reading_, split);
-    return read_in_stretches(reading_, split);
+      return read_as_stream(reading_, std::move(input), split);
+    return read_in_stretches(reading_, std::move(input), split);
   }
 
 private:
   std::shared_ptr<const FileReading> reading_;
+  /// By path. Each waits for its thread when it is destroyed, which is before the file system is.
+  std::map<std::string, std::future<std::unique_ptr<InputFile>>> opening_;
 };
 
 }  // namespace

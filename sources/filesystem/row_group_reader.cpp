@@ -26,10 +26,9 @@ struct GroupedFile {
 
 class RowGroupReader final : public SplitReader {
 public:
-  RowGroupReader(const FileScan& scan, const Split& split)
+  RowGroupReader(const FileScan& scan, const std::shared_ptr<const InputFile>& input, const Split& split)
       : is_remote_{scan.files().is_remote()}, row_{offset_of(split)}, row_in_group_{row_} {
     file_->address = is_remote_ ? scan.files().address_of(split.name) : split.name;
-    const std::shared_ptr<const InputFile> input = scan.files().open(split.name);
     std::unique_ptr<BulkReader> reader;
     try {
       reader = scan.open_row_groups({input->status().size, std::bind_front(&InputFile::read, input)});
@@ -82,8 +81,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SplitReader> read_row_groups(const FileReading& reading, const Split& split) {
-  return std::make_unique<RowGroupReader>(*reading.scan, split);
+std::unique_ptr<SplitReader> read_row_groups(const FileReading& reading, std::unique_ptr<InputFile> input,
+                                             const Split& split) {
+  return std::make_unique<RowGroupReader>(*reading.scan, std::move(input), split);
 }
 
 }  // namespace weir

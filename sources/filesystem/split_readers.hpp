@@ -29,14 +29,16 @@ struct FileReading {
 /// Cuts a local file into stretches of records, and leaves the reading to the cores that decode them. A
 /// position is an offset.
 std::unique_ptr<SplitReader> read_in_stretches(std::shared_ptr<const FileReading> reading,
-                                               const Split& split);
+                                               std::unique_ptr<InputFile> input, const Split& split);
 
 /// Reads the bytes of a file in order, and counts its lines on the way. A position is an offset among the
 /// decompressed and converted bytes, a colon, and the number of the line there.
-std::unique_ptr<SplitReader> read_as_stream(std::shared_ptr<const FileReading> reading, const Split& split);
+std::unique_ptr<SplitReader> read_as_stream(std::shared_ptr<const FileReading> reading,
+                                            std::unique_ptr<InputFile> input, const Split& split);
 
 /// Reads a file of a bulk format. A position is a number of rows.
-std::unique_ptr<SplitReader> read_row_groups(const FileReading& reading, const Split& split);
+std::unique_ptr<SplitReader> read_row_groups(const FileReading& reading, std::unique_ptr<InputFile> input,
+                                             const Split& split);
 
 /// The number before any colon; 0 for the start of a file.
 uint64_t offset_of(const Split& split);

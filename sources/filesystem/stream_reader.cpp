@@ -30,9 +30,10 @@ public:
         text_{bytes_->data(), size},
         first_line_{first_line} {}
 
-  Batch decode() const {
+  Batch decode(bool ends_file) const {
     const TaskContext& context = file_->reading->context;
     DecodeInput input{bytes_, [this](size_t record) { return place_of(record); }, context.count_dropped};
+    input.ends_file = ends_file;
     if (!context.keep_dropped)
       return FileScan::complete(file_->decoder->decode(text_, input), file_->constants);
 
@@ -69,8 +70,9 @@ private:
 
 class StreamReader final : public SplitReader {
 public:
-  StreamReader(std::shared_ptr<const FileReading> reading, const Split& split)
-      : input_{reading->scan->files().open(split.name)},
+  StreamReader(std::shared_ptr<const FileReading> reading, std::unique_ptr<InputFile> input,
+               const Split& split)
+      : input_{std::move(input)},
         is_converted_{is_compressed(split.name) || !reading->scan->charset().empty()} {
     const FileScan& scan = *reading->scan;
     file_->address = scan.files().is_remote() ? scan.files().address_of(split.name) : split.name;
@@ -93,15 +95,15 @@ public:
 
   std::optional<Chunk> fetch() override {
     const size_t size = next_size();
-    Chunk chunk;
+    Chunk chunk{.ends_split = has_ended_ && size == unread().size()};
     if (size > 0) {
       const std::shared_ptr<Buffer> bytes = file_->reading->buffer_for(size);
       std::fill_n(bytes->data() + unread().copy(bytes->data(), size), Buffer::padding, '\0');
-      chunk.decode = std::bind_front(&Stretch::decode, std::make_shared<Stretch>(file_, bytes, size, line_));
+      chunk.decode = std::bind_front(&Stretch::decode, std::make_shared<Stretch>(file_, bytes, size, line_),
+                                     chunk.ends_split);
     }
     skip(size);
     chunk.position = fmt::format("{}:{}", offset_, line_);
-    chunk.ends_split = has_ended_ && unread().empty();
     return chunk;
   }
 
@@ -183,8 +185,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<SplitReader> read_as_stream(std::shared_ptr<const FileReading> reading, const Split& split) {
-  return std::make_unique<StreamReader>(std::move(reading), split);
+std::unique_ptr<SplitReader> read_as_stream(std::shared_ptr<const FileReading> reading,
+                                            std::unique_ptr<InputFile> input, const Split& split) {
+  return std::make_unique<StreamReader>(std::move(reading), std::move(input), split);
 }
 
 }  // namespace weir

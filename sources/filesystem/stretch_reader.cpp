@@ -8,14 +8,14 @@ namespace {
 /// What the chunks of one file share.
 class OpenFile {
 public:
-  OpenFile(std::shared_ptr<const FileReading> reading, const std::string& path)
-      : reading_{std::move(reading)}, file_{reading_->scan->files().open(path)} {
+  OpenFile(std::shared_ptr<const FileReading> reading, std::unique_ptr<InputFile> file)
+      : reading_{std::move(reading)}, file_{std::move(file)} {
     try {
       const size_t head_size = std::min<uint64_t>(size(), Decoder::head_size);
       decoder_ = reading_->scan->decoder().open_file({read(0, head_size)->data(), head_size});
       constants_ = reading_->scan->constants_of(file_->status());
     } catch (Error& error) {
-      throw std::move(error).within(path);
+      throw std::move(error).within(file_->status().path);
     }
   }
 
@@ -33,7 +33,10 @@ public:
   Batch decode(uint64_t offset, size_t size, BufferPtr bytes) const {
     if (bytes == nullptr) bytes = read(offset, size);
     const auto place_in_chunk = [&](size_t record) { return place_of(offset + record); };
-    const DecodeInput input{bytes, place_in_chunk, reading_->context.count_dropped};
+    const DecodeInput input{.buffer = bytes,
+                            .place_of = place_in_chunk,
+                            .count_dropped = reading_->context.count_dropped,
+                            .ends_file = offset + size == file_->status().size};
     return FileScan::complete(decoder_->decode({bytes->data(), size}, input), constants_);
   }
 
@@ -101,8 +104,9 @@ private:
 }  // namespace
 
 std::unique_ptr<SplitReader> read_in_stretches(std::shared_ptr<const FileReading> reading,
-                                               const Split& split) {
-  return std::make_unique<StretchReader>(std::make_shared<OpenFile>(std::move(reading), split.name), split);
+                                               std::unique_ptr<InputFile> input, const Split& split) {
+  return std::make_unique<StretchReader>(std::make_shared<OpenFile>(std::move(reading), std::move(input)),
+                                         split);
 }
 
 }  // namespace weir

@@ -77,6 +77,16 @@ TEST_CASE_METHOD(AnyFolder,
   stop(resumed);
 }
 
+TEST_CASE_METHOD(AnyFolder, "many small files are each read once, and in order by one reader") {
+  std::string expected = "op,n\n";
+  for (int n = 0; n < 30; ++n) {
+    put(fmt::format("small/{}", n), fmt::format("{}\n", n));
+    expected += fmt::format("+I,{}\n", n);
+  }
+  CHECK(output_of(*this, table(*this, "small", "(n INT)", "'format' = 'csv'") +
+                             "SET 'parallelism.default' = '1'; SELECT * FROM small") == expected);
+}
+
 TEST_CASE_METHOD(AnyFolder, "partitions are written, replaced and read back") {
   const std::string sales =
       table(*this, "sales", "(n INT, shop STRING) PARTITIONED BY (shop)", "'format' = 'json'");

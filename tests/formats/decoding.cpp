@@ -23,9 +23,10 @@ std::string Decoding::file(std::string_view text, size_t stretch_size) {
   const auto file = decoder_->open_file({input_of(text, 0).buffer->data(), text.size()});
   std::string rows;
   for (size_t at = file->preamble_size(), size = stretch_size; at < text.size();) {
-    const DecodeInput input = input_of(text.substr(at, size), at);
+    DecodeInput input = input_of(text.substr(at, size), at);
+    input.ends_file = at + size >= text.size();
     std::string_view stretch{input.buffer->data(), input.buffer->size()};
-    if (at + size < text.size()) stretch = stretch.substr(0, file->whole_records(stretch));
+    if (!input.ends_file) stretch = stretch.substr(0, file->whole_records(stretch));
     if (!stretch.empty()) rows = joined(rows, text_of(file->decode(stretch, input)));
     at += stretch.size();
     size = stretch.empty() ? 2 * size : stretch_size;

@@ -78,6 +78,17 @@ TEST_CASE("indented JSON is cut between its records") {
   }
 }
 
+TEST_CASE("a JSON array that stops between its records is refused, wherever it is cut into stretches") {
+  const std::string text = "[\n{\"id\": 1},\n{\"id\": 2}";
+  for (size_t size = 1; size <= text.size() + 2; ++size) {
+    for (const char* ending : {"", "\n", ",\n"})
+      CHECK_THROWS_WITH((Decoding{"json", sales()}.file(text + ending, size)),
+                        Contains("before its array is closed"));
+    CHECK(Decoding{"json", {{"id", Type::integer()}}}.file(text + "]\n{\"id\": 3}\n", size) ==
+          "+I 1 | +I 2 | +I 3");
+  }
+}
+
 TEST_CASE("messages give any number of rows, and bad ones are counted") {
   Decoding json{"json", {{"id", Type::integer()}}, {{"ignore-parse-errors", "true"}}};
   CHECK(json.messages({R"([{"id":1},{"id":2}])", std::nullopt, R"({"id":{"a":3})", "}", "{\n\"id\":4}"}) ==
