@@ -87,6 +87,10 @@ std::optional<Column> PartitionPaths::value_in(std::string_view folder_name, siz
 
 Column PartitionPaths::value_of(const Field& column, std::string_view text) const {
   if (text == null_name_) return Column::null(column.type);
+  if (text == "__HIVE_DEFAULT_PARTITION__" && !column.type.is_text()) {
+    throw input_error("column `{}`: the partition has Hive's name for NULL", column.name)
+        .hint(fmt::format("set 'partition.default-name' = '{}'", text));
+  }
   CellTable cells{{column}, {}};
   cells.root().children().front().add(0, cells.own(text));
   cells.end_row(0);

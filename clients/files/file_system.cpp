@@ -39,9 +39,10 @@ void FileSystem::discard_drafts(const std::string& folder, std::string_view tag,
   }
 }
 
-// `hdfs dfs -put` writes under the suffix, and then renames.
+// `hdfs dfs -put` writes under the suffix, and then renames. A partition's column may start with `_`.
 bool is_hidden_name(std::string_view name) {
-  return name.starts_with('.') || name.starts_with('_') || name.ends_with("._COPYING_");
+  const bool is_partition = name.find('=') != std::string_view::npos;
+  return name.starts_with('.') || (name.starts_with('_') && !is_partition) || name.ends_with("._COPYING_");
 }
 
 std::string folder_of(std::string_view path) {

@@ -76,7 +76,7 @@ FileColumns::FileColumns(const TableSpec& table) : partition_at{table.partition_
     stored.push_back(table.columns[column]);
     stored_at.push_back(column);
   }
-  if (stored.empty()) throw input_error("table `{}` has no column for its files to hold", table.name);
+  if (stored.empty()) throw input_error("the table has no column for its files to hold");
 }
 
 }  // namespace weir

@@ -51,7 +51,13 @@ DecodingFormat decoding(const Schema& columns, const Options& given) {
 }
 
 EncodingFormat encoding(const Schema& columns, const Options& given) {
-  return {.encoder = make_csv_encoder(columns.size(), checked_options(columns, given))};
+  const CsvOptions options = checked_options(columns, given);
+  if (options.ignore_first_line) {
+    throw input_error("cannot write with '{}', which would hide the first row of each file",
+                      given.full_key("ignore-first-line"))
+        .hint("no header is written: declare a table without the option to write to");
+  }
+  return {.encoder = make_csv_encoder(columns.size(), options)};
 }
 
 }  // namespace

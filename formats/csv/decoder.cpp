@@ -53,7 +53,8 @@ public:
   CsvDecoder(Schema columns, CsvOptions options, ScanRequest request)
       : columns_{std::move(columns)},
         options_{std::move(options)},
-        readers_{[columns = columns_, options = options_, request = std::move(request)] {
+        request_{std::move(request)},
+        readers_{[columns = columns_, options = options_, request = request_] {
           return std::make_unique<CsvRecordReader>(columns, options, request);
         }} {}
 
@@ -63,6 +64,12 @@ public:
 
   std::shared_ptr<const FileDecoder> open_file(std::string_view head) const override {
     const size_t start = text_start(head);
+    // The byte order mark of UTF-8 knows better than an option that is for the table's other files.
+    if (start > 0 && options_.charset != "UTF-8") {
+      CsvOptions in_utf8 = options_;
+      in_utf8.charset = "UTF-8";
+      return CsvDecoder{columns_, std::move(in_utf8), request_}.open_file(head);
+    }
     return std::make_shared<CsvFileDecoder>(readers_, start,
                                             detect_layout(head.substr(start), columns_, options_));
   }
@@ -70,6 +77,7 @@ public:
 private:
   Schema columns_;
   CsvOptions options_;
+  ScanRequest request_;
   Pool<CsvRecordReader> readers_;
 };
 

@@ -5,6 +5,15 @@
 #include "core/errors.hpp"
 
 namespace weir {
+namespace {
+
+/// Two characters of ASCII in UTF-16 are valid UTF-8 as well, with a NUL beside each.
+bool starts_as_unmarked_utf16(std::string_view head) {
+  const auto is_nul = [head](size_t at) { return head[at] == '\0'; };
+  return head.size() >= 4 && is_nul(0) != is_nul(1) && is_nul(0) == is_nul(2) && is_nul(1) == is_nul(3);
+}
+
+}  // namespace
 
 size_t text_start(std::string_view head) {
   struct Signature {
@@ -27,6 +36,11 @@ size_t text_start(std::string_view head) {
   });
   for (const auto& [start, kind, remedy] : signatures) {
     if (head.starts_with(start)) throw input_error("the file is {}", kind).hint(std::string{remedy});
+  }
+  if (starts_as_unmarked_utf16(head)) {
+    throw input_error("the file is UTF-16 text")
+        .hint(fmt::format("save it as UTF-8 or, for CSV, set 'csv.charset' = 'UTF-16{}'",
+                          head[0] == '\0' ? "BE" : "LE"));
   }
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   return head.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;

@@ -11,6 +11,13 @@
 namespace weir {
 namespace {
 
+Error missing_path(const Location& location) {
+  Error error = input_error("there is no file or folder `{}`", location.address());
+  if (location.path.find('*') == std::string::npos) return error;
+  return std::move(error).hint(
+      "a path has no wildcards: name the folder, and set 'source.path.regex-pattern'");
+}
+
 class FileEnumerator final : public SplitEnumerator {
 public:
   FileEnumerator(const FileTableOptions& options, PartitionPaths partitions, PartitionTest may_hold_rows)
@@ -22,7 +29,7 @@ public:
 
   std::vector<Split> discover(Round /*round*/) override {
     const std::optional<FileStatus> root = files().status(location_.path);
-    if (!root) throw input_error("there is no file or folder `{}`", location_.address());
+    if (!root) throw missing_path(location_);
     if (root->is_folder) {
       look_in(root->path, {});
     } else {

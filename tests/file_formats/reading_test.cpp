@@ -87,6 +87,8 @@ TEST_CASE("a CSV file in another encoding is read once that is named, header and
   write_file(folder / "in", "Sted;\xC5R\r\nTroms\xF8;2025\r\n");
   CHECK_THAT(sql_error(query("")), Contains("is not UTF-8") && Contains("'csv.charset'"));
   CHECK(run_sql(query(", 'csv.charset' = 'windows-1252'")).table() == Lines{"2025,Tromsø"});
+  write_file(folder / "in", "\xEF\xBB\xBFSted;ÅR\r\nTromsø;2025\r\n");
+  CHECK(run_sql(query(", 'csv.charset' = 'windows-1252'")).table() == Lines{"2025,Tromsø"});
 
   std::string wide = "\xFF\xFE";
   for (int line = 0; line <= 20'000; ++line) {
@@ -96,9 +98,50 @@ TEST_CASE("a CSV file in another encoding is read once that is named, header and
   write_file(folder / "in", wide);
   CHECK_THAT(sql_error(query("")), Contains("is UTF-16 text") && Contains("'csv.charset' = 'UTF-16'"));
   CHECK((run_sql(query(", 'csv.charset' = 'UTF-16'")).table() == Lines(20'000, "2025,Tromsø")));
+  write_file(folder / "in", wide.substr(2));
+  CHECK_THAT(sql_error(query("")), Contains("is UTF-16 text") && Contains("'csv.charset' = 'UTF-16LE'"));
+  CHECK(run_sql(query(", 'csv.charset' = 'UTF-16LE'")).table().size() == 20'000);
   write_file(folder / "in", wide + 'x');
   CHECK_THAT(sql_error(query(", 'csv.charset' = 'UTF-16'")),
              Contains("the end of the file is not UTF-16 text"));
+}
+
+TEST_CASE("a JSON array must be closed, however its file is read") {
+  const TemporaryFolder folder;
+  std::string text = "[";
+  for (int n = 0; n < 50'000; ++n) text += fmt::format("{}\n  {{\"n\": {}}}", n == 0 ? "" : ",", n);
+  const auto query = [&](std::string_view name) {
+    return file_table("t", "(n INT)", folder / name, "json") + "SELECT COUNT(*) FROM t";
+  };
+  write_file(folder / "cut", text);
+  append_compressed(folder / "cut.gz", text, true);
+  append_compressed(folder / "whole.gz", text + "\n]\n", true);
+  for (const char* name : {"cut", "cut.gz"})
+    CHECK_THAT(sql_error(query(name)), Contains("line 50001: the file ends before its array is closed"));
+  CHECK(run_sql(query("whole.gz")).table() == Lines{"50000"});
+}
+
+TEST_CASE("paths in the manner of other programs get a hint") {
+  const TemporaryFolder folder;
+  write_file(folder / "k=__HIVE_DEFAULT_PARTITION__/a.csv", "1\n");
+  const auto query = [&](const std::string& path, std::string_view options = "") {
+    return file_table("t", "(n INT, k INT) PARTITIONED BY (k)", path, "csv", options) + "SELECT * FROM t";
+  };
+  CHECK_THAT(sql_error(query(folder / "*/*.csv")), Contains("'source.path.regex-pattern'"));
+  CHECK_THAT(sql_error(query(folder.path())), Contains("'partition.default-name'"));
+  CHECK(run_sql(query(folder.path(), ", 'partition.default-name' = '__HIVE_DEFAULT_PARTITION__'")).table() ==
+        Lines{"1,"});
+}
+
+TEST_CASE("a table is not written so that it would miss its own rows") {
+  const TemporaryFolder folder;
+  CHECK(run_sql(file_table("t", "(n INT, _part STRING) PARTITIONED BY (_part)", folder / "parts", "csv") +
+                "INSERT INTO t VALUES (1, 'a'); SELECT * FROM t")
+            .table() == Lines{"1,a"});
+  CHECK_THAT(
+      sql_error(file_table("t", "(n INT)", folder / "rows", "csv", ", 'csv.ignore-first-line' = 'true'") +
+                "INSERT INTO t VALUES (1)"),
+      Contains("cannot write with 'csv.ignore-first-line'"));
 }
 
 TEST_CASE("a comma that may separate thousands is refused, until the decimal separator is named") {
