@@ -111,8 +111,7 @@ Job Pipeline::start(std::optional<Recipe> recipe) const {
         {.topology = lower(*parts_, state), .name = "pipeline"}, state.configuration, workspace.notices()};
   });
   launch.job.recipe = std::move(recipe);
-  launch.fresh = workspace.take_fresh();
-  return Job{session::start_job(std::move(launch), workspace.jobs())};
+  return Job{session::start_job(std::move(launch), workspace)};
 }
 
 }  // namespace weir

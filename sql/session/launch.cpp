@@ -5,6 +5,7 @@
 #include "checkpoints/folder.hpp"
 #include "core/errors.hpp"
 #include "sql/nodes/state_image.hpp"
+#include "sql/session/workspace.hpp"
 
 namespace weir::session {
 namespace {
@@ -37,7 +38,7 @@ struct Store {
   }
 };
 
-std::optional<Store> open_store(const Launch& launch) {
+std::optional<Store> open_store(const Launch& launch, FreshStart& fresh_start) {
   const std::optional<std::string>& folder = launch.configuration.checkpoint_folder();
   const Topology& topology = launch.job.topology;
   if (!folder || launch.job.analysis) return std::nullopt;
@@ -48,7 +49,7 @@ std::optional<Store> open_store(const Launch& launch) {
   if (launch.job.result) return std::nullopt;
 
   const std::string own = own_folder(topology, *folder);
-  const auto progress = std::make_shared<ScriptProgress>(launch.fresh);
+  const auto progress = std::make_shared<ScriptProgress>(fresh_start.take_for_job(own));
   return Store{own, progress, progress->next(topology, locate(own, settings)), true};
 }
 
@@ -73,8 +74,8 @@ bool ends_by_itself(const Topology& topology) {
   });
 }
 
-std::shared_ptr<SupervisedJob> start_job(Launch launch, JobList& jobs) {
-  const std::optional<Store> store = open_store(launch);
+std::shared_ptr<SupervisedJob> start_job(Launch launch, Workspace& workspace) {
+  const std::optional<Store> store = open_store(launch, workspace.fresh_start());
   if (store && store->step.is_finished) return nullptr;
 
   const Configuration& configuration = launch.configuration;
@@ -96,7 +97,7 @@ std::shared_ptr<SupervisedJob> start_job(Launch launch, JobList& jobs) {
     if (!is_query) order.restarts = configuration.restart_strategy();
   }
 
-  order.spawn = [&runtime = jobs.runtime(), topology = std::move(launch.job.topology), options] {
+  order.spawn = [&runtime = workspace.jobs().runtime(), topology = std::move(launch.job.topology), options] {
     return runtime.spawn(topology, options);
   };
   order.on_end = [audience, is_query, store](const JobReport& report) {
@@ -109,7 +110,7 @@ std::shared_ptr<SupervisedJob> start_job(Launch launch, JobList& jobs) {
     launch.job.result->display = configuration.result_display();
     audience->tell(&SessionListener::on_result, *launch.job.result);
   }
-  return jobs.start(std::move(order));
+  return workspace.jobs().start(std::move(order));
 }
 
 }  // namespace weir::session

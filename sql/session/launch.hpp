@@ -10,6 +10,8 @@
 
 namespace weir::session {
 
+class Workspace;
+
 /// A planned job, with all that decides how it runs.
 struct Launch {
   PlannedJob job;
@@ -18,8 +20,6 @@ struct Launch {
   std::shared_ptr<Audience> audience;
   /// Of the script that the job belongs to. A job with none keeps its checkpoints in a folder of its own.
   std::shared_ptr<ScriptProgress> progress;
-  /// For a job with no script: whether to remove the checkpoints that it finds.
-  bool fresh = false;
   /// See `SupervisedJob::Order`.
   std::function<void(const Error&)> on_failure;
   std::function<void()> on_stop_request;
@@ -28,6 +28,6 @@ struct Launch {
 bool ends_by_itself(const Topology& topology);
 
 /// Null if the script's job has finished in an earlier run.
-std::shared_ptr<SupervisedJob> start_job(Launch launch, JobList& jobs);
+std::shared_ptr<SupervisedJob> start_job(Launch launch, Workspace& workspace);
 
 }  // namespace weir::session

@@ -37,7 +37,7 @@ ScriptRunner::ScriptRunner(Workspace& workspace, Mode mode, std::shared_ptr<Audi
     : workspace_{workspace},
       mode_{mode},
       audience_{std::move(audience)},
-      is_fresh_run_{mode == Mode::run && workspace.take_fresh()} {
+      is_fresh_run_{mode == Mode::run && workspace.fresh_start().take_for_script()} {
   if (mode == Mode::run) progress_ = std::make_shared<ScriptProgress>(is_fresh_run_);
   workspace_.enter(*this);
 }
@@ -78,10 +78,9 @@ Job ScriptRunner::start(std::shared_ptr<const Script> script, Reception receptio
   Launch launch{.job = std::move(*job),
                 .configuration = std::move(configuration),
                 .audience = std::move(reception.audience),
-                .fresh = workspace_.take_fresh(),
                 .on_failure = std::move(reception.on_failure),
                 .on_stop_request = std::move(reception.on_stop_request)};
-  return Job{at_statement(last->span, [&] { return start_job(std::move(launch), workspace_.jobs()); })};
+  return Job{at_statement(last->span, [&] { return start_job(std::move(launch), workspace_); })};
 }
 
 void ScriptRunner::stop() {
@@ -113,9 +112,7 @@ bool ScriptRunner::carry_out(const syntax::Statement& statement) {
       show(*path);
   }
   if (auto* job = std::get_if<PlannedJob>(&effect))
-    run_job({std::move(*job), std::move(configuration), audience_, progress_,
-             !progress_ && workspace_.take_fresh()},
-            statement.span);
+    run_job({std::move(*job), std::move(configuration), audience_, progress_}, statement.span);
   return !std::holds_alternative<syntax::Exit>(effect);
 }
 
@@ -140,8 +137,9 @@ bool ScriptRunner::hand_over(const syntax::Statement& insert) {
   if (has_handed_over_) return true;
 
   has_handed_over_ = mode_ == Mode::run;
-  const Handover handover{std::move(*before), insert.span, has_handed_over_,
-                          progress_ ? is_fresh_run_ : workspace_.take_fresh()};
+  const bool fresh =
+      progress_ ? is_fresh_run_ : workspace_.fresh_start().take_for_job(std::string{insert.span.text()});
+  const Handover handover{std::move(*before), insert.span, has_handed_over_, fresh};
   if (const auto job = at_statement(insert.span, [&] { return detach(handover, *audience_); }))
     show(Listing::of_names("job id", {job->id}));
   return true;
@@ -165,7 +163,7 @@ void ScriptRunner::run_job(Launch launch, const Span& statement) {
         "`Session::start` does not wait");
   }
   launch.on_failure = [this](const Error& error) { fail(error); };
-  const auto job = at_statement(statement, [&] { return start_job(std::move(launch), workspace_.jobs()); });
+  const auto job = at_statement(statement, [&] { return start_job(std::move(launch), workspace_); });
   if (!job) {
     return audience_->notify(
         fmt::format("the statement in line {} finished in an earlier run", line_of(statement)));
@@ -191,7 +189,7 @@ void ScriptRunner::start_in_background(Launch launch) {
                        name = launch.configuration.job_name().value_or(launch.job.name)](const Error& error) {
     audience->notify(fmt::format("the job {} has failed: {}", name, error.what()));
   };
-  start_job(std::move(launch), workspace_.jobs());
+  start_job(std::move(launch), workspace_);
 }
 
 void ScriptRunner::wait_for_jobs() {

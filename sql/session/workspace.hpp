@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sql/catalog/catalog_folder.hpp"
+#include "sql/session/fresh_start.hpp"
 #include "sql/session/job_list.hpp"
 #include "sql/session/state.hpp"
 
@@ -39,9 +40,8 @@ public:
   const std::shared_ptr<Audience>& notices() const { return notices_; }
   void on_notice(const std::function<void(const std::string&)>& hear);
 
-  /// Makes the next script to ask start over.
-  void discard_checkpoints() { fresh_ = true; }
-  bool take_fresh() { return fresh_.exchange(false); }
+  void discard_checkpoints() { fresh_start_.request(); }
+  FreshStart& fresh_start() { return fresh_start_; }
 
   /// `stop_scripts` reaches a script from `enter` to `leave`.
   void enter(ScriptRunner& script);
@@ -54,7 +54,7 @@ private:
   std::mutex state_mutex_;
   State state_;
   std::optional<catalog::CatalogFolder> catalog_folder_;
-  std::atomic<bool> fresh_ = false;
+  FreshStart fresh_start_;
 
   std::shared_ptr<NoticeRelay> relay_;
   std::shared_ptr<Audience> notices_;
