@@ -109,8 +109,10 @@ void check_output(const Script& script) {
   REQUIRE(differences.empty());
 }
 
-void wait_until_begun(const Script& script) {
-  while (!script.has_begun()) std::this_thread::sleep_for(std::chrono::milliseconds{1});
+void wait_until_begun(const Script& script, WeirProcess& process) {
+  while (!script.has_begun() && !process.has_exited())
+    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+  if (!script.has_begun()) FAIL("weir ended before it wrote anything: " << process.wait().errors);
 }
 
 TEST_CASE("a process that is killed at any moment loses no row and repeats none", "[crash]") {
@@ -138,7 +140,7 @@ TEST_CASE("a process that is killed at any moment loses no row and repeats none"
 TEST_CASE("a signal takes a last checkpoint, from which the next run resumes unless it is to be fresh") {
   const Script script{slowly};
   const auto process = script.start();
-  wait_until_begun(script);
+  wait_until_begun(script, *process);
   process->signal(GENERATE(SIGINT, SIGTERM));
   REQUIRE(process->wait().status == 0);
   SECTION("resumed") {
@@ -156,7 +158,7 @@ TEST_CASE("a disk that takes no more fails the job, and nothing is lost") {
   const Script script{slowly};
   const auto process =
       script.start({"-Drestart-strategy=fixed-delay", "-Drestart-strategy.fixed-delay.delay=1ms"});
-  wait_until_begun(script);
+  wait_until_begun(script, *process);
   process->limit_file_size(20'000);
   const auto ending = process->wait();
   CHECK(ending.status == 1);

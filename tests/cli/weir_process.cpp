@@ -60,6 +60,13 @@ void WeirProcess::limit_file_size(size_t bytes) const {
   if (id_ != 0) prlimit(id_, RLIMIT_FSIZE, &limit, nullptr);
 }
 
+bool WeirProcess::has_exited() const {
+  // WNOWAIT leaves the status for `wait`.
+  siginfo_t child{};
+  return id_ == 0 || waitid(P_PID, static_cast<id_t>(id_), &child, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+         child.si_signo == SIGCHLD;
+}
+
 WeirProcess::Ending WeirProcess::wait() {
   std::string output;
   for (std::string line = read_line(); !line.empty(); line = read_line()) output += line;

@@ -33,6 +33,7 @@ public:
   void signal(int number) const;
   /// As a full disk would, this makes the program's writes fail past so many bytes of a file.
   void limit_file_size(size_t bytes) const;
+  bool has_exited() const;
   Ending wait();
   /// Reads none of the output, which may leave the program blocked.
   int wait_for_status();
