@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,8 @@ public:
   void read(const Batch& batch, RowIndex row, Row& cells);
   /// Of a line, in terminal cells.
   size_t width() const;
+  /// Narrows the columns to a line of `limit` cells, if it can. Values of `rows` then take several lines.
+  void narrow_to(size_t limit, std::span<const Row> rows);
 
   void append_rule(std::string& out) const;
   /// The names between two rules.
@@ -33,11 +36,14 @@ private:
   };
 
   static void end_cell(Track& track, Row& cells, size_t start);
+  static void append_cell(std::string& out, const Track& track, std::string_view cell);
+  void append_wrapped_row(std::string& out, std::string_view cells) const;
 
   TimeZone zone_;
   bool shows_kind_;
   std::vector<Track> tracks_;
   Row names_;
+  bool is_narrowed_ = false;
 };
 
 }  // namespace weir::output

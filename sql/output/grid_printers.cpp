@@ -40,6 +40,28 @@ private:
   size_t count_ = 0;
 };
 
+class ListingPrinter final : public Printer {
+public:
+  ListingPrinter(const ResultHeader& header, size_t columns) : grid_{header, false}, columns_{columns} {}
+
+  void print(const Batch& batch, std::string& /*out*/) override {
+    for (const RowIndex row : batch.rows()) grid_.read(batch, row, rows_.emplace_back());
+  }
+
+  void finish(std::string& out) override {
+    grid_.narrow_to(columns_, rows_);
+    grid_.append_header(out);
+    for (const Grid::Row& row : rows_) grid_.append_row(out, row);
+    if (!rows_.empty()) grid_.append_rule(out);
+    out += counted(rows_.size(), "row") + "\n";
+  }
+
+private:
+  Grid grid_;
+  size_t columns_;
+  std::vector<Grid::Row> rows_;
+};
+
 class TablePrinter final : public Printer {
 public:
   TablePrinter(const ResultHeader& header, std::function<ScreenSize()> screen_size)
@@ -97,6 +119,10 @@ private:
 
 std::unique_ptr<Printer> make_changes_printer(const ResultHeader& header, bool shows_kind) {
   return std::make_unique<ChangesPrinter>(header, shows_kind);
+}
+
+std::unique_ptr<Printer> make_listing_printer(const ResultHeader& header, size_t columns) {
+  return std::make_unique<ListingPrinter>(header, columns);
 }
 
 std::unique_ptr<Printer> make_table_printer(const ResultHeader& header,

@@ -28,6 +28,8 @@ std::unique_ptr<Printer> make_json_printer(const ResultHeader& header);
 std::unique_ptr<Printer> make_document_printer();
 /// A grid with a line for each change, as it arrives.
 std::unique_ptr<Printer> make_changes_printer(const ResultHeader& header, bool shows_kind);
+/// A grid for what SHOW and DESCRIBE give, which wraps its values to fit a screen of so many columns.
+std::unique_ptr<Printer> make_listing_printer(const ResultHeader& header, size_t columns);
 /// A grid of the rows that the changes leave.
 std::unique_ptr<Printer> make_table_printer(const ResultHeader& header,
                                             std::function<ScreenSize()> screen_size);

@@ -38,6 +38,8 @@ private:
     if (style_ == ResultStyle::csv) return output::make_csv_printer(header, text_);
     if (style_ == ResultStyle::json) return output::make_json_printer(header);
     if (header.is_document) return output::make_document_printer();
+    if (!header.display && !header.updating && output_.screen_size)
+      return output::make_listing_printer(header, output_.screen_size().columns);
     if (header.updating && applies_changes(header))
       return output::make_table_printer(header, output_.screen_size);
     const bool asks_for_kind =

@@ -199,6 +199,20 @@ class Results(TerminalTest):
                 self.assertEqual(len({width(line) for line in grid[-4:]}), 1, screen)
                 self.assertIn(r"\x1b[2J\x0d", screen)
 
+    def test_wide_listings_wrap_within_their_columns(self) -> None:
+        shell = self.shell()
+        shell.type(
+            "CREATE TABLE t (event_time TIMESTAMP_LTZ(3) METADATA FROM 'timestamp',"
+            f" n INT COMMENT '{'宽' * 30}', WATERMARK FOR event_time AS event_time - INTERVAL '5' SECOND);\n"
+            "INSERT INTO saved SELECT * FROM ticks;\n"
+        )
+        job = re.findall("STOP JOB '(.*)';", shell.wait_for("STOP JOB '.*';" + PROMPT))[0]
+        for statement, rows, text, times in (("SHOW JOBS", "1 row", job, 1), ("DESCRIBE t", "2 rows", "宽", 30)):
+            shell.type(f"CLEAR; {statement};\n")
+            grid = shell.wait_for(rf"\A\+-(.|\n)*^{rows}" + PROMPT).splitlines()[:-2]
+            self.assertEqual({(line[0] in "+|", width(line)) for line in grid}, {(True, 80)}, grid)
+            self.assertEqual("\n".join(grid).count(text), times)
+
     def test_csv_cannot_steer_the_terminal(self) -> None:
         (self.folder / "query.sql").write_text("SELECT CHR(27) || '[2J'")
         self.start("run", "--output", "csv", "query.sql").wait_for(r"^\+I,\\x1b\[2J\n" + ENDED)
@@ -226,6 +240,23 @@ class Jobs(TerminalTest):
         shell.type(stop + "\n")
         shell.wait_for("^ok" + PROMPT)
         self.assertTrue(list((self.folder / "saved").glob("part-*")))
+
+    def test_fresh_makes_each_job_start_over_once(self) -> None:
+        def resumes(shell: Terminal, table: str) -> bool:
+            shell.type(f"CLEAR; INSERT INTO {table} SELECT * FROM ticks /*+ OPTIONS('rows-per-second'='1') */;\n")
+            started = shell.wait_for(r"\A(?!weir>)(.|\n)*STOP JOB '.*';(.|\n)*" + PROMPT)
+            shell.type(re.findall("STOP JOB '.*';", started)[0] + "\n")
+            said = shell.wait_for(r"^ok\n(.*\n)*weir>\Z")
+            shell.type("CLEAR;\n")
+            shell.wait_for(r"\Aweir>\Z")
+            return "resuming from" in said
+
+        first = self.shell("-Dexecution.checkpointing.dir=state")
+        self.assertEqual([resumes(first, table) for table in ("saved", "printed", "printed")], [False, False, True])
+        first.type("exit\n")
+        first.wait_for(ENDED)
+        fresh = self.shell("-Dexecution.checkpointing.dir=state", "--fresh")
+        self.assertEqual([resumes(fresh, table) for table in ("saved", "printed", "saved")], [False, False, True])
 
     def test_what_jobs_print_leaves_the_edited_lines_whole(self) -> None:
         shell = self.shell()
