@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 
+#include "cli/jobs.hpp"
 #include "cli/shell/statements.hpp"
 #include "cli/text.hpp"
 #include "core/ascii.hpp"
@@ -20,26 +21,20 @@ using parser::Token;
 using Words = std::vector<std::string>;
 
 constexpr std::string_view first_keywords =
-    "ALTER BEGIN CLEAR CREATE DESCRIBE DROP EXECUTE EXIT EXPLAIN HELP INSERT QUIT RESET SELECT SET SHOW STOP "
-    "USE "
-    "VALUES WITH";
+    "ALTER BEGIN CLEAR CREATE DESCRIBE DROP EXECUTE EXIT EXPLAIN HELP INSERT QUIT RESET SELECT SET SHOW "
+    "STOP USE VALUES WITH";
 constexpr std::string_view shown_keywords =
     "CATALOGS COLUMNS CREATE CURRENT DATABASES FUNCTIONS JOBS MODULES TABLES VIEWS";
 constexpr std::string_view keywords =
     "ADD ALL ANALYZE AND ARRAY AS ASC BEGIN BETWEEN BIGINT BOOLEAN BY BYTES CASCADE CASE CAST CATALOG "
-    "COMMENT "
-    "CROSS CUBE CUMULATE CURRENT DATABASE DATE DAY DECIMAL DEFINE DESC DESCRIPTOR DISTINCT DOUBLE DROP ELSE "
-    "END "
-    "ENFORCED EXCEPT EXCLUDING EXISTS FALSE FILTER FLOAT FOR FROM FULL GROUP GROUPING HAVING HOP HOUR IF IN "
-    "INCLUDING INNER INSERT INT INTERSECT INTERVAL INTO IS JOB JOIN KEY LATERAL LEFT LIKE LIMIT MAP "
-    "MATCH_RECOGNIZE MEASURES METADATA MINUTE MODIFY MONTH NOT NULL OF OFFSET ON OPTIONS OR ORDER OUTER OVER "
-    "OVERWRITE PARTITION PARTITIONED PATTERN PRECEDING PRIMARY QUALIFY RANGE RENAME RIGHT ROLLUP ROW ROWS "
-    "SECOND "
-    "SELECT SESSION SET SMALLINT STATEMENT STRING SYSTEM_TIME TABLE TEMPORARY THEN TIME TIMESTAMP "
-    "TIMESTAMP_LTZ "
-    "TINYINT TRUE TUMBLE UNBOUNDED UNION UNNEST USING VALUES VARCHAR VIEW VIRTUAL WATERMARK WHEN WHERE "
-    "WINDOW "
-    "WITH YEAR";
+    "COMMENT CROSS CUBE CUMULATE CURRENT DATABASE DATE DAY DECIMAL DEFINE DESC DESCRIPTOR DISTINCT DOUBLE "
+    "DROP ELSE END ENFORCED EXCEPT EXCLUDING EXISTS FALSE FILTER FLOAT FOR FROM FULL GROUP GROUPING "
+    "HAVING HOP HOUR IF IN INCLUDING INNER INSERT INT INTERSECT INTERVAL INTO IS JOB JOIN KEY LATERAL "
+    "LEFT LIKE LIMIT MAP MATCH_RECOGNIZE MEASURES METADATA MINUTE MODIFY MONTH NOT NULL OF OFFSET ON "
+    "OPTIONS OR ORDER OUTER OVER OVERWRITE PARTITION PARTITIONED PATTERN PRECEDING PRIMARY QUALIFY RANGE "
+    "RENAME RIGHT ROLLUP ROW ROWS SECOND SELECT SESSION SET SMALLINT STATEMENT STRING SYSTEM_TIME TABLE "
+    "TEMPORARY THEN TIME TIMESTAMP TIMESTAMP_LTZ TINYINT TRUE TUMBLE UNBOUNDED UNION UNNEST USING VALUES "
+    "VARCHAR VIEW VIRTUAL WATERMARK WHEN WHERE WINDOW WITH YEAR";
 
 /// Describing more tables than this would make Tab slow.
 constexpr size_t most_tables = 50;
@@ -115,6 +110,10 @@ public:
     for (const std::string& key : setting_keys()) add(quote_literal(key));
   }
 
+  void add_running_jobs() {
+    for (const JobInfo& job : running_jobs(session_)) add(quote_literal(job.id));
+  }
+
   /// Those that a statement lists.
   void add_names(std::string sql) {
     for (const std::string& name : ask(session_, std::move(sql))) {
@@ -177,6 +176,7 @@ void fill(Offer& offer, std::span<const Token> before, std::string_view text, bo
   const bool is_second = before.size() == 1;
   if (is_second && (last.is("SET") || last.is("RESET"))) return offer.add_settings();
   if (is_second && last.is("SHOW")) return offer.add_keywords(shown_keywords);
+  if (before.front().is("STOP") && last.is("JOB")) return offer.add_running_jobs();
   if (last.is("USE") || last.is("DATABASE")) return offer.add_names("SHOW DATABASES");
   if (last.is("CATALOG")) return offer.add_names("SHOW CATALOGS");
   if (precedes_table(last) || (is_second && last.is("DESC"))) {

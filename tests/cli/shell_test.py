@@ -237,8 +237,11 @@ class Jobs(TerminalTest):
         shell.wait_for(PROMPT)
         shell.type("SHOW JOBS;\n")
         shell.wait_for("RUNNING(.|\n)*" + PROMPT)
-        shell.type(stop + "\n")
-        shell.wait_for("^ok" + PROMPT)
+        shell.type("STOP JOB '")
+        shell.wait_for(r"STOP JOB '\Z")
+        shell.press("Tab")
+        shell.type(";\n")
+        shell.wait_for(f"^weir> {stop}\nok" + PROMPT)
         self.assertTrue(list((self.folder / "saved").glob("part-*")))
 
     def test_fresh_makes_each_job_start_over_once(self) -> None:
