@@ -2,6 +2,7 @@
 """web_test.py WEIR: tries --web against running jobs, with Chromium and promtool."""
 
 import html
+import json
 import os
 import re
 import shutil
@@ -97,6 +98,28 @@ class WebTest(unittest.TestCase):
         url = self.start(CLICKS.format(rate=10**9) + f"SELECT * FROM `{HOSTILE}`;")
         self.wait_for(lambda: get(url + "metrics"), r"weir_backpressured_seconds_total\{.*\} [1-9]\.\d+\n")
         self.assertIn("The bottleneck is the result", render(url))
+
+    def test_a_job_that_is_too_wide_for_cards_is_drawn_as_a_list(self) -> None:
+        joins = " ".join(f"JOIN `{HOSTILE}` t{n} ON t{n}.ts = t0.ts" for n in range(1, 7))
+        url = self.start(CLICKS.format(rate=1) + f"SELECT COUNT(*) FROM `{HOSTILE}` t0 {joins};")
+        [job] = json.loads(self.wait_for(lambda: get(url + "jobs.json"), "JOIN"))
+        page = render(url)
+        self.assertIn('class="graph down"', page)
+        self.assertEqual(page.count('<div class="node'), len(job["nodes"]))
+        self.assertEqual(page.count("<path"), sum(len(node["inputs"]) for node in job["nodes"]))
+
+    def test_a_stopped_job_shows_no_rates(self) -> None:
+        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+        shell = self.enterContext(subprocess.Popen([WEIR, "--web", "127.0.0.1:0"], text=True, bufsize=1, **pipes))
+        self.addCleanup(shell.kill)
+        url = re.search(r"http://\S+/", shell.stderr.readline())[0]
+        copy = f"CREATE TABLE copy WITH ('connector' = 'blackhole') AS SELECT page FROM `{HOSTILE}`;"
+        print(CLICKS.format(rate=100), copy, file=shell.stdin)
+        print(re.search("STOP JOB .*", shell.stderr.readline())[0], file=shell.stdin)
+        self.wait_for(lambda: get(url + "jobs.json"), '"status":"(?!RUNNING)')
+        page = render(url)
+        self.assertIn(">ended<", page)
+        self.assertNotIn("rows/s", page)
 
     def test_promtool_accepts_the_metrics(self) -> None:
         url = self.start(STUCK_WINDOWS)

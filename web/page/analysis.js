@@ -1,4 +1,4 @@
-// What two readings of a job say: rates, the bottleneck, and the split that holds time back.
+// What two readings of a job say: rates, the bottleneck, and the splits that hold time back.
 
 /** A split must be silent for this many milliseconds before it is blamed. */
 const patience = 5000;
@@ -8,11 +8,14 @@ export function withRates(job, earlier) {
   // A job that has restarted counts from zero again.
   const before = earlier && earlier.seconds < job.seconds ? earlier : null;
   const seconds = job.seconds - (before?.seconds ?? 0) || 1;
+  const isOver = !['RUNNING', 'RESTARTING'].includes(job.status);
   return job.nodes.map((node, id) => {
     const was = before?.nodes[id];
     const share = field =>
       Math.min(1, Math.max(0, ...node[field].map((total, i) => (total - (was?.[field][i] ?? 0)) / seconds)));
-    return {...node, id, rate: Math.max(0, node.rows - (was?.rows ?? 0)) / seconds,
+    const ended = node.ended || isOver;
+    const rate = ended ? 0 : Math.max(0, node.rows - (was?.rows ?? 0)) / seconds;
+    return {...node, id, ended, rate, splits: ended ? [] : node.splits,
             parallelism: node.busy.length, busy: share('busy'), waiting: share('backpressured')};
   });
 }
@@ -34,17 +37,6 @@ export function splitsOf(nodes) {
   return splits.map(split => ({
     ...split,
     behind: furthest - reached(split),
-    stuck: split === slowest && split.silent >= patience && reached(split) < furthest,
+    stuck: !split.idle && reached(split) === reached(slowest) && split.silent >= patience && reached(split) < furthest,
   }));
-}
-
-/** The nodes in columns, each as late as its readers allow, so that few edges pass a column by. */
-export function stages(nodes) {
-  const depths = nodes.map(() => 0);
-  for (const node of nodes.toReversed()) {
-    for (const {from} of node.inputs) depths[from] = Math.max(depths[from], depths[node.id] + 1);
-  }
-  const columns = [];
-  for (const node of nodes) (columns[depths[node.id]] ??= []).push(node);
-  return columns.reverse();
 }

@@ -1,7 +1,8 @@
 // Draws the jobs once a second. Names are users' text, so they only ever become text nodes.
 
-import {bottleneck, splitsOf, stages, withRates} from './analysis.js';
-import {count, duration, percent, size, time} from './text.js';
+import {bottleneck, splitsOf, withRates} from './analysis.js';
+import {cardGap, cardWidth, edgesOf, laneWidth, lineAcross, lineDown, stages} from './layout.js';
+import {count, counted, duration, percent, size, time} from './text.js';
 
 /** `element('p.quiet', ...children)`. Children that are false are left out. */
 function element(selector, ...children) {
@@ -20,7 +21,7 @@ function shape(tag, attributes, ...children) {
 }
 
 const name = (tag, text) => Object.assign(element(`${tag}.name`, text), {title: text});
-const fact = (term, ...value) => [element('dt', term), element('dd', ...value)];
+const fact = (term, ...value) => element(`div.fact-${term}`, element('dt', term), element('dd', ...value));
 
 function bar(kind, share) {
   const fill = element('div');
@@ -38,27 +39,35 @@ function card(node, isBottleneck) {
       fact('busy', bar('busy', node.busy)),
       !node.is_sink && fact('blocked', bar('waiting', node.waiting)),
       fact('rows', count(node.rows)),
-      node.state_entries > 0 && fact('state', `${size(node.state_bytes)}, ${count(node.state_entries)} keys`),
+      node.state_entries > 0 && fact('state', `${size(node.state_bytes)}, ${counted(node.state_entries, 'key')}`),
       node.watermark !== null && fact('time', time(node.watermark)),
-      dropped.map(([reason, rows]) => fact('dropped', element('span.alert', `${count(rows)} ${reason}`))).flat()));
+      dropped.map(([reason, rows]) => fact('dropped', element('span.alert', `${count(rows)} ${reason}`)))));
   result.classList.toggle('bottleneck', isBottleneck);
   result.classList.toggle('ended', node.ended);
-  result.dataset.id = node.id;
   return result;
 }
 
-/** The cards must have been laid out. */
-function drawEdges(graph, nodes) {
-  const cards = new Map([...graph.querySelectorAll('.node')].map(card => [Number(card.dataset.id), card]));
-  const edges = nodes.flatMap(node => node.inputs.flatMap((input, index) => {
-    const [from, to, sender] = [cards.get(input.from), cards.get(node.id), nodes[input.from]];
-    const [x1, y1] = [from.offsetLeft + from.offsetWidth, from.offsetTop + from.offsetHeight / 2];
-    const [x2, y2] = [to.offsetLeft, to.offsetTop + to.offsetHeight * (index + 1) / (node.inputs.length + 1)];
-    const state = sender.waiting > 0.2 ? 'waiting' : sender.rate > 0 ? 'flowing' : '';
-    const d = `M${x1},${y1} C${(x1 + x2) / 2},${y1} ${(x1 + x2) / 2},${y2} ${x2},${y2} m-7,-4 l6,4 l-6,4`;
-    return [shape('path', {d, class: state}), shape('text', {x: x2 - 8, y: y2 - 7}, input.routing)];
-  }));
-  graph.prepend(shape('svg', {}, ...edges));
+/** Cards from left to right if they fit the width, and otherwise a line for each step. */
+function drawGraph(graph, nodes) {
+  const slowest = bottleneck(nodes);
+  const cards = nodes.map(node => card(node, node === slowest));
+  const edges = edgesOf(nodes);
+  const columns = stages(nodes);
+  const fits = columns !== null && columns.length * (cardWidth + cardGap) - cardGap <= graph.clientWidth;
+  if (fits) {
+    graph.append(...columns.map(column => element('div.stage', column.map(node => cards[node.id]))));
+    Object.assign(graph.style, {gap: `${cardGap}px`, gridAutoColumns: `${cardWidth}px`});
+  } else {
+    graph.append(...cards);
+    graph.style.paddingLeft = `${laneWidth * (2 + Math.max(...edges.map(edge => edge.lane)))}px`;
+  }
+  graph.classList.add(fits ? 'across' : 'down');
+  graph.prepend(shape('svg', {}, ...edges.flatMap(edge => {
+    const {path, label} = (fits ? lineAcross : lineDown)(cards[edge.from], cards[edge.to], edge);
+    const sender = nodes[edge.from];
+    const state = sender.ended ? '' : sender.waiting > 0.2 ? 'waiting' : sender.rate > 0 ? 'flowing' : '';
+    return [shape('path', {d: path, class: state}), ...(label ? [shape('text', label, edge.routing)] : [])];
+  })));
 }
 
 function splitTable(splits) {
@@ -77,30 +86,34 @@ function checkpointText(checkpoints) {
          `stored ${size(checkpoints.bytes)} in ${duration(checkpoints.duration)}`;
 }
 
+function stuckText([first, ...others]) {
+  const more = others.length > 0 ? ` and by ${others.length} more, which are` : ', which is';
+  return `The watermark is held back by ${first.source} (${first.name})${more} silent. ` +
+         "If the job waits for it, set 'table.exec.source.idle-timeout'.";
+}
+
 function jobSection(job, nodes) {
   const slowest = bottleneck(nodes);
   const splits = splitsOf(nodes);
-  const stuck = splits.find(split => split.stuck);
+  const stuck = splits.filter(split => split.stuck);
   return element('section.job',
     element('h2', name('span', job.name), element(`span.badge.${job.status}`, job.status.toLowerCase())),
     element('p.quiet', `job ${job.id} · ${duration(1000 * job.seconds)} · ${checkpointText(job.checkpoints)}`),
     slowest && element('p.finding', `The bottleneck is ${slowest.name}, which is ${percent(slowest.busy)} busy.`),
-    stuck && element('p.finding', `The watermark is held back by ${stuck.source} (${stuck.name}), which is silent. ` +
-                                  "Set 'table.exec.source.idle-timeout' to go on without it."),
-    element('div.graph', stages(nodes).map(stage => element('div.stage', stage.map(node => card(node, node === slowest))))),
+    stuck.length > 0 && element('p.finding', stuckText(stuck)),
+    element('div.graph'),
     splits.length > 0 && splitTable(splits));
 }
 
 function draw(jobs, earlier) {
   const main = document.getElementById('jobs');
-  const scrolled = [...main.querySelectorAll('.graph')].map(graph => graph.scrollLeft);
   const nodes = jobs.map(job => withRates(job, earlier.find(other => other.id === job.id)));
+  // The page would scroll up while its graphs are empty.
+  main.style.minHeight = `${main.offsetHeight}px`;
   main.replaceChildren(...jobs.map((job, i) => jobSection(job, nodes[i])));
   if (jobs.length === 0) main.append(element('h2.quiet', 'No job has started.'));
-  main.querySelectorAll('.graph').forEach((graph, i) => {
-    drawEdges(graph, nodes[i]);
-    graph.scrollLeft = scrolled[i] ?? 0;
-  });
+  main.querySelectorAll('.graph').forEach((graph, i) => drawGraph(graph, nodes[i]));
+  main.style.minHeight = '';
 }
 
 async function refresh(earlier) {
