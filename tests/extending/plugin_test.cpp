@@ -37,7 +37,7 @@ TEST_CASE("a catalog folder keeps the names of functions") {
   CHECK(run("CREATE DATABASE db; CREATE FUNCTION db.Pieces AS 'words'; CREATE TEMPORARY FUNCTION gone AS "
             "'words'")
             .empty());
-  CHECK(read_file(folder / "default_catalog/db.Pieces.function.sql") ==
+  CHECK(read_file(folder / "default_catalog/db/Pieces.function.sql") ==
         "CREATE FUNCTION `default_catalog`.`db`.`Pieces` AS 'words';\n");
   const std::string call = "USE db; SELECT word FROM TABLE(pieces('one two'))";
   CHECK(run(call) == "op,word\n+I,one\n+I,two\n");
