@@ -22,6 +22,8 @@ target_link_libraries(weir_library PUBLIC Threads::Threads $<BUILD_INTERFACE:Boo
 # References within the library go straight to their target, and need no lookup when a program starts. That is safe
 # while the public headers define no variable that the library and its user must share.
 target_link_options(weir_library PRIVATE LINKER:-Bsymbolic)
+# This leaves out the libraries that are loaded at their first use.
+target_link_options(weir_library PRIVATE LINKER:--as-needed)
 
 # weir::caf is for programs that include weir/caf.hpp.
 add_library(weir_caf INTERFACE)

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <thread>
 
-#include <curl/curl.h>
-
+#include "clients/handle.hpp"
+#include "clients/http/libcurl.hpp"
 #include "clients/http/url.hpp"
 #include "core/ascii.hpp"
 #include "core/calendar.hpp"
@@ -17,8 +17,8 @@
 namespace weir {
 namespace {
 
-using Curl = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
-using HeaderList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
+using Curl = Handle<CURL, curl_easy_cleanup>;
+using HeaderList = Handle<curl_slist, curl_slist_free_all>;
 
 constexpr long buffer_size = 256L << 10U;
 
@@ -49,7 +49,7 @@ size_t receive_header(const char* bytes, size_t /*one*/, size_t size, void* targ
 }
 
 HeaderList header_list(const std::vector<std::string>& headers) {
-  HeaderList list{nullptr, curl_slist_free_all};
+  HeaderList list;
   for (const std::string& header : headers) {
     if (header.find_first_of("\r\n") != std::string::npos)
       throw input_error("the value for the header `{}` has a line break", header.substr(0, header.find(':')));
@@ -148,7 +148,7 @@ public:
 private:
   Curl borrow() {
     const std::scoped_lock lock{mutex_};
-    if (idle_.empty()) return {curl_easy_init(), curl_easy_cleanup};
+    if (idle_.empty()) return Curl{curl_easy_init()};
     Curl curl = std::move(idle_.back());
     idle_.pop_back();
     return curl;

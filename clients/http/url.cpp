@@ -1,23 +1,23 @@
 #include "clients/http/url.hpp"
 
 #include <algorithm>
-#include <memory>
 
-#include <curl/curl.h>
 #include <fmt/core.h>
 
+#include "clients/handle.hpp"
+#include "clients/http/libcurl.hpp"
 #include "core/ascii.hpp"
 
 namespace weir {
 namespace {
 
-using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
+using CurlText = Handle<char, curl_free>;
 
 }  // namespace
 
 std::string url_escaped(std::string_view text) {
   if (text.empty()) return {};
-  return CurlText{curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free}.get();
+  return CurlText{curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size()))}.get();
 }
 
 std::string url_escaped_path(std::string_view path) {
@@ -30,7 +30,7 @@ std::string url_escaped_path(std::string_view path) {
 std::string url_unescaped(std::string text) {
   std::ranges::replace(text, '+', ' ');
   int size = 0;
-  const CurlText plain{curl_easy_unescape(nullptr, text.c_str(), 0, &size), curl_free};
+  const CurlText plain{curl_easy_unescape(nullptr, text.c_str(), 0, &size)};
   return {plain.get(), static_cast<size_t>(size)};
 }
 
