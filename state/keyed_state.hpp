@@ -61,7 +61,7 @@ public:
   /// Unsets and gives the earliest timer at or before `time`. Equal timers come in the order they were set.
   std::optional<Due> pop_due(Millis time);
 
-  /// Walks all entries.
+  /// Of a large table, estimated from a sample.
   size_t memory_bytes() const;
 
 private:

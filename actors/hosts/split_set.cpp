@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "weir/preparing_reader.hpp"
 
 namespace weir::actors {
 namespace {
@@ -113,10 +112,8 @@ std::optional<SplitSet::Fetched> SplitSet::fetch_from(Handle entry, Millis now) 
 SplitSet::Handle SplitSet::open_next() {
   const Handle entry = unopened_.front();
   unopened_.pop_front();
-  if (auto* preparing = dynamic_cast<PreparingReader*>(&reader_)) {
-    for (size_t i = 0; i < std::min(unopened_.size(), most_splits_prepared); ++i)
-      preparing->prepare(unopened_[i]->split);
-  }
+  for (size_t i = 0; i < std::min(unopened_.size(), most_splits_prepared); ++i)
+    reader_.prepare(unopened_[i]->split);
   entry->reader = reader_.open(entry->split);
   return entry;
 }

@@ -45,6 +45,9 @@ public:
 /// One partition of a source: what the splits assigned to it share, such as a connection.
 class SourceReader : public Task {
 public:
+  /// The split will soon be opened, and may be named again until then, so that slow openings can overlap.
+  /// Never waits, and leaves any error to `open`.
+  virtual void prepare(const Split& /*split*/) {}
   /// Called when the split is first read from. The result is destroyed before this reader.
   virtual std::unique_ptr<SplitReader> open(const Split& split) = 0;
   virtual void on_timer(Millis /*now*/) {}

@@ -8,7 +8,6 @@
 #include "core/number_text.hpp"
 #include "formats/decompression.hpp"
 #include "sources/filesystem/split_readers.hpp"
-#include "weir/preparing_reader.hpp"
 
 namespace weir {
 namespace {
@@ -21,7 +20,7 @@ std::unique_ptr<InputFile> open_with_head(const FileSystem& files, const std::st
   return file;
 }
 
-class FileReader final : public PreparingReader {
+class FileReader final : public SourceReader {
 public:
   explicit FileReader(FileReading reading)
       : reading_{std::make_shared<const FileReading>(std::move(reading))} {}
