@@ -30,8 +30,15 @@ public:
   void apply(const Batch& changes) override {
     const Selection gone =
         changes.rows().filter([&](RowIndex row) { return is_retraction(changes.kind(row)); });
-    write(keys_of(changes, gone).bytes(),
-          table_->write_rows(changes.columns(), changes.rows().without(gone)).bytes());
+    const Selection kept = changes.rows().without(gone);
+    begin_by_deleting(keys_of(changes, gone).bytes());
+    // In pieces, so that the server works on one while the next is spelt.
+    for (RowIndex first = 0; first < kept.size(); first += jdbc::most_inserted_at_once) {
+      const Cells rows =
+          table_->write_rows(changes.columns(), kept.slice(first, jdbc::most_inserted_at_once));
+      insertion_.start(*connection_, Cells::list(rows.bytes()));
+    }
+    commit();
   }
 
   /// Two cells: the keys that have no row, and the rows of the others in the server's own words.
@@ -50,7 +57,9 @@ public:
 
   void put_back(std::string_view prior) override {
     const std::vector<Cell> parts = Cells::list(prior);
-    write(parts.front().text, parts.back().text);
+    begin_by_deleting(parts.front().text);
+    table_->insertion().start(*connection_, Cells::list(parts.back().text));
+    commit();
   }
 
 private:
@@ -59,16 +68,15 @@ private:
   }
 
   // Deletes go first, since a row that goes may hold a unique value of one that comes.
-  void write(std::string_view deleted_keys, std::string_view rows) {
+  void begin_by_deleting(std::string_view keys) {
     connection_->execute("START TRANSACTION", {});
-    deletion_.execute(*connection_, Cells::list(deleted_keys));
-    insertion_.execute(*connection_, Cells::list(rows));
-    connection_->execute("COMMIT", {});
+    deletion_.start(*connection_, Cells::list(keys));
   }
+  void commit() { connection_->execute("COMMIT", {}); }
 
   std::shared_ptr<const jdbc::Table> table_;
   std::unique_ptr<jdbc::Connection> connection_ = table_->connect();
-  jdbc::BulkStatement insertion_ = table_->insertion();
+  jdbc::BulkStatement insertion_ = table_->quick_insertion(*connection_);
   jdbc::BulkStatement deletion_ = table_->deletion();
   jdbc::BulkStatement search_ = table_->search(table_->key(), table_->all_columns());
 };

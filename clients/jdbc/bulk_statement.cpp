@@ -21,10 +21,14 @@ size_t bytes_in(std::span<const Cell> cells) {
 
 }  // namespace
 
-void BulkStatement::execute(Connection& connection, std::span<const Cell> cells) {
+void BulkStatement::start(Connection& connection, std::span<const Cell> cells) {
   while (!cells.empty()) {
     const std::span<const Cell> run = next_run(cells);
-    connection.execute(text_for(run), run);
+    if (form_.pack) {
+      connection.start(form_.head, Cells::list(form_.pack(run, form_.parameters).bytes()));
+    } else {
+      connection.start(text_for(run), run);
+    }
     cells = cells.subspan(run.size());
   }
 }

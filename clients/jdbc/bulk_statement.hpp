@@ -22,12 +22,14 @@ public:
     /// Of one item.
     size_t parameters = 1;
     size_t longest_run = 1;
+    /// If set, `head` is the whole text, and this makes its parameters from those of a run.
+    decltype(ArrayRows::pack) pack;
   };
 
   explicit BulkStatement(Form form) : form_{std::move(form)} {}
 
-  /// `cells` are the parameters of all items.
-  void execute(Connection& connection, std::span<const Cell> cells);
+  /// `cells` are the parameters of all items. The server may still be at work; see `Connection::start`.
+  void start(Connection& connection, std::span<const Cell> cells);
   /// For items that are queries whose first column is their position. Appends the other columns of all rows
   /// to `out`, and returns the item that found each.
   std::vector<RowIndex> query(Connection& connection, std::span<const Cell> cells, Cells& out);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,10 +41,20 @@ public:
 
   /// Runs a statement that has no result. Each text with parameters is prepared once.
   virtual void execute(const std::string& sql, std::span<const Cell> parameters) = 0;
+  /// As `execute`, but it may return while the server works. The next call then waits, and throws its error.
+  virtual void start(const std::string& sql, std::span<const Cell> parameters) { execute(sql, parameters); }
   /// Starts a query, whose rows must be read to the end before the next call.
   virtual void query(const std::string& sql, std::span<const Cell> parameters) = 0;
   /// Appends the next row of the query as it arrives. False at the end.
   virtual bool read_row(Cells& out) = 0;
+};
+
+/// Rows that travel as one array for each column.
+struct ArrayRows {
+  /// Makes rows of its parameters.
+  std::string query;
+  /// Makes those parameters.
+  std::function<Cells(std::span<const Cell> rows, size_t width)> pack;
 };
 
 /// All that differs between kinds of database.
@@ -64,6 +75,11 @@ public:
   /// What makes an INSERT overwrite rows with its keys. The columns are quoted.
   virtual std::string upsert_clause(std::span<const std::string> key,
                                     std::span<const std::string> others) const = 0;
+  /// Set if the server can insert these columns from arrays, which costs it less than a list of values.
+  virtual std::optional<ArrayRows> array_rows(Connection& /*connection*/, const std::string& /*quoted_table*/,
+                                              const Schema& /*columns*/) const {
+    return std::nullopt;
+  }
 
   virtual bool supports(const Type& type) const = 0;
   /// These are for values that are not NULL. Reading fails if `text` is none of the column's type.

@@ -60,6 +60,11 @@ public:
     finish_statement();
   }
 
+  void start(const std::string& sql, std::span<const Cell> parameters) override {
+    send(sql, parameters);
+    while (flush_leaves_some()) await_socket(POLLIN | POLLOUT);
+  }
+
   void query(const std::string& sql, std::span<const Cell> parameters) override {
     send(sql, parameters);
     PQsetSingleRowMode(connection_.get());
@@ -106,11 +111,11 @@ private:
   }
 
   void send(const std::string& sql, std::span<const Cell> parameters) {
+    finish_statement();
     const std::string& name = prepare(sql, parameters);
     values_.clear();
     for (const Cell& cell : parameters) {
-      if (cell.text.find('\0') != std::string_view::npos)
-        throw input_error("PostgreSQL cannot hold the zero character in {}", quoted_excerpt(cell.text));
+      refuse_zero_character(cell.text);
       values_.push_back(cell.kind == Cell::Kind::null ? nullptr : cell.text.data());
     }
     require(PQsendQueryPrepared(connection_.get(), name.c_str(), static_cast<int>(values_.size()),
@@ -138,22 +143,28 @@ private:
   /// Null after the last of a statement. libpq's own waits have no limit, so the waiting is done here.
   Result next_result() {
     while (PQisBusy(connection_.get()) != 0) {
-      const int unsent = PQflush(connection_.get());
-      require(unsent >= 0 ? 1 : 0);
+      const bool is_sending = flush_leaves_some();
       // A flush also takes in what the server has sent.
       if (PQisBusy(connection_.get()) == 0) break;
-      await_socket(unsent > 0 ? POLLIN | POLLOUT : POLLIN);
-      require(PQconsumeInput(connection_.get()));
+      await_socket(is_sending ? POLLIN | POLLOUT : POLLIN);
     }
     Result result{PQgetResult(connection_.get())};
     if (result) check(result);
     return result;
   }
 
-  void await_socket(short events) const {
+  bool flush_leaves_some() {
+    const int unsent = PQflush(connection_.get());
+    require(unsent >= 0 ? 1 : 0);
+    return unsent > 0;
+  }
+
+  /// Also takes in what has come.
+  void await_socket(short events) {
     pollfd socket{.fd = PQsocket(connection_.get()), .events = events};
     if (poll(&socket, 1, timeout_.millis > 0 ? static_cast<int>(timeout_.millis) : -1) == 0)
       throw environment_error("no answer in {} s", timeout_.millis / millis_per_second).within(name_);
+    require(PQconsumeInput(connection_.get()));
   }
 
   void require(int success) const {
@@ -191,8 +202,14 @@ void PostgresParameters::declare(OptionTable& table) {
   table.add("ssl", verify_tls);
   table.add("sslrootcert", trusted_certificates);
   table.add("socketTimeout", socket_timeout_seconds).at_least(0).at_most(millis_per_day / millis_per_second);
-  ignore_parameters(table, {"connectTimeout", "defaultRowFetchSize", "loginTimeout", "reWriteBatchedInserts",
-                            "stringtype", "tcpKeepAlive"});
+  ignore_parameters(table, {"binaryTransfer", "characterEncoding", "connectTimeout", "defaultRowFetchSize",
+                            "loginTimeout", "prepareThreshold", "reWriteBatchedInserts", "serverTimezone",
+                            "stringtype", "tcpKeepAlive", "useUnicode"});
+}
+
+void refuse_zero_character(std::string_view text) {
+  if (text.find('\0') != std::string_view::npos)
+    throw input_error("PostgreSQL cannot hold the zero character in {}", quoted_excerpt(text));
 }
 
 std::unique_ptr<Connection> connect_to_postgres(const Server& server) {

@@ -16,6 +16,9 @@ struct PostgresParameters {
   void declare(OptionTable& table);
 };
 
+/// Throws if `text` has one, since no parameter can.
+void refuse_zero_character(std::string_view text);
+
 std::unique_ptr<Connection> connect_to_postgres(const Server& server);
 
 }  // namespace weir::jdbc

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "clients/jdbc/postgres_arrays.hpp"
 #include "clients/jdbc/postgres_connection.hpp"
 #include "clients/value_text.hpp"
 #include "core/ascii.hpp"
@@ -46,12 +47,6 @@ std::string unquoted_element(std::string_view element) {
   std::string text;
   for (size_t i = 1; i + 1 < element.size(); ++i) text += element[element[i] == '\\' ? ++i : i];
   return text;
-}
-
-void append_quoted_element(std::string& out, std::string_view text) {
-  out += '"';
-  for (const char c : text) out.append(c == '"' || c == '\\' ? "\\" : "") += c;
-  out += '"';
 }
 
 /// With the zone's offset, which counts only if the server's column holds instants.
@@ -104,6 +99,11 @@ public:
     };
     return fmt::format("ON CONFLICT ({}) DO {}", joined(key, ", "),
                        others.empty() ? "NOTHING" : "UPDATE SET " + joined(others, ", ", assignment));
+  }
+
+  std::optional<ArrayRows> array_rows(Connection& connection, const std::string& quoted_table,
+                                      const Schema& columns) const override {
+    return unnested_rows(connection, quoted_table, columns);
   }
 
   bool supports(const Type& type) const override {

@@ -12,8 +12,7 @@
 namespace weir::jdbc {
 namespace {
 
-/// Rows of an INSERT cost a server little to plan; conditions and queries cost more.
-constexpr size_t most_inserted_at_once = 1024;
+/// Conditions and queries cost a server more to plan than the rows of an INSERT.
 constexpr size_t most_sought_at_once = 64;
 
 Cell::Kind kind_of(const Type& type) {
@@ -77,23 +76,39 @@ std::string Table::select(std::optional<size_t> number, std::span<const int> col
   return fmt::format("SELECT {} FROM {}", list.empty() ? "1" : list, quoted_name_);
 }
 
-BulkStatement Table::insertion() const {
-  const size_t width = columns_.size();
+std::string Table::insert_into() const {
+  return fmt::format("INSERT INTO {} ({}) ", quoted_name_, joined(quoted_columns_, ", "));
+}
+
+std::string Table::upsert_clause() const {
   std::vector<std::string> key;
   std::vector<std::string> others;
   for (const int column : all_columns())
     (std::ranges::count(key_, column) > 0 ? key : others).push_back(quoted(column));
+  return key.empty() ? "" : ' ' + dialect().upsert_clause(key, others);
+}
+
+BulkStatement Table::insertion() const {
+  const size_t width = columns_.size();
   const auto row = [this, width](size_t item) {
     return '(' + listed(width, ", ", [&](size_t i) { return dialect().placeholder((item * width) + i); }) +
            ')';
   };
-  return BulkStatement{
-      {.head = fmt::format("INSERT INTO {} ({}) VALUES ", quoted_name_, joined(quoted_columns_, ", ")),
-       .item = row,
-       .separator = ", ",
-       .tail = key.empty() ? "" : ' ' + dialect().upsert_clause(key, others),
-       .parameters = width,
-       .longest_run = most_inserted_at_once}};
+  return BulkStatement{{.head = insert_into() + "VALUES ",
+                        .item = row,
+                        .separator = ", ",
+                        .tail = upsert_clause(),
+                        .parameters = width,
+                        .longest_run = most_inserted_at_once}};
+}
+
+BulkStatement Table::quick_insertion(Connection& connection) const {
+  const auto arrays = dialect().array_rows(connection, quoted_name_, columns_);
+  if (!arrays) return insertion();
+  return BulkStatement{{.head = insert_into() + arrays->query + upsert_clause(),
+                        .parameters = columns_.size(),
+                        .longest_run = most_inserted_at_once,
+                        .pack = arrays->pack}};
 }
 
 BulkStatement Table::deletion() const {

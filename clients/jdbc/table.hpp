@@ -10,6 +10,9 @@
 
 namespace weir::jdbc {
 
+/// Rows of an INSERT cost a server little to plan.
+constexpr RowIndex most_inserted_at_once = 1024;
+
 /// What a table needs for both reading and writing.
 struct TableOptions {
   Server server;
@@ -41,6 +44,8 @@ public:
   std::string select(std::optional<size_t> number, std::span<const int> columns) const;
   /// These refer to this table. An insertion overwrites by the primary key, if there is one.
   BulkStatement insertion() const;
+  /// Only for rows that `write_rows` spelt, and not for rows in the server's own words.
+  BulkStatement quick_insertion(Connection& connection) const;
   BulkStatement deletion() const;
   BulkStatement search(std::vector<int> by, std::vector<int> columns) const;
 
@@ -50,6 +55,8 @@ public:
   Batch read_rows(std::span<const Cell> cells, std::span<const int> columns, RowIndex rows) const;
 
 private:
+  std::string insert_into() const;
+  std::string upsert_clause() const;
   std::string equalities(std::span<const int> columns, size_t item) const;
 
   Server server_;
