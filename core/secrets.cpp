@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <optional>
 #include <vector>
 
 #include "core/ascii.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr size_t absent = std::string_view::npos;
 constexpr std::string_view reference_start = "${env:";
+constexpr std::string_view key_quotes = "'\"";
 
 struct Stretch {
   size_t begin;
@@ -20,9 +22,10 @@ struct Stretch {
 };
 
 bool is_secret_key(std::string_view key) {
-  constexpr std::array endings = {"password",  "secret",      "secret-key",         "secret.key",
-                                  "token",     "jaas.config", "oauthbearer.config", "user-info",
-                                  "user.info", "key.pem",     "keystore.key"};
+  constexpr std::array endings = {
+      "password",  "passwd",    "pwd",     "secret",       "secret-key",  "secret.key",  "secret_key",
+      "secretkey", "api-key",   "apikey",  "service-key",  "token",       "jaas.config", "oauthbearer.config",
+      "user-info", "user.info", "key.pem", "keystore.key", "auth-params", "http-headers"};
   const std::string lower = ascii::lower(key);
   return std::ranges::any_of(endings, [&](const char* ending) { return lower.ends_with(ending); });
 }
@@ -31,17 +34,24 @@ bool is_reference(std::string_view value) {
   return value.starts_with(reference_start) && value.find('}') == value.size() - 1;
 }
 
-/// The passwords of `scheme://user:password@host?password=password`, in order.
+/// That of `scheme://user:password@host`, or of Oracle's `jdbc:oracle:thin:user/password@host`.
+std::optional<Stretch> password_before_host(std::string_view url) {
+  const size_t slashes = url.find("://");
+  const size_t before = slashes == absent ? url.find('/') : url.find(':', slashes + 1);
+  // A `?` starts the parameters only after the path has begun.
+  const size_t path = url.find('/', slashes == absent ? 0 : slashes + 3);
+  const size_t at = url.rfind('@', url.find('?', path));
+  return at != absent && before < at ? std::optional{Stretch{before + 1, at}} : std::nullopt;
+}
+
+/// Also those of `?password=password`, in order. A URL that weir refuses is still shown.
 std::vector<Stretch> passwords_in_url(std::string_view url) {
   constexpr std::string_view parameter = "password=";
-  const size_t slashes = url.find("://");
-  if (slashes == absent) return {};
+  if (url.find("://") == absent && !url.starts_with("jdbc:")) return {};
   std::vector<Stretch> passwords;
   const std::string lower = ascii::lower(url);
-  size_t named = lower.find(parameter, slashes);
-  const size_t colon = url.find(':', slashes + 1);
-  const size_t at = url.rfind('@', std::min(url.find('?'), named));
-  if (at != absent && colon < at) passwords.push_back({colon + 1, at});
+  size_t named = lower.find(parameter);
+  if (const auto first = password_before_host(url.substr(0, named))) passwords.push_back(*first);
   for (; named != absent; named = lower.find(parameter, passwords.back().end)) {
     passwords.push_back({named + parameter.size(), std::min(url.find('&', named), url.size())});
   }
@@ -61,13 +71,22 @@ bool is_key_character(char c) {
   return ascii::is_letter(c) || ascii::is_digit(c) || c == '.' || c == '-' || c == '_';
 }
 
-/// The inside of the literal that follows `position`, after blanks and perhaps `=`. Empty if none does.
-Stretch literal_after(std::string_view sql, size_t position) {
-  const size_t quote = sql.find_first_not_of(" \t\r\n=", position);
-  if (quote == absent || quote == position || sql[quote] != '\'') return {position, position};
-  size_t end = sql.find('\'', quote + 1);
-  while (end != absent && sql.substr(end).starts_with("''")) end = sql.find('\'', end + 2);
+/// The inside of the text in quotes that starts at `quote`.
+Stretch inside_quotes(std::string_view sql, size_t quote) {
+  size_t end = sql.find(sql[quote], quote + 1);
+  while (end != absent && sql.substr(end + 1).starts_with(sql[quote])) end = sql.find(sql[quote], end + 2);
   return {quote + 1, std::min(end, sql.size())};
+}
+
+/// The value that follows a key which ends at `position`, with the wrong quotes or none too, since a slip
+/// makes an error show it. Without `=` it must have single quotes. Empty if there is none.
+Stretch value_after(std::string_view sql, size_t position, std::string_view bare_ends) {
+  const size_t start = sql.find_first_not_of(" \t\r\n=:", position);
+  if (start == absent || start == position) return {position, position};
+  if (sql[start] == '\'') return inside_quotes(sql, start);
+  if (sql.substr(position, start - position).find('=') == absent) return {position, position};
+  if (sql[start] == '"' || sql[start] == '`') return inside_quotes(sql, start);
+  return {start, std::min(sql.find_first_of(bare_ends, start), sql.size())};
 }
 
 void mask(std::string& sql, std::string_view key, Stretch value) {
@@ -100,11 +119,7 @@ void mask_bare_settings(std::string_view sql, std::string& masked) {
     if (head.ends_with('\'')) head.remove_suffix(1);
     head = without_last_blanks(head);
     if (!ascii::equal_ignoring_case(key_before(head, head.size()), "SET")) continue;
-    Stretch value = literal_after(sql, equals);
-    if (value.begin == equals) {
-      value.begin = std::min(sql.find_first_not_of(" \t", equals + 1), sql.size());
-      value.end = std::min(sql.find_first_of(";\r\n", value.begin), sql.size());
-    }
+    const Stretch value = value_after(sql, equals, ";\r\n");
     mask(masked, key, value);
     equals = std::max(equals, value.end - 1);
   }
@@ -147,9 +162,12 @@ std::string shown_value(std::string_view key, std::string_view value) {
 // Each quote is tried as the end of a key, so that no stray quote, as in a comment, can hide an option.
 std::string mask_secrets(std::string_view sql) {
   std::string masked{sql};
-  for (size_t quote = sql.find('\''); quote != absent; quote = sql.find('\'', quote + 1)) {
+  for (size_t quote = sql.find_first_of(key_quotes); quote != absent;
+       quote = sql.find_first_of(key_quotes, quote + 1)) {
     const std::string_view key = key_before(sql, quote);
-    if (!key.empty()) mask(masked, key, literal_after(sql, quote + 1));
+    // JSON in a string has keys in double quotes too.
+    const bool is_json = sql[quote] == '"' && !ascii::trim(sql.substr(quote + 1, 8)).starts_with('=');
+    if (!key.empty() && !is_json) mask(masked, key, value_after(sql, quote + 1, ",);\r\n"));
   }
   mask_bare_settings(sql, masked);
   return masked;

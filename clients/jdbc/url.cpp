@@ -71,6 +71,9 @@ Server parse_url(std::string_view url) {
   Server server{.dialect = &dialect_of(take_until(url, "://"))};
   std::string_view place = take_until(url, "?");
   read_address(take_until(place, "/"), server);
+  // The server would repeat it in its refusal, and it may hold a password.
+  if (place.find('=') != std::string_view::npos)
+    throw Error{"expected `?` between the database and the parameters"};
   server.database = percent_decoded(place);
   read_parameters(url, server);
   return server;

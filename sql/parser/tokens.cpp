@@ -115,8 +115,8 @@ Span Tokens::here() {
 Error Tokens::expected(std::string_view what) {
   if (at(Token::Kind::invalid)) return Error{peek().text}.at(here());
   const std::string found = at(Token::Kind::end) ? "the end of the script"
-                            : at(Token::Kind::text) && holds_secret(here())
-                                ? "a string"
+                            : holds_secret(here())
+                                ? "a secret"
                                 : quoted_excerpt(at(Token::Kind::text) ? peek().text : here().text());
   return input_error("expected {}, found {}", what, found).at(here()).hint(suggestion());
 }

@@ -16,6 +16,26 @@ TEST_CASE("options may refer to the environment", "[secrets]") {
   CHECK(shown_value("url", "a://u:p@h:1/d?Password=x@y&n=1") == "a://u:******@h:1/d?Password=******&n=1");
 }
 
+TEST_CASE("a slip does not show a password", "[secrets]") {
+  const std::string option = GENERATE(
+      R"("password" = "hunter2")", R"('password' = "hunter2")", "'password' = hunter2",
+      "'password': 'hunter2'", "'password' = U&'hunter2'", "'passwd' = 'hunter2' x",
+      "'url' = 'jdbc:oracle:thin:me/hunter2@//db:1521/shop'",
+      "'url' = 'jdbc:mysql:/db/shop?password=hunter2'", "'url' = 'jdbc:mysql://db/shop&password=hunter2'",
+      "'url' = 'jdbc:mysql://me:hunter2?@db/shop'");
+  const std::string script = "CREATE TABLE t (n INT) WITH ('connector' = 'jdbc', 'table-name' = 't', " +
+                             option + "); EXPLAIN SELECT * FROM t;";
+  CAPTURE(option);
+  CHECK_THAT(mask_secrets(script), !Catch::Contains("hunter2"));
+  CHECK_THAT(sql_error(script), !Catch::Contains("hunter2") && !Catch::Equals(""));
+}
+
+TEST_CASE("a query is not taken for an option", "[secrets]") {
+  const std::string query =
+      R"(SELECT '{"token":"a"}', '{"token":' || x || '}', 'token' AS kind FROM t WHERE token = 'a' AND `password` = 'b')";
+  CHECK(mask_secrets(query) == query);
+}
+
 TEST_CASE("no statement and no error shows a password", "[secrets]") {
   const std::string table =
       "/* it's */ CREATE TABLE t (n INT) WITH ('connector' = 'jdbc', 'table-name' = 't', 'password' = "
