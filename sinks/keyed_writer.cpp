@@ -27,18 +27,28 @@ Selection last_changes(std::span<const Column> key, const Selection& rows) {
   return Selection{std::move(last)};
 }
 
+/// In Flink, 0 turns a limit off. Here a busy input would then fill the memory.
+FlushLimits bounded(FlushLimits limits) {
+  const FlushLimits defaults;
+  return {limits.rows > 0 ? limits.rows : defaults.rows, limits.size.bytes > 0 ? limits.size : defaults.size};
+}
+
 }  // namespace
 
 void FlushLimits::declare(OptionTable& table) {
-  table.add("sink.buffer-flush.max-rows", rows).at_least(0).doc("Flush once so many changes are waiting.");
-  table.add("sink.buffer-flush.max-size", size).at_least(1).doc("Flush once they hold so much memory.");
+  table.add("sink.buffer-flush.max-rows", rows)
+      .at_least(0)
+      .doc("Flush once so many changes are waiting. 0: the default.");
+  table.add("sink.buffer-flush.max-size", size)
+      .at_least(0)
+      .doc("Flush once they hold so much memory. 0: the default.");
 }
 
 KeyedWriter::KeyedWriter(std::unique_ptr<KeyedStore> store, std::vector<int> key, FlushLimits limits,
                          ChangeSet changes, Netting netting)
     : store_{std::move(store)},
       key_{std::move(key)},
-      limits_{limits},
+      limits_{bounded(limits)},
       nets_{netting == Netting::by_writer && !key_.empty()},
       can_delete_{changes.has(ChangeKind::remove)} {}
 

@@ -44,6 +44,14 @@ MYSQL* new_handle() {
   return mysql_init(nullptr);
 }
 
+/// The older parameters count unless `sslMode` asks for something else than its default.
+Tls tls_of(const MysqlParameters& parameters) {
+  if (parameters.tls != Tls::preferred) return parameters.tls;
+  if (!parameters.use_tls && !parameters.require_tls) return Tls::disabled;
+  if (parameters.verify_tls) return Tls::verified;
+  return parameters.require_tls ? Tls::required : Tls::preferred;
+}
+
 unsigned whole_seconds(Duration duration) {
   return static_cast<unsigned>(std::min<Millis>(duration.millis, INT32_MAX) + 999) / 1000;
 }
@@ -64,14 +72,20 @@ Cell::Kind kind_of(const MYSQL_FIELD& field) {
   return is_string && field.charsetnr == binary_charset ? Cell::Kind::bytes : Cell::Kind::text;
 }
 
+bool has_date(const MYSQL_FIELD& field) {
+  return field.type == MYSQL_TYPE_DATE || field.type == MYSQL_TYPE_DATETIME ||
+         field.type == MYSQL_TYPE_TIMESTAMP;
+}
+
 /// Where the library puts one column of each row. It makes text of all but floating-point numbers, which
 /// it would round.
 class ResultColumn {
 public:
-  explicit ResultColumn(const MYSQL_FIELD& field)
+  ResultColumn(const MYSQL_FIELD& field, bool zero_dates_are_null)
       : kind_{kind_of(field)},
         is_floating_{field.type == MYSQL_TYPE_FLOAT || field.type == MYSQL_TYPE_DOUBLE},
-        is_bits_{field.type == MYSQL_TYPE_BIT} {}
+        is_bits_{field.type == MYSQL_TYPE_BIT},
+        zero_is_null_{zero_dates_are_null && has_date(field)} {}
 
   MYSQL_BIND binding() {
     MYSQL_BIND binding{};
@@ -92,7 +106,8 @@ public:
 
   void add_to(Cells& out) const {
     const std::string_view bytes{buffer_.data(), length_};
-    if (is_null_ != 0) return out.add({Cell::Kind::null, {}});
+    if (is_null_ != 0 || (zero_is_null_ && bytes.starts_with("0000-00-00")))
+      return out.add({Cell::Kind::null, {}});
     if (is_floating_) {
       return out.add_written(Cell::Kind::text,
                              [&](std::string& text) { append_double(text, load<double>(buffer_.data())); });
@@ -107,6 +122,7 @@ private:
   Cell::Kind kind_;
   bool is_floating_;
   bool is_bits_;
+  bool zero_is_null_;
   std::vector<char> buffer_ = std::vector<char>(256);
   unsigned long length_ = 0;
   my_bool is_null_ = 0;
@@ -117,14 +133,14 @@ public:
   explicit MysqlConnection(const Server& server) : name_{server.name()} {
     if (!mysql_) throw std::bad_alloc{};
     const auto parameters = read_options<MysqlParameters>(server.parameters);
+    zero_dates_are_null_ = parameters.zero_dates_are_null;
     configure(server, parameters);
     if (mysql_real_connect(mysql_.get(), server.host.c_str(), server.username.c_str(),
                            server.password.c_str(), server.database.c_str(), server.port, nullptr,
                            0) == nullptr) {
       fail(mysql_errno(mysql_.get()), mysql_error(mysql_.get()));
     }
-    if ((parameters.require_tls || parameters.tls >= Tls::required) &&
-        mysql_get_ssl_cipher(mysql_.get()) == nullptr)
+    if (tls_of(parameters) >= Tls::required && mysql_get_ssl_cipher(mysql_.get()) == nullptr)
       throw input_error("{} offers no TLS, which the URL requires", name_);
   }
 
@@ -140,7 +156,7 @@ public:
     columns_.clear();
     for (const MYSQL_FIELD& field :
          std::span{mariadb_stmt_fetch_fields(statement_), mysql_stmt_field_count(statement_)}) {
-      columns_.emplace_back(field);
+      columns_.emplace_back(field, zero_dates_are_null_);
     }
     bind_result();
   }
@@ -180,10 +196,8 @@ private:
     }
     set_text(MYSQL_SET_CHARSET_NAME, "utf8mb4");
     set_text(MYSQL_INIT_COMMAND, session_settings);
-    const bool encrypts =
-        parameters.tls == Tls::preferred ? parameters.use_tls : parameters.tls != Tls::disabled;
-    set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(encrypts));
-    set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(parameters.tls == Tls::verified));
+    set(MYSQL_OPT_SSL_ENFORCE, static_cast<my_bool>(tls_of(parameters) != Tls::disabled));
+    set(MYSQL_OPT_SSL_VERIFY_SERVER_CERT, static_cast<my_bool>(tls_of(parameters) == Tls::verified));
     if (!parameters.trusted_certificates.empty())
       set_text(MYSQL_OPT_SSL_CA, parameters.trusted_certificates.c_str());
   }
@@ -226,6 +240,7 @@ private:
   }
 
   std::string name_;
+  bool zero_dates_are_null_ = false;
   std::vector<ResultColumn> columns_;
   std::vector<MYSQL_BIND> bindings_;
   std::unordered_map<std::string, Handle<MYSQL_STMT, mysql_stmt_close>> statements_;
@@ -248,12 +263,44 @@ void MysqlParameters::declare(OptionTable& table) {
              {"verify-full", Tls::verified}});
   table.add("useSSL", use_tls);
   table.add("requireSSL", require_tls);
+  table.add("verifyServerCertificate", verify_tls);
+  table.add("zeroDateTimeBehavior", zero_dates_are_null,
+            {{"EXCEPTION", false}, {"CONVERT_TO_NULL", true}, {"convertToNull", true}});
   table.add("serverSslCert", trusted_certificates);
   table.add("socketTimeout", socket_timeout);
-  ignore_parameters(table, {"allowMultiQueries", "allowPublicKeyRetrieval", "autoReconnect", "cachePrepStmts",
-                            "characterEncoding", "connectTimeout", "connectionTimeZone", "failOverReadOnly",
-                            "rewriteBatchedStatements", "serverTimezone", "tinyInt1isBit", "useCursorFetch",
-                            "useServerPrepStmts", "useUnicode"});
+  ignore_parameters(table, {"allowMultiQueries",
+                            "allowPublicKeyRetrieval",
+                            "autoReconnect",
+                            "autoReconnectForPools",
+                            "cachePrepStmts",
+                            "cacheResultSetMetadata",
+                            "cacheServerConfiguration",
+                            "characterEncoding",
+                            "characterSetResults",
+                            "connectTimeout",
+                            "connectionTimeZone",
+                            "defaultFetchSize",
+                            "elideSetAutoCommits",
+                            "failOverReadOnly",
+                            "maintainTimeStats",
+                            "maxReconnects",
+                            "nullCatalogMeansCurrent",
+                            "prepStmtCacheSize",
+                            "prepStmtCacheSqlLimit",
+                            "rewriteBatchedStatements",
+                            "serverTimezone",
+                            "tcpKeepAlive",
+                            "tinyInt1isBit",
+                            "useAffectedRows",
+                            "useCompression",
+                            "useCursorFetch",
+                            "useJDBCCompliantTimezoneShift",
+                            "useLegacyDatetimeCode",
+                            "useLocalSessionState",
+                            "useOldAliasMetadataBehavior",
+                            "useServerPrepStmts",
+                            "useTimezone",
+                            "useUnicode"});
 }
 
 std::unique_ptr<Connection> connect_to_mysql(const Server& server) {

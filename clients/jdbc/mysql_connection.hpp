@@ -11,6 +11,9 @@ struct MysqlParameters {
   Tls tls = Tls::preferred;
   bool use_tls = true;
   bool require_tls = false;
+  bool verify_tls = false;
+  /// Whether `0000-00-00` is read as NULL, or is an error.
+  bool zero_dates_are_null = false;
   std::string trusted_certificates;
   std::optional<Duration> socket_timeout;
 

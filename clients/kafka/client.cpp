@@ -9,6 +9,7 @@
 
 #include <syslog.h>
 
+#include "core/ascii.hpp"
 #include "core/errors.hpp"
 
 namespace weir::kafka {
@@ -39,7 +40,8 @@ Configuration configure(const Properties& properties) {
     if (result == RD_KAFKA_CONF_UNKNOWN) {
       throw input_error("unknown Kafka property `{}`", name).hint(did_you_mean(name, property_names()));
     }
-    if (result != RD_KAFKA_CONF_OK) throw input_error("Kafka property `{}`: {}", name, why.data());
+    if (result != RD_KAFKA_CONF_OK)
+      throw input_error("Kafka property `{}`: {}", name, ascii::trim(why.data()));
   }
   return configuration;
 }

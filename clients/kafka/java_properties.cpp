@@ -10,6 +10,7 @@
 #include "clients/tls/key_store.hpp"
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/number_text.hpp"
 
 namespace weir::kafka {
 namespace {
@@ -31,25 +32,39 @@ constexpr std::array renamings = std::to_array<Renaming>({
     {"ssl.truststore.certificates", "ssl.ca.pem"},
 });
 
-/// The beginnings of names that only tune the Java client, or Flink's use of it.
+/// The beginnings of names that only tune the Java client, or Flink's use of it, or the membership of a
+/// group, which no reader joins.
 constexpr std::array java_only = std::to_array<std::string_view>({
+    "auto.include.jmx.reporter",
     "buffer.memory",
     "client.dns.lookup",
     "commit.offsets.on.checkpoint",
     "default.api.timeout.ms",
+    "enable.metrics.push",
     "exclude.internal.topics",
     "flink.",
+    "heartbeat.interval.ms",
     "key.deserializer",
     "key.serializer",
     "max.block.ms",
-    "max.poll.records",
+    "max.poll.",
+    "metadata.max.idle.ms",
+    "metadata.recovery.",
     "metric.reporters",
     "metrics.",
     "partition.assignment.strategy",
+    "partition.discovery.interval.ms",
+    "partitioner.adaptive.",
+    "partitioner.availability.",
     "register.consumer.metrics",
+    "retry.backoff.max.ms",
+    "sasl.login.refresh.",
+    "session.timeout.ms",
     "socket.connection.setup.timeout.max.ms",
     "ssl.enabled.protocols",
+    "ssl.keymanager.algorithm",
     "ssl.protocol",
+    "ssl.trustmanager.algorithm",
     "value.deserializer",
     "value.serializer",
     "zookeeper.connect",
@@ -63,6 +78,16 @@ std::optional<std::string> take(Properties& properties, const std::string& name)
 void respell(Properties& properties, const std::string& name, std::string_view java, const char* native) {
   const auto entry = properties.find(name);
   if (entry != properties.end() && ascii::equal_ignoring_case(entry->second, java)) entry->second = native;
+}
+
+/// To Java the size of a fetch is a soft limit. librdkafka refuses one below the size of a record.
+void make_room_for_a_record(Properties& properties) {
+  const auto fetch = properties.find("fetch.max.bytes");
+  if (fetch == properties.end()) return;
+  const auto given = properties.find("message.max.bytes");
+  const std::string record = given == properties.end() ? "1000000" : given->second;
+  if (const auto size = parse_integer(fetch->second); size && size < parse_integer(record))
+    fetch->second = record;
 }
 
 /// The options of a JAAS entry: `SomeLoginModule required name="value" other = value;`.
@@ -141,6 +166,9 @@ Properties from_java(const Properties& java) {
   respell(properties, "ssl.endpoint.identification.algorithm", "", "none");
   respell(properties, "socket.receive.buffer.bytes", "-1", "0");
   respell(properties, "socket.send.buffer.bytes", "-1", "0");
+  respell(properties, "connections.max.idle.ms", "-1", "0");
+  respell(properties, "batch.size", "0", "1");
+  make_room_for_a_record(properties);
   translate_login(properties);
   translate_trust_store(properties);
   translate_key_store(properties);

@@ -14,12 +14,6 @@ std::vector<int> key_columns(const RecordEncoding& encoding) {
   return key;
 }
 
-FlushLimits limits_of(const SinkOptions& options) {
-  FlushLimits limits;
-  if (options.buffered_rows > 0) limits.rows = options.buffered_rows;
-  return limits;
-}
-
 class UpsertWriter final : public SinkWriter {
 public:
   UpsertWriter(std::unique_ptr<SinkWriter> records, SinkOptions options, RecordEncoding encoding,
@@ -28,7 +22,10 @@ public:
         options_{std::move(options)},
         encoding_{std::move(encoding)},
         context_{std::move(context)},
-        changes_{std::make_unique<Store>(*this), key_columns(encoding_), limits_of(options_), changes} {}
+        changes_{std::make_unique<Store>(*this),
+                 key_columns(encoding_),
+                 {.rows = options_.buffered_rows},
+                 changes} {}
 
   // With `exactly-once`, nothing is written before its checkpoint, and so nothing has to be undone.
   void use_checkpoints(const SinkCheckpoints& checkpoints) override {

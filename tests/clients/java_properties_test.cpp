@@ -25,6 +25,17 @@ TEST_CASE("Java's properties get librdkafka's names", "[kafka]") {
   CHECK_NOTHROW(check_properties(native));
 }
 
+TEST_CASE("values that only Java allows get the nearest that librdkafka does", "[kafka]") {
+  CHECK(from_java({{"batch.size", "0"},
+                   {"connections.max.idle.ms", "-1"},
+                   {"fetch.max.bytes", "1000"},
+                   {"max.poll.interval.ms", "30000"},
+                   {"session.timeout.ms", "600000"}}) ==
+        Properties{{"batch.size", "1"}, {"connections.max.idle.ms", "0"}, {"fetch.max.bytes", "1000000"}});
+  CHECK(from_java({{"fetch.max.bytes", "5000"}, {"max.request.size", "2000"}}).at("fetch.max.bytes") ==
+        "5000");
+}
+
 TEST_CASE("a JAAS entry gives its credentials", "[kafka]") {
   const auto login = [](const std::string& options) {
     return from_java({{"sasl.jaas.config", "a.LoginModule required " + options}});

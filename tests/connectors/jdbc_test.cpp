@@ -89,6 +89,19 @@ TEST_CASE("MySQL's own types widen as in Flink", "[jdbc]") {
              Contains("MySQL has no type for the column `ts`"));
 }
 
+TEST_CASE("a URL decides about MySQL's zero dates", "[jdbc]") {
+  Database database{mariadb};
+  database.create("t", "d DATE, ts DATETIME, s TEXT", "('0000-00-00', '0000-00-00 00:00:00', '0000-00-00')");
+  const auto script = [&](const std::string& parameters) {
+    return table("d DATE, ts TIMESTAMP(3), s STRING",
+                 database.options("t") + ", 'url' = '" + database.url() + parameters + "'") +
+           "SELECT * FROM t;";
+  };
+  CHECK(run_sql(script("?zeroDateTimeBehavior=convertToNull&useLegacyDatetimeCode=false")).table() ==
+        Lines{",,0000-00-00"});
+  CHECK_THAT(sql_error(script("?zeroDateTimeBehavior=exception")), Contains("the server has '0000-00-00'"));
+}
+
 TEST_CASE("PostgreSQL has arrays, instants and schemas", "[jdbc]") {
   Database database{postgres};
   database.execute("CREATE SCHEMA IF NOT EXISTS other");
@@ -112,6 +125,22 @@ TEST_CASE("PostgreSQL has arrays, instants and schemas", "[jdbc]") {
             .table() == Lines{"2"});
   CHECK_THAT(sql_error(ddl + "INSERT INTO t (Words) SELECT ARRAY['a' || CHR(0)];"),
              Contains("zero character"));
+}
+
+TEST_CASE("PostgreSQL converts and checks each value by its own column", "[jdbc]") {
+  Database database{postgres};
+  database.execute("DROP DOMAIN IF EXISTS code CASCADE");
+  database.execute("CREATE DOMAIN code AS VARCHAR(2)");
+  database.create("t", "n INT, s TEXT, j JSONB, c CHAR(3), d code");
+  const std::string ddl =
+      table("n DECIMAL(3, 1), s STRING, j STRING, c STRING, d STRING", database.options("t"));
+  run_sql(ddl + R"(INSERT INTO t VALUES (CAST(NULL AS DECIMAL(3, 1)), 'NULL', '{"a":[1]}', 'abc', 'ab'),
+                                        (1.6, ' {"\,} ', 'null', '', ''), (3.0, CAST(NULL AS STRING), '1', 'a', 'a');)");
+  CHECK(database.rows("SELECT n, s IS NULL, s, j, c, d FROM t") ==
+        Lines{R"(2|f| {"\,} |null|   |)", "3|t|NULL|1|a  |a", R"(NULL|f|NULL|{"a": [1]}|abc|ab)"});
+  CHECK_THAT(sql_error(ddl + "INSERT INTO t (c) VALUES ('abcd');"), Contains("too long"));
+  CHECK_THAT(sql_error(ddl + "INSERT INTO t (d) VALUES ('abc');"), Contains("too long"));
+  CHECK_THAT(sql_error(ddl + "INSERT INTO t (s) SELECT 'a' || CHR(0);"), Contains("zero character in 'a"));
 }
 
 TEST_CASE("names are quoted", "[jdbc]") {
@@ -177,7 +206,8 @@ TEST_CASE("a scan resumes only over the rows that it had read", "[jdbc]") {
 
 TEST_CASE("a writer outlives its connection, and can undo what it wrote", "[jdbc]") {
   Database database{GENERATE(mariadb, postgres)};
-  database.create("t", "k BIGINT PRIMARY KEY, v TEXT",
+  // The server spells the key with a fraction, which no BIGINT has.
+  database.create("t", "k DECIMAL(20, 1) PRIMARY KEY, v TEXT",
                   "(9007199254740992, 'a'), (9007199254740993, 'b'), (2, NULL)");
   const Lines before = database.rows("SELECT * FROM t");
   Lines notices;
@@ -194,7 +224,7 @@ TEST_CASE("a writer outlives its connection, and can undo what it wrote", "[jdbc
   writer->write(changelog({Type::bigint(), Type::string()}, "-D 9007199254740993 b | +U 2 x | +I 3 y"));
   writer->prepare();
   std::signal(SIGPIPE, disposition);
-  CHECK(database.rows("SELECT * FROM t") == Lines{"2|x", "3|y", "9007199254740992|a"});
+  CHECK(database.rows("SELECT * FROM t") == Lines{"2.0|x", "3.0|y", "9007199254740992.0|a"});
   REQUIRE(notices.size() == 1);
   CHECK_THAT(notices.front(), Contains("trying again (1 of 15)"));
   writer->undo(record);
@@ -264,6 +294,8 @@ TEST_CASE("a URL decides about TLS", "[jdbc]") {
   CHECK(run_sql(script(mysql, "?sslMode=REQUIRED")).table() == Lines{"TRUE"});
   CHECK(run_sql(script(mysql, "?useSSL=false&serverTimezone=UTC")).table() == Lines{"FALSE"});
   CHECK_THAT(sql_error(script(mysql, "?sslMode=VERIFY_IDENTITY")), Contains("certificate"));
+  CHECK_THAT(sql_error(script(mysql, "?verifyServerCertificate=true")), Contains("certificate"));
+  CHECK(run_sql(script(mysql, "?useSSL=true&verifyServerCertificate=false")).table() == Lines{"TRUE"});
   CHECK_THAT(sql_error(script(Database{postgres}, "?sslmode=require")), Contains("does not support SSL"));
 }
 

@@ -59,4 +59,11 @@ TEST_CASE("a full buffer is flushed, but not between the halves of an update") {
   CHECK(flushes == Flushes{"+U oslo 2"});
 }
 
+TEST_CASE("a limit of 0 does not flush each batch") {
+  Flushes flushes;
+  KeyedWriter writer{std::make_unique<Recorder>(flushes), {0}, {.rows = 0, .size = {0}}};
+  writer.write(changes("+I oslo 1"));
+  CHECK(flushes.empty());
+}
+
 }  // namespace weir::test
