@@ -207,7 +207,10 @@ class Results(TerminalTest):
             "INSERT INTO saved SELECT * FROM ticks;\n"
         )
         job = re.findall("STOP JOB '(.*)';", shell.wait_for("STOP JOB '.*';" + PROMPT))[0]
-        for statement, rows, text, times in (("SHOW JOBS", "1 row", job, 1), ("DESCRIBE t", "2 rows", "宽", 30)):
+        for statement, rows, text, times in (
+            ("SHOW JOBS", "1 row", job, 1),
+            ("DESCRIBE t", "2 rows", "宽", 30),
+        ):
             shell.type(f"CLEAR; {statement};\n")
             grid = shell.wait_for(rf"\A\+-(.|\n)*^{rows}" + PROMPT).splitlines()[:-2]
             self.assertEqual({(line[0] in "+|", width(line)) for line in grid}, {(True, 80)}, grid)
@@ -246,7 +249,9 @@ class Jobs(TerminalTest):
 
     def test_fresh_makes_each_job_start_over_once(self) -> None:
         def resumes(shell: Terminal, table: str) -> bool:
-            shell.type(f"CLEAR; INSERT INTO {table} SELECT * FROM ticks /*+ OPTIONS('rows-per-second'='1') */;\n")
+            shell.type(
+                f"CLEAR; INSERT INTO {table} SELECT * FROM ticks /*+ OPTIONS('rows-per-second'='1') */;\n"
+            )
             started = shell.wait_for(r"\A(?!weir>)(.|\n)*STOP JOB '.*';(.|\n)*" + PROMPT)
             shell.type(re.findall("STOP JOB '.*';", started)[0] + "\n")
             said = shell.wait_for(r"^ok\n(.*\n)*weir>\Z")
@@ -255,11 +260,15 @@ class Jobs(TerminalTest):
             return "resuming from" in said
 
         first = self.shell("-Dexecution.checkpointing.dir=state")
-        self.assertEqual([resumes(first, table) for table in ("saved", "printed", "printed")], [False, False, True])
+        self.assertEqual(
+            [resumes(first, table) for table in ("saved", "printed", "printed")], [False, False, True]
+        )
         first.type("exit\n")
         first.wait_for(ENDED)
         fresh = self.shell("-Dexecution.checkpointing.dir=state", "--fresh")
-        self.assertEqual([resumes(fresh, table) for table in ("saved", "printed", "saved")], [False, False, True])
+        self.assertEqual(
+            [resumes(fresh, table) for table in ("saved", "printed", "saved")], [False, False, True]
+        )
 
     def test_what_jobs_print_leaves_the_edited_lines_whole(self) -> None:
         shell = self.shell()

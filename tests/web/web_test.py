@@ -15,14 +15,17 @@ import urllib.error
 import urllib.request
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import PIPE
 
 WEIR = sys.argv.pop(1)
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "weir"
+ADDRESS = r"http://\S+/"
 HOSTILE = """<img src=x onerror="document.title='taken'">\\"""
 
 CLICKS = f"""
 CREATE TABLE `{HOSTILE}` (page INT, ts TIMESTAMP(3), WATERMARK FOR ts AS ts)
-WITH ('connector' = 'datagen', 'rows-per-second' = '{{rate}}', 'fields.page.min' = '1', 'fields.page.max' = '9');
+WITH ('connector' = 'datagen', 'rows-per-second' = '{{rate}}',
+      'fields.page.min' = '1', 'fields.page.max' = '9');
 """
 STUCK_WINDOWS = f"""
 SET 'execution.checkpointing.interval' = '200 ms';
@@ -35,10 +38,19 @@ GROUP BY page, TUMBLE(ts, INTERVAL '1' HOUR);
 """
 
 
+def said_by(weir: subprocess.Popen[str], pattern: str) -> str:
+    """The part of its next line on standard error that matches."""
+    assert weir.stderr
+    line = weir.stderr.readline()
+    found = re.search(pattern, line)
+    assert found, line
+    return found[0]
+
+
 def get(url: str, headers: dict[str, str] | None = None) -> str:
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with opener.open(urllib.request.Request(url, headers=headers or {}), timeout=10) as response:
-        return response.read().decode()
+        return str(response.read(), "utf-8")
 
 
 def render(url: str) -> str:
@@ -48,7 +60,13 @@ def render(url: str) -> str:
         flags += ["--disable-background-networking", "--disable-component-update", "--no-proxy-server"]
         flags += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", f"--user-data-dir={profile}"]
         flags += ["--no-sandbox"] * (os.geteuid() == 0)
-        command = [shutil.which("chromium") or "chromium", *flags, "--virtual-time-budget=900", "--dump-dom", url]
+        command = [
+            shutil.which("chromium") or "chromium",
+            *flags,
+            "--virtual-time-budget=900",
+            "--dump-dom",
+            url,
+        ]
         return subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
 
 
@@ -59,22 +77,28 @@ def promtool() -> Path:
         CACHE.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=CACHE) as folder:
             subprocess.run(["apt-get", "download", "-qq", "prometheus"], cwd=folder, check=True)
-            subprocess.run(["dpkg", "--extract", *Path(folder).glob("*.deb"), "files"], cwd=folder, check=True)
+            subprocess.run(
+                ["dpkg", "--extract", *Path(folder).glob("*.deb"), "files"], cwd=folder, check=True
+            )
             Path(folder, "files").rename(CACHE / "prometheus")
     return program
 
 
 class WebTest(unittest.TestCase):
-    def start(self, script: str) -> str:
-        """Runs the script with nobody reading its output, and gives the page's address."""
+    def launch(self, *arguments: str, script: str = "") -> subprocess.Popen[str]:
+        """With nobody reading its output."""
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (folder / "uploads").mkdir()
         (folder / "job.sql").write_text(script)
-        command = [WEIR, "run", "--web", "127.0.0.1:0", "--output", "csv", "job.sql"]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        weir = self.enterContext(subprocess.Popen(command, cwd=folder, text=True, **pipes))
+        command = [WEIR, *arguments, "--web", "127.0.0.1:0"]
+        weir = subprocess.Popen(command, cwd=folder, text=True, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+        self.enterContext(weir)
         self.addCleanup(weir.kill)
-        return re.search(r"http://\S+/", weir.stderr.readline())[0]
+        return weir
+
+    def start(self, script: str) -> str:
+        """Runs the script, and gives the page's address."""
+        return said_by(self.launch("run", "--output", "csv", "job.sql", script=script), ADDRESS)
 
     def wait_for(self, read: Callable[[], str], pattern: str) -> str:
         deadline = time.monotonic() + 60
@@ -109,13 +133,11 @@ class WebTest(unittest.TestCase):
         self.assertEqual(page.count("<path"), sum(len(node["inputs"]) for node in job["nodes"]))
 
     def test_a_stopped_job_shows_no_rates(self) -> None:
-        pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-        shell = self.enterContext(subprocess.Popen([WEIR, "--web", "127.0.0.1:0"], text=True, bufsize=1, **pipes))
-        self.addCleanup(shell.kill)
-        url = re.search(r"http://\S+/", shell.stderr.readline())[0]
+        shell = self.launch("shell")
+        url = said_by(shell, ADDRESS)
         copy = f"CREATE TABLE copy WITH ('connector' = 'blackhole') AS SELECT page FROM `{HOSTILE}`;"
-        print(CLICKS.format(rate=100), copy, file=shell.stdin)
-        print(re.search("STOP JOB .*", shell.stderr.readline())[0], file=shell.stdin)
+        print(CLICKS.format(rate=100), copy, file=shell.stdin, flush=True)
+        print(said_by(shell, "STOP JOB .*"), file=shell.stdin, flush=True)
         self.wait_for(lambda: get(url + "jobs.json"), '"status":"(?!RUNNING)')
         page = render(url)
         self.assertIn(">ended<", page)
@@ -136,7 +158,9 @@ class WebTest(unittest.TestCase):
 
     def test_a_port_in_use_is_an_error(self) -> None:
         address = self.start(STUCK_WINDOWS).removeprefix("http://").removesuffix("/")
-        second = subprocess.run([WEIR, "run", "--web", address, "-"], input="", capture_output=True, text=True)
+        second = subprocess.run(
+            [WEIR, "run", "--web", address, "-"], input="", capture_output=True, text=True
+        )
         self.assertIn(f"{address}: Address already in use", second.stderr)
         self.assertNotEqual(second.returncode, 0)
 
