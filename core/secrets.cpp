@@ -14,6 +14,7 @@ namespace {
 
 constexpr size_t absent = std::string_view::npos;
 constexpr std::string_view reference_start = "${env:";
+constexpr std::string_view ends_of_option = ",);\r\n";
 constexpr std::string_view key_quotes = "'\"";
 
 struct Stretch {
@@ -109,17 +110,32 @@ std::string_view without_last_blanks(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
 
-/// In `SET key = value`, either side may lack its quotes.
-void mask_bare_settings(std::string_view sql, std::string& masked) {
+std::string_view without_last_quote(std::string_view text) {
+  return text.substr(0, text.size() - (text.ends_with('\'') || text.ends_with('`') ? 1 : 0));
+}
+
+bool ends_with_word(std::string_view text, std::string_view word) {
+  return ascii::equal_ignoring_case(key_before(text, text.size()), word);
+}
+
+/// Whether `head` ends with the start of a list of options, or with a string and a comma.
+bool precedes_option(std::string_view head) {
+  if (!head.ends_with('(') && !head.ends_with(',')) return false;
+  const std::string_view before = without_last_blanks(head.substr(0, head.size() - 1));
+  if (head.ends_with(',')) return before.ends_with('\'') || before.ends_with('"');
+  return ends_with_word(before, "WITH") || ends_with_word(before, "OPTIONS") || ends_with_word(before, "SET");
+}
+
+/// In `SET key = value`, either side may lack its quotes. In a list of options, that is a slip.
+void mask_bare_keys(std::string_view sql, std::string& masked) {
   for (size_t equals = sql.find('='); equals != absent; equals = sql.find('=', equals + 1)) {
-    std::string_view head = without_last_blanks(sql.substr(0, equals));
-    if (head.ends_with('\'')) head.remove_suffix(1);
+    std::string_view head = without_last_quote(without_last_blanks(sql.substr(0, equals)));
     const std::string_view key = key_before(head, head.size());
     head.remove_suffix(key.size());
-    if (head.ends_with('\'')) head.remove_suffix(1);
-    head = without_last_blanks(head);
-    if (!ascii::equal_ignoring_case(key_before(head, head.size()), "SET")) continue;
-    const Stretch value = value_after(sql, equals, ";\r\n");
+    head = without_last_blanks(without_last_quote(head));
+    const bool is_setting = ends_with_word(head, "SET");
+    if (!is_setting && !precedes_option(head)) continue;
+    const Stretch value = value_after(sql, equals, is_setting ? ";\r\n" : ends_of_option);
     mask(masked, key, value);
     equals = std::max(equals, value.end - 1);
   }
@@ -167,9 +183,9 @@ std::string mask_secrets(std::string_view sql) {
     const std::string_view key = key_before(sql, quote);
     // JSON in a string has keys in double quotes too.
     const bool is_json = sql[quote] == '"' && !ascii::trim(sql.substr(quote + 1, 8)).starts_with('=');
-    if (!key.empty() && !is_json) mask(masked, key, value_after(sql, quote + 1, ",);\r\n"));
+    if (!key.empty() && !is_json) mask(masked, key, value_after(sql, quote + 1, ends_of_option));
   }
-  mask_bare_settings(sql, masked);
+  mask_bare_keys(sql, masked);
   return masked;
 }
 

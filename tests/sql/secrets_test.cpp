@@ -19,8 +19,8 @@ TEST_CASE("options may refer to the environment", "[secrets]") {
 TEST_CASE("a slip does not show a password", "[secrets]") {
   const std::string option = GENERATE(
       R"("password" = "hunter2")", R"('password' = "hunter2")", "'password' = hunter2",
-      "'password': 'hunter2'", "'password' = U&'hunter2'", "'passwd' = 'hunter2' x",
-      "'url' = 'jdbc:oracle:thin:me/hunter2@//db:1521/shop'",
+      "password = 'hunter2'", "`password` = 'hunter2'", "'password': 'hunter2'", "'password' = U&'hunter2'",
+      "'passwd' = 'hunter2' x", "'url' = 'jdbc:oracle:thin:me/hunter2@//db:1521/shop'",
       "'url' = 'jdbc:mysql:/db/shop?password=hunter2'", "'url' = 'jdbc:mysql://db/shop&password=hunter2'",
       "'url' = 'jdbc:mysql://me:hunter2?@db/shop'");
   const std::string script = "CREATE TABLE t (n INT) WITH ('connector' = 'jdbc', 'table-name' = 't', " +
