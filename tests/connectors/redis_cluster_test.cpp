@@ -19,6 +19,16 @@ RedisHashes starting_with(const std::string& prefix) {
   return hashes;
 }
 
+/// A node that has just restarted names the TLS port of each other node, until it hears from that one.
+bool every_master_answers() {
+  try {
+    RedisCluster::hashes();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 /// One writer, which keeps its connections from flush to flush. A row takes it two commands, in a
 /// transaction.
 class Writer {
@@ -127,6 +137,7 @@ TEST_CASE("a writer outlives a failover, even of the one node that it was told o
   CHECK(eventually([&] {
     return text_from(master, {"INFO", "replication"}).find("link_status:up") != std::string::npos;
   }));
+  CHECK(eventually(every_master_answers));
   CHECK(starting_with("{over}") == RedisHashes{{"{over}a", {{"v", "1"}}}, {"{over}c", {{"v", "1"}}}});
 }
 
