@@ -7,10 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include "core/errors.hpp"
 #include "sql/catalog/catalog_folder.hpp"
 #include "sql/session/fresh_start.hpp"
 #include "sql/session/job_list.hpp"
 #include "sql/session/state.hpp"
+#include "sql/session/state_mutex.hpp"
 
 namespace weir::session {
 
@@ -22,11 +24,16 @@ public:
   explicit Workspace(RuntimeOptions options);
   static Workspace& of(Session& session) { return *session.workspace_; }
 
-  /// Calls `use` with the state, which no other thread sees meanwhile.
+  /// Calls `use` with the state, which no other thread sees meanwhile. It may run users' code, so whatever it
+  /// throws becomes an `Error`.
   template <class Use>
   auto with_state(Use use) {
     const std::scoped_lock lock{state_mutex_};
-    return use(state_);
+    try {
+      return use(state_);
+    } catch (...) {
+      throw current_error();
+    }
   }
   /// Returns notices.
   std::vector<std::string> keep_catalog_in(std::string_view folder);
@@ -51,7 +58,7 @@ public:
 private:
   class NoticeRelay;
 
-  std::mutex state_mutex_;
+  StateMutex state_mutex_;
   State state_;
   std::optional<catalog::CatalogFolder> catalog_folder_;
   FreshStart fresh_start_;

@@ -130,6 +130,17 @@ TEST_CASE("a wrong call, and a function that throws, are errors that name it") {
   CHECK_THAT(sql_error("SELECT ticket()"), Contains("unknown function"));
 }
 
+TEST_CASE("code that runs while a statement is planned cannot call the session") {
+  Session session;
+  session.add_connector(source_connector("meddles", [&](const Options&) {
+    session.execute("RESET");
+    return event_at;
+  }));
+  CHECK_THROWS_WITH(session.execute("CREATE TABLE t (k INT) WITH ('connector' = 'meddles'); SELECT * FROM t"),
+                    Contains("while it plans"));
+  CHECK_NOTHROW(session.execute("RESET"));
+}
+
 TEST_CASE("a null pointer is no string") {
   Session session;
   session.add_function(scalar_function("nothing", []() -> const char* { return nullptr; }));
