@@ -50,6 +50,28 @@ DecodingFormat decoding(const Schema& columns, const Options& given) {
   return format;
 }
 
+/// For a charset in which a line feed is as in ASCII.
+class TranscodingEncoder final : public Encoder {
+public:
+  TranscodingEncoder(std::shared_ptr<const Encoder> in_utf8, std::string charset)
+      : in_utf8_{std::move(in_utf8)}, charset_{std::move(charset)} {}
+
+  void encode(const Batch& batch, EncodedRows& out) const override {
+    in_utf8_->encode(batch, out);
+    Transcoder from_utf8 = *Transcoder::from_utf8(charset_);
+    const std::string lines = std::exchange(out.lines, {});
+    size_t begin = 0;
+    for (size_t& end : out.ends) {
+      out.lines += from_utf8.convert(std::string_view{lines}.substr(begin, end - begin));
+      begin = std::exchange(end, out.lines.size());
+    }
+  }
+
+private:
+  std::shared_ptr<const Encoder> in_utf8_;
+  std::string charset_;
+};
+
 EncodingFormat encoding(const Schema& columns, const Options& given) {
   const CsvOptions options = checked_options(columns, given);
   if (options.ignore_first_line) {
@@ -57,7 +79,12 @@ EncodingFormat encoding(const Schema& columns, const Options& given) {
                       given.full_key("ignore-first-line"))
         .hint("no header is written: declare a table without the option to write to");
   }
-  return {.encoder = make_csv_encoder(columns.size(), options)};
+  std::shared_ptr<const Encoder> encoder = make_csv_encoder(columns.size(), options);
+  std::optional<Transcoder> to_utf8 = Transcoder::to_utf8(options.charset);
+  if (!to_utf8) return {.encoder = std::move(encoder)};
+  if (!to_utf8->extends_ascii())
+    throw input_error("CSV can be read in {}, but not written", quoted_excerpt(options.charset));
+  return {.encoder = std::make_shared<TranscodingEncoder>(std::move(encoder), options.charset)};
 }
 
 }  // namespace

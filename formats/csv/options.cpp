@@ -60,7 +60,7 @@ void CsvOptions::declare(OptionTable& table) {
                     decimal_comma = text == ",";
                   })
       .doc("`.` or `,`, for reading numbers. Unset: a point, unless a file plainly has commas.");
-  table.add("charset", charset).doc("The encoding to read, such as `windows-1252`. Output is always UTF-8.");
+  table.add("charset", charset).doc("The encoding, such as `windows-1252`.");
 }
 
 CsvDialect CsvOptions::dialect() const {

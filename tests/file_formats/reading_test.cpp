@@ -144,6 +144,24 @@ TEST_CASE("a table is not written so that it would miss its own rows") {
       Contains("cannot write with 'csv.ignore-first-line'"));
 }
 
+TEST_CASE("CSV is written in the charset that it is read in") {
+  const TemporaryFolder folder;
+  const auto table = [&](const std::string& charset) {
+    return file_table("t", "(s STRING)", folder / "rows", "csv", ", 'csv.charset' = '" + charset + "'");
+  };
+  CHECK(run_sql(table("windows-1252") + "INSERT INTO t VALUES ('Tromsø'), ('€'); SELECT * FROM t").table() ==
+        Lines{"Tromsø", "€"});
+  CHECK_THAT(sql_error(table("windows-1252") + "INSERT INTO t VALUES ('北京')"), Contains("cannot convert"));
+  CHECK_THAT(sql_error(table("UTF-16") + "INSERT INTO t VALUES ('a')"), Contains("but not written"));
+}
+
+TEST_CASE("a text file in a compression that weir lacks is refused by name") {
+  const TemporaryFolder folder;
+  write_file(folder / "rows/part.snappy", "a\n");
+  CHECK_THAT(sql_error(file_table("t", "(s STRING)", folder / "rows", "csv") + "SELECT * FROM t"),
+             Contains("is compressed as .snappy"));
+}
+
 TEST_CASE("a comma that may separate thousands is refused, until the decimal separator is named") {
   const TemporaryFolder folder;
   write_file(folder / "in", "n;x\n1;1,200\n");
