@@ -59,8 +59,10 @@ bool TaskMeter::is_busy_on_this_thread() const {
 
 JobMeter::JobMeter(const Topology& topology, bool stores_checkpoints) {
   for (const Node& node : topology.nodes()) {
-    metrics_.nodes.push_back(
-        {node.name, kind_of(node), node.inputs, std::vector<TaskMetrics>(node.parallelism)});
+    const auto* step = std::get_if<OperatorNode>(&node.task);
+    metrics_.nodes.push_back({node.name, kind_of(node), node.inputs,
+                              std::vector<TaskMetrics>(node.parallelism),
+                              step != nullptr && step->waits_for_watermark});
     for (int partition = 0; partition < node.parallelism; ++partition) tasks_.emplace_back();
   }
   if (stores_checkpoints) metrics_.checkpoints.emplace();

@@ -52,13 +52,13 @@ std::string node_json(const NodeMetrics& node, Millis now) {
   const bool is_sink = node.kind == NodeMetrics::Kind::sink;
   return fmt::format(
       R"({{"name":{},"is_sink":{},"inputs":{},"rows":{},"dropped":{},"busy":{},"backpressured":{},)"
-      R"("state_entries":{},"state_bytes":{},"watermark":{},"splits":{},"ended":{}}})",
+      R"("state_entries":{},"state_bytes":{},"watermark":{},"splits":{},"ended":{},"waits_for_time":{}}})",
       json_string(node.name), is_sink, json_array(node.inputs, input_json),
       is_sink ? total.rows_in : total.rows_out, dropped_json(total),
       of_partitions(&TaskMetrics::busy_seconds), of_partitions(&TaskMetrics::backpressured_seconds),
       total.state_entries, total.state_bytes, json_number(finite(total.watermark)),
       json_array(total.slowest_splits, [&](const SplitMetrics& split) { return split_json(split, now); }),
-      total.ended);
+      total.ended, node.waits_for_watermark);
 }
 
 std::string checkpoints_json(const std::optional<CheckpointMetrics>& checkpoints, Millis now) {

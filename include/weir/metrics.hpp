@@ -61,6 +61,8 @@ struct NodeMetrics {
   Kind kind = Kind::step;
   std::vector<Input> inputs;
   std::vector<TaskMetrics> partitions;
+  /// Whether a stuck watermark would hold its output back.
+  bool waits_for_watermark = false;
 };
 
 struct CheckpointMetrics {

@@ -34,9 +34,11 @@ export function splitsOf(nodes) {
                       .sort((one, other) => reached(one) - reached(other) || 0);
   const furthest = Math.max(...splits.map(reached));
   const slowest = splits.find(split => !split.idle);
+  const matters = nodes.some(node => node.waits_for_time);
   return splits.map(split => ({
     ...split,
     behind: furthest - reached(split),
-    stuck: !split.idle && reached(split) === reached(slowest) && split.silent >= patience && reached(split) < furthest,
+    stuck: matters && !split.idle && reached(split) === reached(slowest) &&
+           split.silent >= patience && reached(split) < furthest,
   }));
 }
