@@ -1,5 +1,7 @@
 #include "formats/decompression.hpp"
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -104,16 +106,25 @@ std::string suffix_of(std::string_view name) {
 
 bool is_zstd(std::string_view suffix) { return suffix == ".zst" || suffix == ".zstd"; }
 
+bool is_other_compression(std::string_view suffix) {
+  return std::ranges::count(std::array{".bz2", ".lz4", ".lzo", ".snappy", ".xz", ".zip"}, suffix) > 0;
+}
+
 }  // namespace
 
 bool is_compressed(std::string_view name) {
   const std::string suffix = suffix_of(name);
-  return suffix == ".gz" || suffix == ".gzip" || suffix == ".deflate" || is_zstd(suffix);
+  return suffix == ".gz" || suffix == ".gzip" || suffix == ".deflate" || is_zstd(suffix) ||
+         is_other_compression(suffix);
 }
 
 ByteStream decompressed(std::string_view name, ByteStream file) {
-  if (is_zstd(suffix_of(name)))
-    return std::bind_front(&Decompressor::read, std::make_shared<Zstd>(std::move(file)));
+  const std::string suffix = suffix_of(name);
+  if (is_other_compression(suffix)) {
+    throw input_error("{} is compressed as {}, and weir reads only gzip, deflate and zstd",
+                      quoted_excerpt(name), suffix);
+  }
+  if (is_zstd(suffix)) return std::bind_front(&Decompressor::read, std::make_shared<Zstd>(std::move(file)));
   return std::bind_front(&Decompressor::read, std::make_shared<Gzip>(std::move(file)));
 }
 
