@@ -2,13 +2,31 @@
 
 #include <algorithm>
 
+#include "core/calendar_range.hpp"
 #include "core/errors.hpp"
+#include "core/utf8.hpp"
 #include "weir/detail/callables.hpp"
 
 namespace weir::detail {
 
 void throw_out_of_range(Int128 value, std::string_view type) {
   throw input_error("{} is out of range for {}", value, type);
+}
+
+void check_utf8(std::string_view text) {
+  if (utf8::is_ascii(text)) return;
+  for (std::string_view rest = text; !rest.empty();) {
+    const utf8::Character character = utf8::first_character(rest);
+    if (!character.valid) {
+      throw input_error("{} is not UTF-8 text", quoted_excerpt(text))
+          .hint("bytes go in a std::vector<std::byte>");
+    }
+    rest.remove_prefix(character.bytes.size());
+  }
+}
+
+void check_days_since_1970(int64_t days) {
+  if (days < -max_days || days > max_days) throw_out_of_range(days, "the days from 1970 to a date");
 }
 
 RowIndex extend_list(ColumnBuilder& lists, RowIndex row) {

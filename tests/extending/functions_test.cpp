@@ -145,6 +145,10 @@ TEST_CASE("a null pointer is no string") {
   Session session;
   session.add_function(scalar_function("nothing", []() -> const char* { return nullptr; }));
   CHECK_THROWS_WITH(session.execute("SELECT nothing()"), Contains("is null"));
+  session.add_function(scalar_function("latin", [] { return std::string{"Troms\xf8"}; }));
+  CHECK_THROWS_WITH(session.execute("SELECT latin()"), Contains("is not UTF-8"));
+  session.add_function(scalar_function("never", [] { return std::chrono::sys_days::max(); }));
+  CHECK_THROWS_WITH(session.execute("SELECT never()"), Contains("out of range"));
 }
 
 TEST_CASE("CREATE FUNCTION names a function that C++ has provided") {

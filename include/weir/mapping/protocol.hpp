@@ -26,6 +26,9 @@ Type sql_type() {
 namespace detail {
 
 [[noreturn]] void throw_out_of_range(Int128 value, std::string_view type);
+/// These throw unless SQL can hold the value.
+void check_utf8(std::string_view text);
+void check_days_since_1970(int64_t days);
 
 /// For a type that is one `Stored` in its column, and whose mapping has `store` and `load`.
 template <class T, class Stored>

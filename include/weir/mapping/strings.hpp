@@ -18,6 +18,7 @@ template <class T>
 struct TextMapping {
   static Type type() { return Type::string().not_null(); }
   static void write(ColumnBuilder& column, RowIndex row, std::string_view text) {
+    check_utf8(text);
     column.set_text(row, text);
   }
 
@@ -43,7 +44,7 @@ template <>
 struct Mapping<const char*> : detail::TextMapping<std::string_view> {
   static void write(ColumnBuilder& column, RowIndex row, const char* text) {
     if (text == nullptr) throw Error{"a `const char*` is null"}.hint("only a std::optional can be NULL");
-    column.set_text(row, text);
+    TextMapping::write(column, row, text);
   }
 };
 

@@ -24,6 +24,8 @@ struct Mapping<std::chrono::time_point<Clock, Unit>>
     return (is_local ? Type::timestamp(precision) : Type::timestamp_ltz(precision)).not_null();
   }
   static Timestamp store(std::chrono::time_point<Clock, Unit> time) {
+    detail::check_days_since_1970(
+        std::chrono::duration_cast<std::chrono::days>(time.time_since_epoch()).count());
     const auto millis = std::chrono::floor<std::chrono::milliseconds>(time.time_since_epoch());
     return {millis.count(), std::chrono::nanoseconds{time.time_since_epoch() - millis}.count()};
   }
@@ -45,7 +47,10 @@ struct Mapping<std::chrono::time_point<Clock, std::chrono::days>>
   using Day = std::chrono::time_point<Clock, std::chrono::days>;
 
   static Type type() { return Type::date().not_null(); }
-  static int64_t store(Day day) { return day.time_since_epoch().count(); }
+  static int64_t store(Day day) {
+    detail::check_days_since_1970(day.time_since_epoch().count());
+    return day.time_since_epoch().count();
+  }
   static Day load(int64_t days) { return Day{std::chrono::days{days}}; }
 };
 
