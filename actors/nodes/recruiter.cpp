@@ -20,15 +20,6 @@ void place_tasks(actors::JobPlan& job, size_t workers, uint32_t first) {
   }
 }
 
-template <class Answer>
-Answer answer_of(const Member& member) {
-  try {
-    return receive<Answer>(*member.connection);
-  } catch (...) {
-    throw at_node(member.address, current_error());
-  }
-}
-
 class Recruiter {
 public:
   Recruiter(actors::Network& network, actors::JobPlan& job)
@@ -39,8 +30,7 @@ public:
     do {
       attempt_ = random_tag();
       dial();
-      assign();
-    } while (!connect());
+    } while (!assign() || !connect());
     return std::move(recruits_);
   }
 
@@ -65,10 +55,10 @@ private:
       }
     }
     if (recruits_.members.empty()) throw std::move(failures.front());
-    for (const Error& failure : failures) tell(fmt::format("{}; going on without it", failure.what()));
+    for (const Error& failure : failures) tell_absence(failure.what());
   }
 
-  void assign() {
+  bool assign() {
     place_tasks(job_, recruits_.members.size(), static_cast<uint32_t>(hash_bytes(attempt_)));
     const JobOptions& options = job_.options;
     Assign order{.attempt = attempt_,
@@ -86,16 +76,18 @@ private:
       ++order.site;
       member.connection->send(encode(order));
     }
-    for (const Member& member : recruits_.members) answer_of<Accepted>(member);
+    return answers<Accepted>().has_value();
   }
 
   /// If some workers cannot reach each other, this leaves out the one that is most cut off, and is false.
   bool connect() {
     std::vector<Member>& members = recruits_.members;
     for (const Member& member : members) member.connection->send(encode(Connect{}));
+    const std::optional<std::vector<Connected>> outcomes = answers<Connected>();
+    if (!outcomes) return false;
     std::vector<int> broken_links(members.size());
     for (size_t index = 0; index < members.size(); ++index) {
-      for (const Unreachable& other : answer_of<Connected>(members[index]).unreachable) {
+      for (const Unreachable& other : (*outcomes)[index].unreachable) {
         if (!can_do_without(other.reason)) throw at_node(members[index].address, other.reason);
         ++broken_links[index];
         ++broken_links.at(other.site - 1);
@@ -104,17 +96,36 @@ private:
     const auto worst = std::ranges::max_element(broken_links);
     if (*worst == 0) return true;
     const auto outcast = members.begin() + (worst - broken_links.begin());
-    tell(fmt::format("node {} is cut off from other nodes; going on without it", outcast->address));
+    tell_absence(fmt::format("node {} is cut off from other nodes", outcast->address));
     members.erase(outcast);
     return false;
+  }
+
+  /// One from each worker. If one is lost first, this leaves it out, and gives none.
+  template <class Answer>
+  std::optional<std::vector<Answer>> answers() {
+    std::vector<Member>& members = recruits_.members;
+    std::vector<Answer> all;
+    all.reserve(members.size());
+    for (auto member = members.begin(); member != members.end(); ++member) {
+      try {
+        all.push_back(receive<Answer>(*member->connection));
+      } catch (const Error& error) {
+        if (members.size() == 1 || !can_do_without(error)) throw at_node(member->address, error);
+        tell_absence(at_node(member->address, error).what());
+        members.erase(member);
+        return std::nullopt;
+      }
+    }
+    return all;
   }
 
   bool can_do_without(const Error& failure) const {
     return job_.options.checkpoints && failure.cause() == Error::Cause::environment;
   }
 
-  void tell(const std::string& notice) const {
-    if (job_.options.on_notice) job_.options.on_notice(notice);
+  void tell_absence(std::string_view reason) const {
+    if (job_.options.on_notice) job_.options.on_notice(fmt::format("{}; going on without it", reason));
   }
 
   actors::JobPlan& job_;
