@@ -162,6 +162,8 @@ void ScriptRunner::run_job(Launch launch, const Span& statement) {
     throw Error{"a job cannot be waited for from the callback that hears its notices"}.at(statement).hint(
         "`Session::start` does not wait");
   }
+  // The script's checkpoint folder belongs to the node that runs its INSERTs.
+  if (has_handed_over_ || launch.configuration.detaches()) launch.progress = nullptr;
   launch.on_failure = [this](const Error& error) { fail(error); };
   const auto job = at_statement(statement, [&] { return start_job(std::move(launch), workspace_); });
   if (!job) {

@@ -167,6 +167,13 @@ class JobsTest(ClusterTest):
             lambda: [part.read_text() for part in self.folder.glob("b/part-*")] == ["21\n"], self.nodes[0].log
         )
 
+    def test_the_queries_of_a_detached_script_leave_its_checkpoints_alone(self) -> None:
+        job = Numbering(self.folder)
+        script = job.script.replace("INSERT", "SELECT 'before'; INSERT") + "SELECT 'after';"
+        self.assertIn("after", self.finish(self.nodes, script, "--detach").output())
+        job.give()
+        job.await_output(self.nodes[0].log)
+
     def test_a_node_that_is_stopped_takes_a_last_checkpoint_of_its_detached_jobs(self) -> None:
         job = Numbering(self.folder)
         self.finish(self.nodes, job.script, "--detach")
@@ -192,6 +199,17 @@ class StrangersTest(ClusterTest):
             answer_to(server.accept()[0], frame(b"W", b"1000 weir 99.0.0"))
         self.assertEqual(client.wait(), 1)
         self.assertIn(f"node {node.address}: it runs weir 99.0.0, and this is weir ", client.log())
+
+    def test_a_job_with_checkpoints_goes_on_without_a_node_that_is_lost_as_it_starts(self) -> None:
+        job, greeting, lost = Numbering(self.folder), self.greeting(), self.node()
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            lost.address = f"127.0.0.1:{server.getsockname()[1]}"
+            client = self.start([lost, self.node()], job.script)
+            # It greets, and then never answers.
+            answer_to(server.accept()[0], greeting)
+        client.await_log(f"node {lost.address}: it has not answered for 1000 ms; going on without it")
+        job.give()
+        job.await_output(client.log)
 
     def test_stray_bytes_do_not_bring_a_node_down(self) -> None:
         node, greeting, noise = self.node(), self.greeting(), random.Random(1)
