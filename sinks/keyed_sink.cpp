@@ -10,8 +10,13 @@ public:
   RetryingStore(const StoreFactory& connect, int max_retries, const TaskContext& context)
       : store_{[connect, context] { return connect(context); }, {max_retries, context.notify}} {}
 
+  void use_lease(std::function<void()> await_lease) override { await_lease_ = std::move(await_lease); }
+
   void apply(const Batch& changes) override {
-    store_.run([&](KeyedStore& store) { store.apply(changes); });
+    store_.run([&](KeyedStore& store) {
+      await_lease_();
+      store.apply(changes);
+    });
   }
   std::string read_prior(const Batch& changes) override {
     return store_.run([&](KeyedStore& store) { return store.read_prior(changes); });
@@ -22,6 +27,7 @@ public:
 
 private:
   Reconnecting<KeyedStore> store_;
+  std::function<void()> await_lease_ = [] {};
 };
 
 }  // namespace

@@ -50,6 +50,8 @@ add_test(NAME embedding COMMAND test_embedding)
 foreach(subject commands faults)
   add_test(NAME node_${subject} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nodes/${subject}_test.py $<TARGET_FILE:weir_cli>)
 endforeach()
+add_test(NAME node_leases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run redis --
+  ${CMAKE_CURRENT_SOURCE_DIR}/nodes/leases_test.py $<TARGET_FILE:weir_cli>)
 set_tests_properties(node_faults PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME node_cases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nodes/cases_test.py $<TARGET_FILE:weir_cli> $<TARGET_FILE:test_sql>)
 

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include "checkpoints/spill.hpp"
+#include "core/leaseholder.hpp"
 
 namespace weir::actors {
 
 void SinkHost::receive(const Start& start) {
   job().await_lease();
   writer_ = std::get<Sink>(node().task).make_writer(context());
+  if (auto* holder = dynamic_cast<Leaseholder*>(writer_.get())) holder->use_lease(job().await_lease);
   running_ = true;
   const std::optional<CheckpointOptions>& options = job().options.checkpoints;
   if (!options) return;
@@ -19,6 +21,8 @@ void SinkHost::receive(const Start& start) {
 
 SinkCheckpoints SinkHost::lend(const CheckpointOptions& options, const std::string& tag) {
   const auto log_undo = [this](std::string_view record) {
+    // Reading the record may have taken so long that the log is now a successor's.
+    job().await_lease();
     undo_log_->append(record);
     job().await_lease();
   };

@@ -27,6 +27,15 @@ CheckpointOptions visit_checkpoints(const Assign& order, const Options& settings
   return {std::move(folder), job};
 }
 
+// A lease that is lost never comes back, so this is no error of the environment, which a sink would wait out.
+void await_lease(const network::ConnectionPtr& coordinator) {
+  try {
+    coordinator->await_lease();
+  } catch (const Error& reason) {
+    throw input_error("lost the coordinator: {}", reason.what());
+  }
+}
+
 actors::JobPlan plan_share(const Assign& order, Topology topology, const network::ConnectionPtr& coordinator,
                            int threads) {
   require_same(order.outline, outline_of(topology));
@@ -49,7 +58,7 @@ actors::JobPlan plan_share(const Assign& order, Topology topology, const network
           .threads = threads,
           .here = order.site,
           .workers = order.addresses.size(),
-          .await_lease = [coordinator] { coordinator->await_lease(); }};
+          .await_lease = std::bind_front(await_lease, coordinator)};
 }
 
 /// The sites after this one that its tasks have channels with.
