@@ -16,7 +16,7 @@ from engines import DEFAULT_WEIR, Weir, script_file
 from workload import INTO_BLACKHOLE, Workload, generate, read_queries
 
 TARGET = 0.02
-# Runs differ by more than the cost, so it is read off a profile: the samples with one of these on their stack.
+# Runs differ by more than the cost, so it is read off a profile: the stacks that hold one of these.
 METERING = re.compile(r"Meter::|Stopwatch|take_survey|weir::web|httplib")
 
 
