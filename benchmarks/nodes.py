@@ -5,7 +5,6 @@ import argparse
 import os
 import socket
 import socketserver
-import statistics
 import struct
 import subprocess
 import sys
@@ -97,11 +96,11 @@ class Bench:
         """That of the nodes, as a share of one process's."""
         alone = self.script(name, {})
         spread = self.script(name, self.settings | on_ports([node.port for node in self.nodes]))
+        # Not in turns: the nodes would take the pages that the process has freed, and leave it cold ones.
+        one = self.weir.median_seconds(alone, runs)
         before = self.network_nanos()
-        pairs = [(self.weir.run(alone).seconds, self.weir.run(spread).seconds) for _ in range(runs)]
+        two = self.weir.median_seconds(spread, runs)
         network = (self.network_nanos() - before) / runs
-        one = statistics.median(seconds for seconds, _ in pairs)
-        two = statistics.median(seconds for _, seconds in pairs)
         print(f"{name:5} one process {one:.3f} s, two nodes {two:.3f} s: {one / two:.0%}", end="")
         print(f" (target {TARGET:.0%}); network threads {network:.0f} ns per event", flush=True)
         return one / two
