@@ -37,7 +37,10 @@ void SessionOptions::declare_for_running(Usage& usage) {
   usage.parameters.push_back({.names = "--nodes",
                               .value_name = "HOST:PORT,...",
                               .help = "Run jobs on these processes of `weir node`",
-                              .take = setting("weir.nodes")});
+                              .take = [set = setting("weir.nodes")](const std::string& nodes) {
+                                if (nodes.empty()) throw Error{"expected HOST:PORT"};
+                                set(nodes);
+                              }});
   usage.parameters.push_back({.names = "--tls",
                               .value_name = "DIR",
                               .help = "The certificates that the nodes are reached with",

@@ -4,7 +4,7 @@
 
 namespace weir {
 
-LookupOptions::LookupOptions() : max_retries_{RetryPolicy::outlasting_a_restart} {}
+int LookupOptions::default_retries() { return RetryPolicy::outlasting_a_restart; }
 
 void LookupOptions::declare(OptionTable& table) {
   table.add("lookup.cache", partial_, {{"NONE", false}, {"PARTIAL", true}})

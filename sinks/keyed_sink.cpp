@@ -10,7 +10,7 @@ public:
   RetryingStore(const StoreFactory& connect, int max_retries, const TaskContext& context)
       : store_{[connect, context] { return connect(context); }, {max_retries, context.notify}} {}
 
-  void use_lease(std::function<void()> await_lease) override { await_lease_ = std::move(await_lease); }
+  void use_lease(const std::function<void()>& await_lease) override { await_lease_ = await_lease; }
 
   void apply(const Batch& changes) override {
     store_.run([&](KeyedStore& store) {

@@ -6,7 +6,6 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "core/leaseholder.hpp"
 #include "state/row_codec.hpp"
 #include "weir/options.hpp"
 #include "weir/sink.hpp"
@@ -14,9 +13,12 @@
 namespace weir {
 
 /// A store that holds one row per key.
-class KeyedStore : public Leaseholder {
+class KeyedStore {
 public:
-  void use_lease(std::function<void()> /*await_lease*/) override {}
+  virtual ~KeyedStore() = default;
+
+  /// See `SinkWriter::use_lease`.
+  virtual void use_lease(const std::function<void()>& /*await_lease*/) {}
 
   /// Deletes the key of each retraction and overwrites that of each other row. Unless the store does the
   /// netting, no key comes twice, so the order is free. Returns once the store has it all.
@@ -42,13 +44,13 @@ struct FlushLimits {
 ///
 /// A replay may take another path, and never mention a key that was written after the checkpoint. So if
 /// `changes` can delete, each key's prior row is logged before its first write after a barrier.
-class KeyedWriter final : public SinkWriter, public Leaseholder {
+class KeyedWriter final : public SinkWriter {
 public:
   KeyedWriter(std::unique_ptr<KeyedStore> store, std::vector<int> key, FlushLimits limits,
               ChangeSet changes = ChangeSet::upserts(), Netting netting = Netting::by_writer);
 
   void use_checkpoints(const SinkCheckpoints& checkpoints) override;
-  void use_lease(std::function<void()> await_lease) override { store_->use_lease(std::move(await_lease)); }
+  void use_lease(const std::function<void()>& await_lease) override { store_->use_lease(await_lease); }
   void write(const Batch& batch) override;
   void on_pause() override { flush(); }
   std::string prepare() override;

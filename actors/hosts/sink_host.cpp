@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include "checkpoints/spill.hpp"
-#include "core/leaseholder.hpp"
 
 namespace weir::actors {
 
 void SinkHost::receive(const Start& start) {
   job().await_lease();
   writer_ = std::get<Sink>(node().task).make_writer(context());
-  if (auto* holder = dynamic_cast<Leaseholder*>(writer_.get())) holder->use_lease(job().await_lease);
+  writer_->use_lease(job().await_lease);
   running_ = true;
   const std::optional<CheckpointOptions>& options = job().options.checkpoints;
   if (!options) return;

@@ -69,14 +69,14 @@ struct AggregateLoops {
                                                  static_cast<const Accumulator*>(accumulator)->result());
   }
 
-  static UserFunction function(std::string name) {
+  static UserFunction function(const std::string& name) {
     AggregateMethods methods{&state_type<Accumulator>, retracts, run, report};
     if constexpr (requires(Accumulator into, const Accumulator later) { into.merge(later); }) {
       methods.merge = [](void* into, const void* later) {
         static_cast<Accumulator*>(into)->merge(*static_cast<const Accumulator*>(later));
       };
     }
-    return {.name = std::move(name),
+    return {.name = name,
             .kind = UserFunction::Kind::aggregate,
             .parameters = types_of(shape_of<Input>().columns),
             .result = sql_type<AggregateResult<Accumulator>>(),

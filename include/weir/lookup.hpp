@@ -46,8 +46,6 @@ struct LookupCachePolicy {
 /// Flink's `lookup.` options.
 class LookupOptions {
 public:
-  LookupOptions();
-
   void declare(OptionTable& table);
 
   /// Unset if nothing is cached. Throws if the options contradict each other.
@@ -55,11 +53,13 @@ public:
   int max_retries() const { return max_retries_; }
 
 private:
+  static int default_retries();
+
   bool partial_ = false;
   LookupCachePolicy policy_;
   int64_t legacy_max_rows_ = -1;
   Duration legacy_time_to_live_{10'000};
-  int max_retries_;
+  int max_retries_ = default_retries();
 };
 
 struct TableLookup {

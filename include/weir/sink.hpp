@@ -32,7 +32,11 @@ struct SinkCheckpoints {
 /// `commit` what all partitions had prepared, to `undo` what they logged since, and to `discard_uncommitted`.
 class SinkWriter : public Task {
 public:
-  /// The first call, if the job stores checkpoints.
+  /// For a writer that waits and tries again within one call: by a later try, the job may have resumed on
+  /// other nodes. `await_lease` returns once this process may write, and what it throws is not worth another
+  /// try.
+  virtual void use_lease(const std::function<void()>& /*await_lease*/) {}
+  /// Comes before any rows, if the job stores checkpoints.
   virtual void use_checkpoints(const SinkCheckpoints& /*checkpoints*/) {}
 
   /// The batch is not empty, and ends with no half of an update.
