@@ -32,7 +32,7 @@ void put_command_first(const Commands& commands, std::vector<std::string>& words
   const std::set<std::string> valued = options_with_values(commands);
   auto word = words.begin();
   while (word != words.end() && word->starts_with('-')) {
-    if (valued.contains(*word++) && word != words.end()) ++word;
+    std::ranges::advance(word, valued.contains(*word) ? 2 : 1, words.end());
   }
   const auto is_named = [&](const auto& command) { return command->usage().name == *word; };
   if (word != words.end() && std::ranges::any_of(commands, is_named)) {

@@ -153,7 +153,7 @@ Relation QueryMaker::unnest(int depth) {
 }
 
 Relation QueryMaker::deduplication(int depth) {
-  const Relation input = timed(depth);
+  Relation input = timed(depth);
   if (!input.has_unique_times) return input;
   const Terms key = some_columns(input.columns);
   return ranked(input, input.sql, key, input.time + choices_.word({" ASC", " DESC"}), "= 1");
@@ -304,7 +304,7 @@ std::string QueryMaker::equality(const Relation& left, const Relation& right) {
 
 /// Rows that tie in it are equal.
 std::string QueryMaker::total_order(Terms columns) {
-  std::rotate(columns.begin(), columns.begin() + choices_.below(columns.size()), columns.end());
+  std::ranges::rotate(columns, columns.begin() + choices_.below(columns.size()));
   return joined(columns, ", ",
                 [&](const Term& column) { return column.sql + choices_.word({"", " DESC", " NULLS LAST"}); });
 }

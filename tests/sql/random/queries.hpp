@@ -49,7 +49,7 @@ private:
   Relation renamed(const Relation& input) {
     return view(input.columns, "FROM " + input.sql, input.time, input.has_unique_times);
   }
-  std::string window_of(const Relation& input, const std::string& shape);
+  static std::string window_of(const Relation& input, const std::string& shape);
   std::string window_shape();
   Terms some_terms(const Terms& columns, int least);
   Terms some_columns(const Terms& columns);

@@ -104,7 +104,7 @@ private:
     SqlResult result = run_in_rows(script_, settings, folder_.path(),
                                    [&](RowIndex rows) { return rows * *way.stop_at_eighths / 8; });
     settings["parallelism.default"] = way.resumed_parallelism;
-    const SqlResult rest = run_in_rows(script_, settings, folder_.path());
+    SqlResult rest = run_in_rows(script_, settings, folder_.path());
     if (!rest.was_told("resuming")) return rest;
     result.changes.insert(result.changes.end(), rest.changes.begin(), rest.changes.end());
     return result;
