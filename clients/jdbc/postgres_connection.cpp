@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include <poll.h>
-#include <postgresql/libpq-fe.h>
 
 #include "clients/handle.hpp"
+#include "clients/jdbc/libpq.hpp"
 #include "core/ascii.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
