@@ -6,8 +6,8 @@
 namespace weir::actors {
 namespace {
 
-double steady_seconds() {
-  return std::chrono::duration<double>{std::chrono::steady_clock::now().time_since_epoch()}.count();
+int64_t steady_half_nanos() {
+  return 2 * std::chrono::nanoseconds{std::chrono::steady_clock::now().time_since_epoch()}.count();
 }
 
 NodeMetrics::Kind kind_of(const Node& node) {
@@ -18,30 +18,30 @@ NodeMetrics::Kind kind_of(const Node& node) {
 }  // namespace
 
 void Stopwatch::set_running(bool running) {
-  if (running == started_at_.has_value()) return;
-  earlier_ = seconds();
-  started_at_ = running ? std::optional{steady_seconds()} : std::nullopt;
+  const int64_t reading = reading_.load(std::memory_order_relaxed);
+  if (running == (reading % 2 != 0)) return;
+  const int64_t start = steady_half_nanos() + 1;
+  reading_.store(running ? reading - start : reading + start, std::memory_order_relaxed);
 }
 
-double Stopwatch::seconds() const { return earlier_ + (started_at_ ? steady_seconds() - *started_at_ : 0); }
+double Stopwatch::seconds() const {
+  const int64_t reading = reading_.load(std::memory_order_relaxed);
+  return static_cast<double>(reading % 2 != 0 ? reading + steady_half_nanos() : reading) / 2e9;
+}
 
 void TaskMeter::set_busy(bool busy) {
-  const std::scoped_lock lock{mutex_};
   busy_.set_running(busy);
-  busy_thread_ = busy ? std::this_thread::get_id() : std::thread::id{};
+  busy_thread_.store(busy ? std::this_thread::get_id() : std::thread::id{}, std::memory_order_relaxed);
 }
 
-void TaskMeter::set_backpressured(bool backpressured) {
-  const std::scoped_lock lock{mutex_};
-  backpressured_.set_running(backpressured);
-}
+void TaskMeter::set_backpressured(bool backpressured) { backpressured_.set_running(backpressured); }
 
 void TaskMeter::replace(TaskMetrics metrics) {
   const std::scoped_lock lock{mutex_};
   metrics_ = std::move(metrics);
-  busy_ = {};
-  busy_thread_ = {};
-  backpressured_ = {};
+  busy_.reset();
+  busy_thread_ = std::thread::id{};
+  backpressured_.reset();
 }
 
 TaskMetrics TaskMeter::read() const {
@@ -52,10 +52,7 @@ TaskMetrics TaskMeter::read() const {
   return metrics;
 }
 
-bool TaskMeter::is_busy_on_this_thread() const {
-  const std::scoped_lock lock{mutex_};
-  return busy_thread_ == std::this_thread::get_id();
-}
+bool TaskMeter::is_busy_on_this_thread() const { return busy_thread_.load() == std::this_thread::get_id(); }
 
 JobMeter::JobMeter(const Topology& topology, bool stores_checkpoints) {
   for (const Node& node : topology.nodes()) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <mutex>
-#include <optional>
 #include <thread>
 
 #include "weir/metrics.hpp"
@@ -10,15 +10,16 @@
 namespace weir::actors {
 
 /// Adds up stretches of real time, whatever the job's clock says. A stretch under way counts, so that a task
-/// which hangs shows as busy.
+/// which hangs shows as busy. One thread at a time sets it, and any may read it.
 class Stopwatch {
 public:
   void set_running(bool running);
+  void reset() { reading_ = 0; }
   double seconds() const;
 
 private:
-  double earlier_ = 0;
-  std::optional<double> started_at_;
+  /// In half nanoseconds: the total, less the time of the start while it runs. It is odd only then.
+  std::atomic<int64_t> reading_ = 0;
 };
 
 /// The metrics of one task as they change. Any thread may use it.
@@ -41,7 +42,7 @@ private:
   mutable std::mutex mutex_;
   TaskMetrics metrics_;
   Stopwatch busy_;
-  std::thread::id busy_thread_;
+  std::atomic<std::thread::id> busy_thread_;
   Stopwatch backpressured_;
 };
 
