@@ -102,18 +102,26 @@ void Peer::attach(std::function<void()> wake) {
 void Peer::on_bytes(std::string_view bytes) {
   if (loss()) return;
   try {
-    if (!tls_ && partial_.empty()) {
-      const std::string_view rest = handle_frames(bytes);
-      partial_.assign(rest.begin(), rest.end());
-    } else {
-      if (tls_) tls_->decrypt(bytes, partial_);
-      if (!tls_) partial_.insert(partial_.end(), bytes.begin(), bytes.end());
-      const size_t rest = handle_frames(view_of(partial_)).size();
-      partial_.erase(partial_.begin(), partial_.end() - static_cast<ptrdiff_t>(rest));
+    if (tls_) {
+      tls_->decrypt(bytes, partial_);
+      return handle_partial();
     }
+    while (!partial_.empty() && !bytes.empty()) {
+      const std::string_view awaited = bytes.substr(0, bytes_awaited());
+      partial_.insert(partial_.end(), awaited.begin(), awaited.end());
+      bytes.remove_prefix(awaited.size());
+      handle_partial();
+    }
+    const std::string_view rest = handle_frames(bytes);
+    partial_.insert(partial_.end(), rest.begin(), rest.end());
   } catch (...) {
     lose(current_error());
   }
+}
+
+void Peer::handle_partial() {
+  const size_t rest = handle_frames(view_of(partial_)).size();
+  partial_.erase(partial_.begin(), partial_.end() - static_cast<ptrdiff_t>(rest));
 }
 
 size_t Peer::bytes_awaited() const {

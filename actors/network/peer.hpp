@@ -63,6 +63,7 @@ private:
     std::function<void()> then;
   };
 
+  void handle_partial();
   /// Returns the bytes that are left.
   std::string_view handle_frames(std::string_view bytes);
   void check_start(std::string_view bytes) const;
