@@ -8,6 +8,7 @@ namespace weir::jdbc {
 
 inline constexpr const char* libpq = "libpq.so.5";
 
+// NOLINTBEGIN(readability-identifier-naming): the names are libpq's.
 WEIR_LAZY_FUNCTION(libpq, PQclear);
 WEIR_LAZY_FUNCTION(libpq, PQconnectdbParams);
 WEIR_LAZY_FUNCTION(libpq, PQconnectionUsedPassword);
@@ -32,5 +33,6 @@ WEIR_LAZY_FUNCTION(libpq, PQsetSingleRowMode);
 WEIR_LAZY_FUNCTION(libpq, PQsetnonblocking);
 WEIR_LAZY_FUNCTION(libpq, PQsocket);
 WEIR_LAZY_FUNCTION(libpq, PQstatus);
+// NOLINTEND(readability-identifier-naming)
 
 }  // namespace weir::jdbc
