@@ -152,9 +152,11 @@ Network::~Network() { stop_listening(); }
 network::ConnectionPtr Network::dial(const HostPort& address, const network::PeerOptions& options) {
   const int socket = network::connect_socket(address, reach_of(options), options.timeout);
   const auto peer = std::make_shared<Peer>(network::Side::dialer, options);
-  caf_->system.middleman().spawn_broker([socket, peer](broker* self) {
-    return behavior_of(*self, std::make_shared<Line>(*self, self->add_scribe(socket), peer, nullptr));
-  });
+  // The socket is an argument, because CAF 0.17 dereferences a null pointer to spawn a function without any.
+  const auto serve = [peer](broker* self, int connected) {
+    return behavior_of(*self, std::make_shared<Line>(*self, self->add_scribe(connected), peer, nullptr));
+  };
+  caf_->system.middleman().spawn_broker(serve, socket);
   network::ConnectionPtr connection = owning(peer);
   peer->await_greeting();
   return connection;
@@ -163,11 +165,11 @@ network::ConnectionPtr Network::dial(const HostPort& address, const network::Pee
 uint16_t Network::listen(const HostPort& address, network::PeerOptions options, Doorkeeper doorkeeper) {
   const int socket = network::listening_socket(address, reach_of(options));
   const uint16_t port = *caf::io::network::local_port_of_fd(socket);
-  caf_->listener = caf_->system.middleman().spawn_broker(
-      [socket, options = std::move(options),
-       keeper = std::make_shared<const Doorkeeper>(std::move(doorkeeper))](broker* self) {
-        return accept_peers(*self, socket, options, keeper);
-      });
+  const auto keeper = std::make_shared<const Doorkeeper>(std::move(doorkeeper));
+  const auto serve = [options = std::move(options), keeper](broker* self, int listening) {
+    return accept_peers(*self, listening, options, keeper);
+  };
+  caf_->listener = caf_->system.middleman().spawn_broker(serve, socket);
   return port;
 }
 
