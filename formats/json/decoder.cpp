@@ -1,5 +1,7 @@
 #include "formats/json/decoder.hpp"
 
+#include <numeric>
+
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
 #include "formats/dead_records.hpp"
@@ -8,6 +10,7 @@
 #include "formats/json/record_parser.hpp"
 #include "formats/json/shape.hpp"
 #include "formats/pool.hpp"
+#include "formats/text/byte_scan.hpp"
 #include "formats/text/conversion.hpp"
 #include "formats/text/text_file.hpp"
 
@@ -37,7 +40,7 @@ public:
       records_[line] = {begin, end};
       origins_[line++] = std::exchange(begin, end + 1);
     }
-    return read_records(text.data(), input);
+    return read_records(text, input);
   }
 
   DecodedMessages read_bracketed(std::string_view text, const DecodeInput& input) {
@@ -49,7 +52,7 @@ public:
       const std::string_view record = whole ? *whole : std::exchange(rest, {});
       add_record(record, text.data(), record.data() - text.data());
     }
-    return read_records(text.data(), input);
+    return read_records(text, input);
   }
 
   void reject_open_list(size_t end, const DecodeInput& input) const {
@@ -68,7 +71,7 @@ public:
       size = std::max<size_t>(size, records_.back().end);
     }
     scan_json({text, size}, scan_);
-    return read_records(text, input);
+    return read_records({text, size}, input);
   }
 
 private:
@@ -78,28 +81,39 @@ private:
     origins_.push_back(static_cast<RowIndex>(origin));
   }
 
-  DecodedMessages read_records(const char* text, const DecodeInput& input) {
+  DecodedMessages read_records(std::string_view text, const DecodeInput& input) {
     table_.clear();
     for (size_t first = 0; first < records_.size();) {
       const size_t count = std::min(records_.size() - first, RecordBlock::capacity);
-      first += read_block({text, scan_, std::span{records_}.subspan(first, count)},
+      first += read_block({text, std::span{records_}.subspan(first, count)},
                           std::span{origins_}.subspan(first, count), input);
     }
     return finish(input);
   }
 
+  void match_shapes(const RecordBlock& block) {
+    candidates_.resize(block.records.size());
+    std::iota(candidates_.begin(), candidates_.end(), 0);
+    if (scan_.has_backslashes || !scan_.valid_utf8) {
+      std::erase_if(candidates_, [&](uint32_t i) {
+        return has_escapes(block.record(i)) || (!scan_.valid_utf8 && !is_valid_utf8(block.record(i)));
+      });
+    }
+    shapes_.match(block, candidates_);
+  }
+
   /// Stops after a record that taught a shape, which the rest may have too. Tells how many were read.
   size_t read_block(const RecordBlock& block, std::span<const RowIndex> origins, const DecodeInput& input) {
-    shapes_.match(block);
+    match_shapes(block);
     size_t done = 0;
     for (bool has_learnt = false; done < origins.size() && !has_learnt;) {
       const RowIndex row = table_.size();
-      if (const size_t count = shapes_.add(block, done, keeps_ ? 1 : origins.size(), row)) {
+      if (const size_t count = shapes_.add(done, keeps_ ? 1 : origins.size() - done, row)) {
         table_.end_rows(origins.subspan(done, count));
         done += count;
       } else {
-        const auto [begin, end] = block.records[done];
-        has_learnt = parse({block.text + begin, block.text + end}, origins[done++], input);
+        has_learnt = parse(block.record(done), origins[done], input);
+        ++done;
       }
       if (keeps_ && table_.size() > row && !keeps_(table_.root(), table_.size() - 1)) table_.forget_from(row);
     }
@@ -139,6 +153,7 @@ private:
   JsonScan scan_;
   std::vector<Extent> records_;
   std::vector<RowIndex> origins_;
+  std::vector<uint32_t> candidates_;
 };
 
 Pool<RecordReader> readers_for(const JsonDecoding& decoding, const std::vector<KeyAlias>& aliases) {

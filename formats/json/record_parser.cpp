@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/number_text.hpp"
+#include "formats/json/bare_value.hpp"
 #include "formats/json/syntax.hpp"
 #include "formats/text/conversion.hpp"
 

@@ -5,7 +5,7 @@
 #include "core/ascii.hpp"
 #include "core/json_text.hpp"
 #include "core/number_text.hpp"
-#include "formats/json/shape.hpp"
+#include "formats/json/bare_value.hpp"
 #include "formats/text/value_writer.hpp"
 #include "weir/buffer.hpp"
 

@@ -15,34 +15,8 @@ namespace weir {
 
 static_assert(std::endian::native == std::endian::little);
 
-/// Unlike `std::countr_zero`, it spends nothing on the case that `bits` is zero.
-inline unsigned lowest_bit(uint64_t bits) { return static_cast<unsigned>(__builtin_ctzll(bits)); }
-
-/// One bit for each byte of a text. The bits past its end are set.
-class ByteMarks {
-public:
-  explicit ByteMarks(const uint64_t* words) : bits_{reinterpret_cast<const char*>(words)} {}
-
-  /// The first marked offset that is not before `from`. No branch depends on a distance of up to 120.
-  size_t next(size_t from) const {
-    const uint64_t near = load<uint64_t>(bits_ + (from / 8)) >> (from % 8);
-    size_t byte = (from / 8) + 8;
-    auto far = load<uint64_t>(bits_ + byte);
-    while ((near | far) == 0) [[unlikely]]
-      far = load<uint64_t>(bits_ + (byte += 8));
-    const size_t if_near = -static_cast<size_t>(near != 0);
-    return ((from & if_near) | ((byte * 8) & ~if_near)) + lowest_bit(near | (far & ~if_near));
-  }
-
-  /// Quicker than `next`, but gives `from` unless there is a mark in the 56 bytes or so that follow.
-  size_t next_nearby(size_t from) const {
-    const uint64_t near = load<uint64_t>(bits_ + (from / 8)) >> (from % 8);
-    return near == 0 ? from : from + lowest_bit(near);
-  }
-
-private:
-  const char* bits_;
-};
+/// Unlike `std::countr_zero`, it spends no branch on the case that `bits` is zero.
+inline size_t lowest_bit(uint64_t bits) { return static_cast<unsigned>(__builtin_ctzll(bits)); }
 
 /// Ascending offsets into a text. The last is the size of the text.
 struct ByteOffsets {
@@ -54,10 +28,8 @@ struct ByteOffsets {
 };
 
 struct JsonScan {
-  /// Quotes, backslashes and control characters.
-  std::vector<uint64_t> string_stops;
-  std::vector<uint64_t> non_digits;
   ByteOffsets line_ends;
+  bool has_backslashes = false;
   bool valid_utf8 = true;
 };
 

@@ -9,6 +9,7 @@
 #include "core/number_text.hpp"
 #include "formats/dead_records.hpp"
 #include "formats/text/padded_text.hpp"
+#include "formats/text/short_integers.hpp"
 #include "weir/column_builder.hpp"
 
 namespace weir {
@@ -69,12 +70,19 @@ private:
                              : kind == TypeKind::integer  ? INT32_MAX
                                                           : INT64_MAX;
     auto* values = out.values<int64_t>();
-    for (const Cell& cell : column.cells()) {
-      if (const uint64_t digits = padded::parse_digits(cell.text()); digits <= largest) [[likely]] {
-        values[cell.row] = static_cast<int64_t>(digits);
-      } else {
-        const std::optional<int64_t> value = read_integer(cell.text(), spelling_);
-        set(out, column, cell, value && fits_integer(*value, kind) ? value : std::nullopt);
+    std::array<uint64_t, 256> parsed;
+    for (std::span<const Cell> rest = column.cells(); !rest.empty();) {
+      const std::span<const Cell> cells = rest.first(std::min(rest.size(), parsed.size()));
+      rest = rest.subspan(cells.size());
+      parse_short_integers(cells, parsed.data());
+      for (const uint64_t* next = parsed.data(); const Cell& cell : cells) {
+        uint64_t digits = *next++;
+        if (digits <= largest || (digits = padded::parse_long_digits(cell.text())) <= largest) [[likely]] {
+          values[cell.row] = static_cast<int64_t>(digits);
+        } else {
+          const std::optional<int64_t> value = read_integer(cell.text(), spelling_);
+          set(out, column, cell, value && fits_integer(*value, kind) ? value : std::nullopt);
+        }
       }
     }
   }

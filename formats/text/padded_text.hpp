@@ -17,24 +17,24 @@ constexpr uint64_t in_each_byte(uint64_t byte) { return byte * 0x010101010101010
 
 inline constexpr uint64_t not_digits = UINT64_MAX;
 
-/// The value of one to eight digits, or `not_digits`.
-inline uint64_t parse_word(const char* text, size_t size) {
-  // The shift drops what follows the digits, and leaves zeros in front of them.
-  const uint64_t digits = (load<uint64_t>(text) ^ in_each_byte('0')) << (64 - (8 * size));
-  if ((((digits + in_each_byte(0x80 - 10)) | digits) & in_each_byte(0x80)) != 0) [[unlikely]]
-    return not_digits;
-  const uint64_t pairs = ((digits * ((10U << 8U) + 1)) >> 8U) & 0x00FF00FF00FF00FF;
-  const uint64_t quads = ((pairs * ((100U << 16U) + 1)) >> 16U) & 0x0000FFFF0000FFFF;
-  return (quads * ((uint64_t{10'000} << 32U) + 1)) >> 32U;
+/// One to eight characters as bytes from 0 to 9, if they are digits, after as many zeros as fill the word.
+inline uint64_t digits_in_word(const char* text, size_t size) {
+  return (load<uint64_t>(text) ^ in_each_byte('0')) << (64 - (8 * size));
 }
 
-/// The value of one to sixteen digits, or `not_digits`.
-inline uint64_t parse_digits(std::string_view text) {
-  if (text.size() - 1 < 8) [[likely]]
-    return parse_word(text.data(), text.size());
-  if (text.size() - 1 >= 16) return not_digits;
-  const uint64_t high = parse_word(text.data(), text.size() - 8);
-  const uint64_t low = parse_word(text.data() + text.size() - 8, 8);
+/// Of `digits_in_word`; or `not_digits`.
+constexpr uint64_t value_of_digits(uint64_t digits) {
+  const bool are_digits = (((digits + in_each_byte(0x80 - 10)) | digits) & in_each_byte(0x80)) == 0;
+  const uint64_t pairs = ((digits * ((10U << 8U) + 1)) >> 8U) & 0x00FF00FF00FF00FF;
+  const uint64_t quads = ((pairs * ((100U << 16U) + 1)) >> 16U) & 0x0000FFFF0000FFFF;
+  return are_digits ? (quads * ((uint64_t{10'000} << 32U) + 1)) >> 32U : not_digits;
+}
+
+/// The value of nine to sixteen digits, or `not_digits`.
+inline uint64_t parse_long_digits(std::string_view text) {
+  if (text.size() - 9 >= 8) return not_digits;
+  const uint64_t high = value_of_digits(digits_in_word(text.data(), text.size() - 8));
+  const uint64_t low = value_of_digits(digits_in_word(text.data() + text.size() - 8, 8));
   return high == not_digits || low == not_digits ? not_digits : (high * 100'000'000) + low;
 }
 

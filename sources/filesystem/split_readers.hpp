@@ -10,8 +10,8 @@
 /// The ways to read one file. Their chunks are decoded on any thread, and may outlive them.
 namespace weir {
 
-/// A chunk, and all that is made of it, should stay in the cache of one core.
-inline constexpr size_t chunk_size = size_t{512} << 10U;
+/// Smaller chunks cost more in messages than they gain by staying in the cache of one core.
+inline constexpr size_t chunk_size = size_t{1} << 20U;
 inline constexpr size_t largest_record = size_t{64} << 20U;
 
 /// What the files of one source reader share.
