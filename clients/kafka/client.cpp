@@ -46,6 +46,14 @@ Configuration configure(const Properties& properties) {
   return configuration;
 }
 
+/// A request about several partitions succeeds as a whole if it does for any.
+rd_kafka_resp_err_t first_error(const rd_kafka_topic_partition_list_t& list) {
+  for (const auto& entry : std::span(list.elems, list.cnt)) {
+    if (entry.err != RD_KAFKA_RESP_ERR_NO_ERROR) return entry.err;
+  }
+  return RD_KAFKA_RESP_ERR_NO_ERROR;
+}
+
 /// Lets `request` fill in an offset for each partition, which starts as `initial`.
 rd_kafka_resp_err_t look_up(const std::vector<Partition>& partitions, int64_t initial, Offsets& found,
                             const auto& request) {
@@ -54,18 +62,20 @@ rd_kafka_resp_err_t look_up(const std::vector<Partition>& partitions, int64_t in
   for (const Partition& partition : partitions) asked[partition] = initial;
   const PartitionList list = list_of(asked);
   if (const rd_kafka_resp_err_t code = request(list.get())) return code;
+  if (const rd_kafka_resp_err_t code = first_error(*list)) return code;
   for (const auto& entry : std::span(list->elems, list->cnt)) {
-    if (entry.err != RD_KAFKA_RESP_ERR_NO_ERROR) return entry.err;
     if (entry.offset >= 0) found[{entry.topic, entry.partition}] = entry.offset;
   }
   return RD_KAFKA_RESP_ERR_NO_ERROR;
 }
 
 bool is_election(rd_kafka_resp_err_t code) {
-  return code == RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE ||
-         code == RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION ||
-         code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART || code == RD_KAFKA_RESP_ERR_NOT_COORDINATOR ||
-         code == RD_KAFKA_RESP_ERR_COORDINATOR_LOAD_IN_PROGRESS;
+  constexpr std::array codes = {
+      RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE,      RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION,
+      RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART,     RD_KAFKA_RESP_ERR_REPLICA_NOT_AVAILABLE,
+      RD_KAFKA_RESP_ERR_OFFSET_NOT_AVAILABLE,      RD_KAFKA_RESP_ERR_NOT_COORDINATOR,
+      RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE, RD_KAFKA_RESP_ERR_COORDINATOR_LOAD_IN_PROGRESS};
+  return std::ranges::count(codes, code) > 0;
 }
 
 }  // namespace
@@ -216,7 +226,9 @@ void Client::commit(const Offsets& offsets) const {
       return refusal;
     }
     const Handle<rd_kafka_event_t, rd_kafka_event_destroy> reply{rd_kafka_queue_poll(replies.get(), millis)};
-    return reply ? rd_kafka_event_error(reply.get()) : RD_KAFKA_RESP_ERR__TIMED_OUT;
+    if (!reply) return RD_KAFKA_RESP_ERR__TIMED_OUT;
+    if (const auto refusal = rd_kafka_event_error(reply.get())) return refusal;
+    return first_error(*rd_kafka_event_topic_partition_list(reply.get()));
   });
   if (code != RD_KAFKA_RESP_ERR_NO_ERROR) throw failure("commit offsets to", code);
 }

@@ -32,6 +32,15 @@ constexpr std::array renamings = std::to_array<Renaming>({
     {"ssl.truststore.certificates", "ssl.ca.pem"},
 });
 
+/// librdkafka takes either name, so a default under one would override the user's value under the other.
+constexpr std::array synonyms = std::to_array<Renaming>({
+    {"acks", "request.required.acks"},
+    {"delivery.timeout.ms", "message.timeout.ms"},
+    {"max.in.flight.requests.per.connection", "max.in.flight"},
+    {"max.partition.fetch.bytes", "fetch.message.max.bytes"},
+    {"retries", "message.send.max.retries"},
+});
+
 /// The beginnings of names that only tune the Java client, or Flink's use of it, or the membership of a
 /// group, which no reader joins.
 constexpr std::array java_only = std::to_array<std::string_view>({
@@ -161,6 +170,9 @@ Properties from_java(const Properties& java) {
   });
   for (const auto& [old_name, name] : renamings) {
     if (auto value = take(properties, old_name)) properties[name] = *value;
+  }
+  for (const auto& [name, synonym] : synonyms) {
+    if (auto value = take(properties, synonym)) properties[name] = *value;
   }
   respell(properties, "auto.offset.reset", "none", "error");
   respell(properties, "ssl.endpoint.identification.algorithm", "", "none");

@@ -64,16 +64,29 @@ void PartitionConsumer::accept(Record message, std::vector<Record>& records) {
     position_ = message->offset;
     return;
   }
-  if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) {
-    throw Error{fmt::format("cannot read topic `{}`, partition {}, from Kafka at {}: {}", partition_.topic,
-                            partition_.index, client_.property("bootstrap.servers"),
-                            rd_kafka_message_errstr(message.get())),
-                cause_of(message->err)};
-  }
+  if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) throw failure(message);
   position_ = message->offset + 1;
   ++taken_since_empty_.records;
   taken_since_empty_.bytes += message->len;
   records.push_back(std::move(message));
+}
+
+Error PartitionConsumer::failure(const Record& report) const {
+  const std::string place =
+      fmt::format("cannot read topic `{}`, partition {}, from Kafka at {}", partition_.topic,
+                  partition_.index, client_.property("bootstrap.servers"));
+  if (report->err != RD_KAFKA_RESP_ERR__AUTO_OFFSET_RESET)
+    return Error{rd_kafka_message_errstr(report.get()), cause_of(report->err)}.within(place);
+  return input_error("it has no offset {}, which its retention may have removed", position_)
+      .within(place)
+      .hint("to go on with the records that it has, set 'properties.auto.offset.reset' = 'earliest'");
+}
+
+int64_t PartitionConsumer::high_watermark() const {
+  int64_t low = 0;
+  int64_t high = 0;
+  rd_kafka_get_watermark_offsets(client_.native(), partition_.topic.c_str(), partition_.index, &low, &high);
+  return high;
 }
 
 // Once a queue has been full, librdkafka 2.0 looks at it again only after up to a second, which caps the
@@ -98,7 +111,7 @@ void read_partition(const Client& client, const Partition& partition, int64_t en
   while (true) {
     const std::vector<Record> records = consumer.take(4096);
     for (const Record& record : records) take(record);
-    if (consumer.position() >= end || consumer.at_end()) return;
+    if (consumer.position() >= end || (consumer.at_end() && consumer.high_watermark() < end)) return;
     if (!records.empty()) continue;
     std::unique_lock lock{mutex};
     if (!arrival.wait_for(lock, std::chrono::minutes{1}, [&] { return std::exchange(has_arrived, false); }))

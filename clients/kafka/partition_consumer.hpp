@@ -46,6 +46,8 @@ public:
   int64_t position() const { return position_; }
   /// Whether the broker had nothing past `position`.
   bool at_end() const { return at_end_; }
+  /// Where the partition ended at the last fetch, counting records that an open transaction holds back.
+  int64_t high_watermark() const;
 
 private:
   struct Amount {
@@ -54,6 +56,7 @@ private:
   };
 
   void accept(Record message, std::vector<Record>& records);
+  Error failure(const Record& report) const;
   void resume_fetching();
 
   const Client& client_;
@@ -68,7 +71,8 @@ private:
   std::vector<rd_kafka_message_t*> messages_;
 };
 
-/// Gives `take` a partition's records from its start, until it has passed `end` or there are no more. Blocks.
+/// Gives `take` a partition's records from its start until it has passed `end`, for which it waits out open
+/// transactions. If the partition is shorter, it gives those that are there.
 void read_partition(const Client& client, const Partition& partition, int64_t end,
                     const std::function<void(const Record&)>& take);
 

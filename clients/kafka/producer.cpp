@@ -28,7 +28,11 @@ ClientConfig for_producing(ClientConfig config) {
   properties.insert({{"enable.idempotence", allows_idempotence(properties) ? "true" : "false"},
                      {"partitioner", "murmur2_random"},
                      {"allow.auto.create.topics", "true"},
+                     {"message.max.bytes", "1048576"},
                      {"queue.buffering.max.kbytes", "32768"}});
+  // Without idempotence, a batch that is sent again would arrive after later ones, and undo their updates.
+  if (properties["enable.idempotence"] == "false")
+    properties.insert({"max.in.flight.requests.per.connection", "1"});
   // In a transaction it is the transaction's timeout, which it must not exceed.
   if (!properties.contains("transactional.id")) properties.insert({"delivery.timeout.ms", "120000"});
   return config;
@@ -105,8 +109,10 @@ void Producer::await_failure(int millis) {
 
 Error Producer::failure(std::string_view topic, rd_kafka_resp_err_t code) const {
   if (code == RD_KAFKA_RESP_ERR_MSG_SIZE_TOO_LARGE) {
-    return input_error("a record is too large for the Kafka topic `{}`", topic)
-        .hint("raise 'properties.max.request.size', and the topic's `max.message.bytes`");
+    return input_error("a record, or a batch of them, is too large for the Kafka topic `{}`", topic)
+        .hint(
+            "raise 'properties.max.request.size', and the topic's `max.message.bytes`; if that is under 1 MB "
+            "and no one record is over it, lower 'properties.batch.size' to it");
   }
   if (code == RD_KAFKA_RESP_ERR_INVALID_RECORD || code == RD_KAFKA_RESP_ERR_INVALID_TIMESTAMP) {
     return input_error("the Kafka topic `{}` refuses a record: {}", topic, rd_kafka_err2str(code));

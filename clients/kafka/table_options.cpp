@@ -134,7 +134,8 @@ ClientConfig TableOptions::client_config() const {
   Properties java{{"bootstrap.servers", bootstrap_servers}};
   for (const Option& option : properties) java[option.key] = option.value;
   Properties native = from_java(java);
-  native.insert({"client.id", "weir"});
+  // Unlike Java's client, librdkafka would pass on a record that a disk has damaged.
+  native.insert({{"client.id", "weir"}, {"check.crcs", "true"}});
   return {.properties = std::move(native), .timeout = timeout.millis};
 }
 

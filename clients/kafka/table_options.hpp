@@ -43,7 +43,7 @@ struct TableOptions {
 
   std::optional<RecordPart> key_part(const Schema& columns) const;
   RecordPart value_part(const Schema& columns) const;
-  /// With only the properties that the user gave. May read a trust store.
+  /// The user's properties, and the defaults of readers and writers alike. May read a trust store.
   ClientConfig client_config() const;
 };
 

@@ -133,6 +133,9 @@ ClientConfig SourceOptions::consumer_config() const {
   if (group.empty()) native.erase("group.id");
   native["enable.auto.commit"] = "false";
   native["enable.partition.eof"] = "true";
+  // As in Flink, a job that asks for old records does not skip to the end when some have been removed.
+  if (start.mode != Mode::group && start.mode != Mode::latest && offset_reset() == Client::latest)
+    native.erase("auto.offset.reset");
   native.insert({
       {"isolation.level", "read_committed"},
       // For an offset that the broker no longer has.

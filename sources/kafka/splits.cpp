@@ -56,7 +56,8 @@ private:
     return splits;
   }
 
-  // The readers ride out a cluster's restart, and so does this.
+  // The readers ride out a cluster's restart, and so does this. Even a missing topic may be no more than a
+  // broker that has yet to hear of it.
   std::vector<Split> later_round() {
     std::vector<Split> splits;
     try {
@@ -64,7 +65,6 @@ private:
         splits.push_back(PartitionRange{partition}.split());
       }
     } catch (const Error& error) {
-      if (error.cause() != Error::Cause::environment) throw;
       notify_(error.what());
     }
     return splits;

@@ -25,6 +25,11 @@ TEST_CASE("Java's properties get librdkafka's names", "[kafka]") {
   CHECK_NOTHROW(check_properties(native));
 }
 
+TEST_CASE("of librdkafka's two names for a property, Java's is kept", "[kafka]") {
+  CHECK(from_java({{"fetch.message.max.bytes", "5"}, {"max.in.flight", "2"}}) ==
+        Properties{{"max.partition.fetch.bytes", "5"}, {"max.in.flight.requests.per.connection", "2"}});
+}
+
 TEST_CASE("values that only Java allows get the nearest that librdkafka does", "[kafka]") {
   CHECK(from_java({{"batch.size", "0"},
                    {"connections.max.idle.ms", "-1"},

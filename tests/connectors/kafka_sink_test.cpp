@@ -181,6 +181,21 @@ TEST_CASE("the Kafka records in a checkpoint of format 1 are read", "[kafka]") {
   CHECK(found == Lines{"2 3 t NULL v 5"});
 }
 
+TEST_CASE("a record may be as large as Java's client allows", "[kafka]") {
+  const KafkaTopic topic;
+  run_sql(table("s STRING", topic.options() + ", 'format' = 'raw'") +
+          "INSERT INTO t SELECT REPEAT('x', 1040000);");
+  CHECK(topic.records().at(0).value->size() == 1'040'000);
+}
+
+TEST_CASE("a writer that gives up idempotence may say so in either client's words", "[kafka]") {
+  const KafkaTopic topic;
+  const std::string property = GENERATE("acks", "request.required.acks");
+  run_sql(table("s STRING", topic.options() + ", 'format' = 'raw', 'properties." + property + "' = '1'") +
+          "INSERT INTO t VALUES ('a');");
+  CHECK(entries(topic) == Lines{"NULL=a"});
+}
+
 TEST_CASE("a record that cannot be delivered fails the job", "[kafka]") {
   const KafkaTopic topic;
   const std::string insert = "INSERT INTO t SELECT REPEAT('x', 2000000);";

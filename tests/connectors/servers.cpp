@@ -90,6 +90,15 @@ bool eventually(const std::function<bool()>& condition) {
   return true;
 }
 
+std::optional<Error::Cause> cause_of_failure(const std::function<void()>& action) {
+  try {
+    action();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error.cause();
+  }
+}
+
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
   require(text.find(from) != std::string::npos, "the text lacks " + from);
   for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {

@@ -33,6 +33,9 @@ private:
 /// Whether `condition` comes to hold within a minute.
 bool eventually(const std::function<bool()>& condition);
 
+/// Of the error that `action` throws, if any.
+std::optional<Error::Cause> cause_of_failure(const std::function<void()>& action);
+
 /// `text` with `to` for each `from`, of which it must have some: for pointing a script at a test's server.
 std::string replaced(std::string text, const std::string& from, const std::string& to);
 
