@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "clients/handle.hpp"
+#include "clients/socket_options.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 
@@ -59,7 +60,9 @@ int connect_to(const HostPort& address, Millis timeout) {
 
 }  // namespace
 
-Socket::Socket(const HostPort& address, Millis timeout) : descriptor_{connect_to(address, timeout)} {}
+Socket::Socket(const HostPort& address, Millis timeout) : descriptor_{connect_to(address, timeout)} {
+  abort_on_close(descriptor_);
+}
 
 Socket::~Socket() { close(descriptor_); }
 

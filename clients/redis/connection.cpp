@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "clients/socket_options.hpp"
 #include "core/errors.hpp"
 
 namespace weir::redis {
@@ -10,8 +11,9 @@ namespace {
 
 /// Refusals that tell of the server's condition, which may pass, and not of the request.
 bool is_transient(std::string_view refusal) {
-  constexpr std::array codes = {"LOADING",    "BUSY",       "OOM",         "READONLY", "MISCONF",
-                                "MASTERDOWN", "NOREPLICAS", "CLUSTERDOWN", "TRYAGAIN"};
+  constexpr std::array codes = {
+      "LOADING",    "BUSY",       "OOM",         "READONLY", "MISCONF",
+      "MASTERDOWN", "NOREPLICAS", "CLUSTERDOWN", "TRYAGAIN", "ERR max number of clients"};
   return std::ranges::any_of(codes, [&](const char* code) { return refusal.starts_with(code); });
 }
 
@@ -24,6 +26,7 @@ Handle<redisContext, redisFree> connect(const HostPort& address, Duration patien
       redisEnableKeepAlive(context.get()) != REDIS_OK) {
     throw environment_error("{}", context->errstr);
   }
+  abort_on_close(context->fd);
   return context;
 }
 
@@ -59,9 +62,15 @@ void Connection::log_in(const Server& server) {
   } else if (!server.password.empty()) {
     commands.add({"AUTH", server.password});
   }
+  const size_t logins = commands.size();
   // Also shows at once whether this is Redis, and whether it lets us in.
   commands.add({"SELECT", std::to_string(server.database)});
-  execute(commands);
+  send(commands);
+  await(logins);
+  const Reply selected = receive();
+  const std::string_view refusal = refusal_in(*selected);
+  // A user who may only read or write keys may not select, and is in the first database.
+  if (!refusal.empty() && (server.database != 0 || !refusal.starts_with("NOPERM"))) throw error_for(refusal);
 }
 
 std::vector<Reply> Connection::execute(const Commands& commands) {

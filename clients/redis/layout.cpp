@@ -134,6 +134,13 @@ CommandFamily family_of(Structure structure) {
   }
 }
 
+/// Spelt as a number of ours.
+std::string_view score_in(const redisReply& reply) {
+  const std::string_view text = text_of(reply);
+  if (text == "inf") return "Infinity";
+  return text == "-inf" ? "-Infinity" : text;
+}
+
 /// Each row is one command.
 class CommandPerRow final : public Layout {
 public:
@@ -171,7 +178,7 @@ public:
   bool read(const redisReply& reply, Row& row) const override {
     if (!family_.value) return reply.integer != 0;
     if (reply.type == REDIS_REPLY_NIL) return false;
-    row[*family_.value] = text_of(reply);
+    row[*family_.value] = family_.ask == "ZSCORE" ? score_in(reply) : text_of(reply);
     return true;
   }
 

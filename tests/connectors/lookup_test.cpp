@@ -114,6 +114,17 @@ TEST_CASE("a lookup join reads what was written to Redis", "[redis]") {
   CHECK_THAT(sql_error(script(columns, options, row, "SELECT * FROM r")), Contains("can only be looked up"));
 }
 
+TEST_CASE("an infinite score is read back", "[redis]") {
+  const RedisDatabase emptied;
+  CHECK(run_sql(
+            fmt::format("{} CREATE TABLE r (k STRING, v DOUBLE, id INT) WITH ({}, 'command' = 'zadd');"
+                        "INSERT INTO r VALUES ('x', CAST('Infinity' AS DOUBLE), 1), ('x', CAST('-Infinity' "
+                        "AS DOUBLE), 9);"
+                        "SELECT v FROM orders o JOIN r FOR SYSTEM_TIME AS OF o.now ON id = shop AND k = 'x';",
+                        orders, RedisDatabase::options()))
+            .changes == Lines{"+I,-Infinity", "+I,Infinity"});
+}
+
 TEST_CASE("the example goes from Kafka through GROUP BY to MySQL", "[kafka][jdbc]") {
   Database database{mariadb};
   database.create("totals", "city VARCHAR(100) PRIMARY KEY, orders BIGINT, revenue DECIMAL(38, 2)");

@@ -1,10 +1,12 @@
 #include <random>
+#include <thread>
 
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
 #include "tests/connectors/servers.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/server_control.hpp"
 #include "tests/support/sql.hpp"
 
 namespace weir::test {
@@ -120,6 +122,50 @@ TEST_CASE("a Redis user logs in with a password", "[redis]") {
   CHECK(error("secret").empty());
   redis.call({"SELECT", "2"});
   CHECK(redis.hashes() == Hashes{{"1", {{"v", "2"}}}});
+}
+
+TEST_CASE("a Redis user needs no rights but to keys and transactions", "[redis]") {
+  RedisDatabase redis;
+  redis.call({"ACL", "SETUSER", "least", "on", ">secret", "~*", "+@read", "+@write", "+@transaction"});
+  const auto error = [&](const std::string& database) {
+    const std::string login =
+        ", 'username' = 'least', 'password' = 'secret', 'database' = '" + database + "'";
+    return sql_error(writing(RedisDatabase::options() + login, "k INT, v INT", "k", "VALUES (1, 2)"));
+  };
+  CHECK_THAT(error("1"), Contains("NOPERM"));
+  CHECK(redis.hashes().empty());
+  CHECK(error("0").empty());
+  CHECK(redis.hashes() == Hashes{{"1", {{"v", "2"}}}});
+}
+
+TEST_CASE("a Redis that has too many clients is worth another try", "[redis]") {
+  RedisDatabase redis;
+  redis.call({"CONFIG", "SET", "maxclients", "1"});
+  const auto cause = cause_of_failure([] { redis_hashes(server_address("redis")); });
+  redis.call({"CONFIG", "SET", "maxclients", "1000"});
+  CHECK(cause == Error::Cause::environment);
+}
+
+TEST_CASE("a write that was given up on does not reach Redis later", "[redis]") {
+  using namespace std::chrono_literals;
+  RedisDatabase redis;
+  const HostPort address = HostPort::parse(server_address("redis")).value();
+  redis::Connection hog{{}, address};
+  {
+    redis::Connection writer{{.timeout = {200}}, address};
+    redis::Commands script;
+    script.add(
+        {"EVAL", "local start = redis.call('TIME')[1] repeat until redis.call('TIME')[1] - start > 1", "0"});
+    hog.send(script);
+    std::this_thread::sleep_for(100ms);
+    // More than the server's buffer takes, and less than ours.
+    redis::Commands write;
+    write.add({"HSET", "late", "v", std::string(500'000, 'x')});
+    CHECK_THROWS_WITH(writer.execute(write), Contains("no answer in time"));
+  }
+  hog.await(1);
+  std::this_thread::sleep_for(500ms);
+  CHECK(redis.call({"EXISTS", "late"})->integer == 0);
 }
 
 TEST_CASE("what Redis cannot do is an error that names it", "[redis]") {
