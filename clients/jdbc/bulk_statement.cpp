@@ -13,12 +13,6 @@ constexpr size_t most_parameters = UINT16_MAX;
 /// Well within the smallest packet limit that servers come with.
 constexpr size_t most_bytes = 1 << 20;
 
-size_t bytes_in(std::span<const Cell> cells) {
-  size_t bytes = 0;
-  for (const Cell& cell : cells) bytes += cell.text.size();
-  return bytes;
-}
-
 }  // namespace
 
 void BulkStatement::start(Connection& connection, std::span<const Cell> cells) {

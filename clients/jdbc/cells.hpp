@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,12 @@ struct Cell {
   /// A zero byte follows it.
   std::string_view text;
 };
+
+inline size_t bytes_in(std::span<const Cell> cells) {
+  size_t bytes = 0;
+  for (const Cell& cell : cells) bytes += cell.text.size();
+  return bytes;
+}
 
 /// Cells laid end to end, row after row. Their bytes can be stored, as undo records are.
 class Cells {

@@ -10,8 +10,9 @@ inline constexpr const char* libpq = "libpq.so.5";
 
 // NOLINTBEGIN(readability-identifier-naming): the names are libpq's.
 WEIR_LAZY_FUNCTION(libpq, PQclear);
-WEIR_LAZY_FUNCTION(libpq, PQconnectdbParams);
-WEIR_LAZY_FUNCTION(libpq, PQconnectionUsedPassword);
+WEIR_LAZY_FUNCTION(libpq, PQconnectPoll);
+WEIR_LAZY_FUNCTION(libpq, PQconnectStartParams);
+WEIR_LAZY_FUNCTION(libpq, PQconnectionNeedsPassword);
 WEIR_LAZY_FUNCTION(libpq, PQconsumeInput);
 WEIR_LAZY_FUNCTION(libpq, PQerrorMessage);
 WEIR_LAZY_FUNCTION(libpq, PQfinish);
@@ -28,6 +29,7 @@ WEIR_LAZY_FUNCTION(libpq, PQresultStatus);
 WEIR_LAZY_FUNCTION(libpq, PQsendPrepare);
 WEIR_LAZY_FUNCTION(libpq, PQsendQuery);
 WEIR_LAZY_FUNCTION(libpq, PQsendQueryPrepared);
+WEIR_LAZY_FUNCTION(libpq, PQsetErrorVerbosity);
 WEIR_LAZY_FUNCTION(libpq, PQsetNoticeProcessor);
 WEIR_LAZY_FUNCTION(libpq, PQsetSingleRowMode);
 WEIR_LAZY_FUNCTION(libpq, PQsetnonblocking);

@@ -11,6 +11,7 @@
 #include <mariadb/mysqld_error.h>
 
 #include "clients/handle.hpp"
+#include "clients/socket_options.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 
@@ -26,9 +27,21 @@ constexpr const char* session_settings =
 
 /// Errors that tell of the server's condition, which may pass, and not of the request.
 bool is_transient(unsigned code) {
+  // MySQL's own, which MariaDB's header lacks. The last is its farewell to an idle connection.
+  constexpr unsigned offline_mode = 3032;
+  constexpr unsigned rolled_back_by_group = 3101;
+  constexpr unsigned idle_too_long = 4031;
   constexpr auto codes = std::to_array<unsigned>(
-      {ER_CON_COUNT_ERROR, ER_SERVER_SHUTDOWN, ER_LOCK_WAIT_TIMEOUT, ER_LOCK_DEADLOCK, ER_QUERY_INTERRUPTED,
-       ER_CONNECTION_KILLED, ER_OPTION_PREVENTS_STATEMENT, ER_READ_ONLY_MODE, ER_DISK_FULL});
+      {// Of the connection. A node of Galera that is not ready knows no command.
+       ER_SERVER_SHUTDOWN, ER_CONNECTION_KILLED, ER_QUERY_INTERRUPTED, ER_UNKNOWN_COM_ERROR,
+       ER_NET_READ_ERROR, ER_NET_READ_INTERRUPTED, ER_NET_ERROR_ON_WRITE, ER_NET_WRITE_INTERRUPTED,
+       CR_ERR_NET_READ, CR_ERR_NET_WRITE, offline_mode, idle_too_long,
+       // Of resources.
+       ER_CON_COUNT_ERROR, ER_TOO_MANY_USER_CONNECTIONS, ER_USER_LIMIT_REACHED, ER_CANT_CREATE_THREAD,
+       ER_MAX_PREPARED_STMT_COUNT_REACHED, ER_DISK_FULL, ER_RECORD_FILE_FULL,
+       // Of what others do.
+       ER_LOCK_WAIT_TIMEOUT, ER_LOCK_DEADLOCK, ER_CHECKREAD, ER_ERROR_DURING_COMMIT, rolled_back_by_group,
+       ER_TABLE_DEF_CHANGED, ER_NEED_REPREPARE, ER_OPTION_PREVENTS_STATEMENT, ER_READ_ONLY_MODE});
   return (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR) || std::ranges::count(codes, code) > 0;
 }
 
@@ -142,6 +155,8 @@ public:
     }
     if (tls_of(parameters) >= Tls::required && mysql_get_ssl_cipher(mysql_.get()) == nullptr)
       throw input_error("{} offers no TLS, which the URL requires", name_);
+    probe_when_idle(mysql_get_socket(mysql_.get()));
+    largest_packet_ = ask_largest_packet();
   }
 
   // MySQL cannot prepare START TRANSACTION.
@@ -202,7 +217,25 @@ private:
       set_text(MYSQL_OPT_SSL_CA, parameters.trusted_certificates.c_str());
   }
 
+  size_t ask_largest_packet() {
+    execute("SELECT @@max_allowed_packet", {});
+    const Handle<MYSQL_RES, mysql_free_result> result{mysql_store_result(mysql_.get())};
+    const char* const* row = result ? mysql_fetch_row(result.get()) : nullptr;
+    if (row == nullptr || *row == nullptr) return SIZE_MAX;
+    return static_cast<size_t>(parse_integer(*row).value_or(INT64_MAX));
+  }
+
+  /// The server would hang up, which looks like a failure that may pass.
+  void check_size(std::span<const Cell> parameters) const {
+    if (const size_t size = bytes_in(parameters); size >= largest_packet_) {
+      throw input_error("{} bytes are too many for one statement", size)
+          .within(name_)
+          .hint(fmt::format("raise the server's `max_allowed_packet`, which is {}", largest_packet_));
+    }
+  }
+
   void run_prepared(const std::string& sql, std::span<const Cell> parameters) {
+    check_size(parameters);
     prepare(sql);
     bindings_.assign(parameters.size(), MYSQL_BIND{});
     for (size_t i = 0; i < parameters.size(); ++i) {
@@ -241,6 +274,7 @@ private:
 
   std::string name_;
   bool zero_dates_are_null_ = false;
+  size_t largest_packet_ = SIZE_MAX;
   std::vector<ResultColumn> columns_;
   std::vector<MYSQL_BIND> bindings_;
   std::unordered_map<std::string, Handle<MYSQL_STMT, mysql_stmt_close>> statements_;
@@ -250,58 +284,6 @@ private:
 };
 
 }  // namespace
-
-void MysqlParameters::declare(OptionTable& table) {
-  table.add("sslMode", tls,
-            {{"DISABLED", Tls::disabled},
-             {"PREFERRED", Tls::preferred},
-             {"REQUIRED", Tls::required},
-             {"VERIFY_CA", Tls::verified},
-             {"VERIFY_IDENTITY", Tls::verified},
-             {"disable", Tls::disabled},
-             {"trust", Tls::required},
-             {"verify-full", Tls::verified}});
-  table.add("useSSL", use_tls);
-  table.add("requireSSL", require_tls);
-  table.add("verifyServerCertificate", verify_tls);
-  table.add("zeroDateTimeBehavior", zero_dates_are_null,
-            {{"EXCEPTION", false}, {"CONVERT_TO_NULL", true}, {"convertToNull", true}});
-  table.add("serverSslCert", trusted_certificates);
-  table.add("socketTimeout", socket_timeout);
-  ignore_parameters(table, {"allowMultiQueries",
-                            "allowPublicKeyRetrieval",
-                            "autoReconnect",
-                            "autoReconnectForPools",
-                            "cachePrepStmts",
-                            "cacheResultSetMetadata",
-                            "cacheServerConfiguration",
-                            "characterEncoding",
-                            "characterSetResults",
-                            "connectTimeout",
-                            "connectionTimeZone",
-                            "defaultFetchSize",
-                            "elideSetAutoCommits",
-                            "failOverReadOnly",
-                            "maintainTimeStats",
-                            "maxReconnects",
-                            "nullCatalogMeansCurrent",
-                            "prepStmtCacheSize",
-                            "prepStmtCacheSqlLimit",
-                            "rewriteBatchedStatements",
-                            "serverTimezone",
-                            "tcpKeepAlive",
-                            "tinyInt1isBit",
-                            "useAffectedRows",
-                            "useCompression",
-                            "useCursorFetch",
-                            "useJDBCCompliantTimezoneShift",
-                            "useLegacyDatetimeCode",
-                            "useLocalSessionState",
-                            "useOldAliasMetadataBehavior",
-                            "useServerPrepStmts",
-                            "useTimezone",
-                            "useUnicode"});
-}
 
 std::unique_ptr<Connection> connect_to_mysql(const Server& server) {
   return std::make_unique<MysqlConnection>(server);

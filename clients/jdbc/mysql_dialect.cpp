@@ -40,6 +40,58 @@ public:
 
 }  // namespace
 
+void MysqlParameters::declare(OptionTable& table) {
+  table.add("sslMode", tls,
+            {{"DISABLED", Tls::disabled},
+             {"PREFERRED", Tls::preferred},
+             {"REQUIRED", Tls::required},
+             {"VERIFY_CA", Tls::verified},
+             {"VERIFY_IDENTITY", Tls::verified},
+             {"disable", Tls::disabled},
+             {"trust", Tls::required},
+             {"verify-full", Tls::verified}});
+  table.add("useSSL", use_tls);
+  table.add("requireSSL", require_tls);
+  table.add("verifyServerCertificate", verify_tls);
+  table.add("zeroDateTimeBehavior", zero_dates_are_null,
+            {{"EXCEPTION", false}, {"CONVERT_TO_NULL", true}, {"convertToNull", true}});
+  table.add("serverSslCert", trusted_certificates);
+  table.add("socketTimeout", socket_timeout);
+  ignore_parameters(table, {"allowMultiQueries",
+                            "allowPublicKeyRetrieval",
+                            "autoReconnect",
+                            "autoReconnectForPools",
+                            "cachePrepStmts",
+                            "cacheResultSetMetadata",
+                            "cacheServerConfiguration",
+                            "characterEncoding",
+                            "characterSetResults",
+                            "connectTimeout",
+                            "connectionTimeZone",
+                            "defaultFetchSize",
+                            "elideSetAutoCommits",
+                            "failOverReadOnly",
+                            "maintainTimeStats",
+                            "maxReconnects",
+                            "nullCatalogMeansCurrent",
+                            "prepStmtCacheSize",
+                            "prepStmtCacheSqlLimit",
+                            "rewriteBatchedStatements",
+                            "serverTimezone",
+                            "tcpKeepAlive",
+                            "tinyInt1isBit",
+                            "useAffectedRows",
+                            "useCompression",
+                            "useCursorFetch",
+                            "useJDBCCompliantTimezoneShift",
+                            "useLegacyDatetimeCode",
+                            "useLocalSessionState",
+                            "useOldAliasMetadataBehavior",
+                            "useServerPrepStmts",
+                            "useTimezone",
+                            "useUnicode"});
+}
+
 const Dialect& mysql_dialect() {
   static const MysqlDialect dialect;
   return dialect;

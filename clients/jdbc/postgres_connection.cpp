@@ -8,6 +8,7 @@
 
 #include "clients/handle.hpp"
 #include "clients/jdbc/libpq.hpp"
+#include "clients/socket_options.hpp"
 #include "core/ascii.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
@@ -20,12 +21,28 @@ using Result = Handle<PGresult, PQclear>;
 // Results must be spelt alike on every server, and a scan that is repeated should give the same order.
 constexpr const char* session_settings =
     "SET datestyle = ISO; SET timezone = UTC; SET extra_float_digits = 3; SET bytea_output = hex; "
-    "SET synchronize_seqscans = off";
+    "SET synchronize_seqscans = off; SET max_parallel_workers_per_gather = 0";
 
 /// States that tell of the server's condition, which may pass, and not of the request.
 bool is_transient(std::string_view state) {
-  constexpr std::array starts = {"08", "25006", "40", "53", "55P03", "57", "58"};
+  constexpr std::array starts = {"08", "25006", "25P03", "26000", "40", "53", "55P03", "57", "58"};
   return std::ranges::any_of(starts, [&](const char* start) { return state.starts_with(start); });
+}
+
+/// A statement that was prepared before its table was altered. Its state is that of any unsupported feature.
+bool is_outdated(const Result& failure) {
+  const char* function = PQresultErrorField(failure.get(), PG_DIAG_SOURCE_FUNCTION);
+  return function != nullptr && std::string_view{function} == "RevalidateCachedQuery";
+}
+
+/// Of a refused login, libpq tells the state only in its verbose message: `FATAL:  53300: too many...`.
+std::optional<std::string_view> state_in(std::string_view message) {
+  constexpr std::string_view mark = ":  ";
+  constexpr size_t size = 5;
+  const size_t start = message.find(mark);
+  if (start == std::string_view::npos) return std::nullopt;
+  message.remove_prefix(start + mark.size());
+  return message.find(':') == size ? std::optional{message.substr(0, size)} : std::nullopt;
 }
 
 std::string first_line(std::string_view text) {
@@ -46,7 +63,7 @@ public:
     const auto parameters = read_options<PostgresParameters>(server.parameters);
     if (const auto seconds = parameters.socket_timeout_seconds) timeout_ = {*seconds * millis_per_second};
     log_in(server, parameters);
-    PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+    probe_when_idle(PQsocket(connection_.get()));
     PQsetnonblocking(connection_.get(), 1);
     require(PQsendQuery(connection_.get(), session_settings));
     finish_statement();
@@ -90,8 +107,6 @@ private:
         {"dbname", server.database},
         {"user", server.username},
         {"password", server.password},
-        {"connect_timeout", std::to_string(server.connect_timeout.millis / 1000)},
-        {"keepalives_idle", "60"},
         {"client_encoding", "UTF8"},
         {"application_name", parameters.application},
         {"sslmode",
@@ -103,11 +118,22 @@ private:
       keys[i] = settings[i].first;
       values[i] = settings[i].second.c_str();
     }
-    connection_.reset(PQconnectdbParams(keys.data(), values.data(), 0));
+    connection_.reset(PQconnectStartParams(keys.data(), values.data(), 0));
     if (!connection_) throw std::bad_alloc{};
-    if (PQstatus(connection_.get()) == CONNECTION_OK) return;
-    // A server that got as far as asking for the password is there, and has refused.
-    fail(PQconnectionUsedPassword(connection_.get()) != 0 ? Error::Cause::input : Error::Cause::environment);
+    if (PQstatus(connection_.get()) == CONNECTION_BAD) fail_to_log_in();
+    PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+    PQsetErrorVerbosity(connection_.get(), PQERRORS_VERBOSE);
+    for (auto step = PGRES_POLLING_WRITING; step != PGRES_POLLING_OK;
+         step = PQconnectPoll(connection_.get())) {
+      if (step == PGRES_POLLING_FAILED) fail_to_log_in();
+      await(step == PGRES_POLLING_READING ? POLLIN : POLLOUT, server.connect_timeout);
+    }
+  }
+
+  [[noreturn]] void fail_to_log_in() const {
+    const std::optional<std::string_view> state = state_in(PQerrorMessage(connection_.get()));
+    const bool may_pass = state ? is_transient(*state) : PQconnectionNeedsPassword(connection_.get()) == 0;
+    fail(may_pass ? Error::Cause::environment : Error::Cause::input);
   }
 
   void send(const std::string& sql, std::span<const Cell> parameters) {
@@ -159,11 +185,16 @@ private:
     return unsent > 0;
   }
 
+  /// A `limit` of 0 is for ever.
+  void await(short events, Duration limit) const {
+    pollfd socket{.fd = PQsocket(connection_.get()), .events = events};
+    if (poll(&socket, 1, limit.millis > 0 ? static_cast<int>(limit.millis) : -1) == 0)
+      throw environment_error("no answer in {} s", limit.millis / millis_per_second).within(name_);
+  }
+
   /// Also takes in what has come.
   void await_socket(short events) {
-    pollfd socket{.fd = PQsocket(connection_.get()), .events = events};
-    if (poll(&socket, 1, timeout_.millis > 0 ? static_cast<int>(timeout_.millis) : -1) == 0)
-      throw environment_error("no answer in {} s", timeout_.millis / millis_per_second).within(name_);
+    await(events, timeout_);
     require(PQconsumeInput(connection_.get()));
   }
 
@@ -177,7 +208,7 @@ private:
     if (state == nullptr) fail(Error::Cause::environment);
     const char* hint = PQresultErrorField(result.get(), PG_DIAG_MESSAGE_HINT);
     throw Error{PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY),
-                is_transient(state) ? Error::Cause::environment : Error::Cause::input}
+                is_transient(state) || is_outdated(result) ? Error::Cause::environment : Error::Cause::input}
         .within(name_)
         .hint(hint != nullptr ? hint : "");
   }

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
+#include "clients/jdbc/url.hpp"
 #include "sources/jdbc/jdbc.hpp"
 #include "tests/connectors/database.hpp"
 #include "tests/connectors/servers.hpp"
@@ -229,6 +230,49 @@ TEST_CASE("a writer outlives its connection, and can undo what it wrote", "[jdbc
   CHECK_THAT(notices.front(), Contains("trying again (1 of 15)"));
   writer->undo(record);
   CHECK(database.rows("SELECT * FROM t") == before);
+}
+
+TEST_CASE("a writer outlives a change of its table", "[jdbc]") {
+  Database database{GENERATE(mariadb, postgres)};
+  database.create("t", "k BIGINT PRIMARY KEY, v VARCHAR(1)");
+  const auto writer = jdbc_sink(pairs_spec(database))
+                          .write({.changes = ChangeSet::upserts()})
+                          .make_writer({.notify = [](const std::string&) {}});
+  writer->use_checkpoints({.log_undo = [](std::string_view) {}});
+  const auto write = [&](const char* change) {
+    writer->write(changelog({Type::bigint(), Type::string()}, change));
+    writer->prepare();
+  };
+  write("+I 1 a");
+  database.execute(database.is_postgres() ? "ALTER TABLE t ALTER v TYPE VARCHAR(9)"
+                                          : "ALTER TABLE t MODIFY v VARCHAR(9)");
+  write("+I 2 longer");
+  CHECK(database.rows("SELECT * FROM t") == Lines{"1|a", "2|longer"});
+}
+
+TEST_CASE("a login is worth another try if the server is full, and not if it is wrong", "[jdbc]") {
+  const Database database{GENERATE(mariadb, postgres)};
+  const auto connect = [&](const std::string& rest_of_url) {
+    const jdbc::Server server = jdbc::parse_url(database.url() + rest_of_url);
+    return server.dialect->connect(server);
+  };
+  const auto cause_for = [&](const std::string& rest) { return cause_of_failure([&] { connect(rest); }); };
+  const auto only_one = connect("?user=lone&password=weir");
+  CHECK(cause_for("?user=lone&password=weir") == Error::Cause::environment);
+  CHECK(cause_for("?user=weir&password=guess") == Error::Cause::input);
+  CHECK(cause_for("?user=weir") == Error::Cause::input);
+  CHECK(cause_for("_gone?user=weir&password=weir") == Error::Cause::input);
+}
+
+TEST_CASE("a row that MySQL would hang up on is refused", "[jdbc]") {
+  Database database{mariadb};
+  database.create("t", "s LONGTEXT");
+  const auto error = [&](int size) {
+    return sql_error(table("s STRING", database.options("t") + ", 'sink.max-retries' = '0'") +
+                     fmt::format("INSERT INTO t SELECT REPEAT('x', {});", size));
+  };
+  CHECK(error(16'000'000).empty());
+  CHECK_THAT(error(30'000'000), Contains("raise the server's `max_allowed_packet`, which is 16777216"));
 }
 
 TEST_CASE("what a database cannot do is an error that names it", "[jdbc]") {

@@ -1,4 +1,7 @@
-"""Debian's MariaDB, with the user, password and database `weir`. It offers TLS."""
+"""Debian's MariaDB, with the user, password and database `weir`. It offers TLS.
+
+The user `lone` has the same password, and may have one connection.
+"""
 
 import getpass
 import subprocess
@@ -12,7 +15,8 @@ from process import HOST, free_ports, running
 SET_UP = """\
 CREATE DATABASE IF NOT EXISTS weir CHARACTER SET utf8mb4;
 CREATE USER IF NOT EXISTS weir IDENTIFIED BY 'weir';
-GRANT ALL ON weir.* TO weir;
+CREATE USER IF NOT EXISTS lone IDENTIFIED BY 'weir' WITH MAX_USER_CONNECTIONS 1;
+GRANT ALL ON weir.* TO weir, lone;
 """
 
 

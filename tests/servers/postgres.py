@@ -1,4 +1,7 @@
-"""Debian's PostgreSQL, with the user, password and database `weir`."""
+"""Debian's PostgreSQL, with the user, password and database `weir`.
+
+The user `lone` has the same password, and may have one connection.
+"""
 
 import os
 import shlex
@@ -13,6 +16,12 @@ from process import HOST, StartError, free_ports, running
 
 # The server refuses to run as root. A change of user clears the signal that ends it with its parent.
 AS_POSTGRES = shlex.split("setpriv --reuid postgres --regid postgres --clear-groups --pdeathsig KILL")
+
+SET_UP = """\
+CREATE USER weir PASSWORD 'weir'
+CREATE USER lone PASSWORD 'weir' CONNECTION LIMIT 1
+CREATE DATABASE weir OWNER weir
+"""
 
 
 def programs() -> Path:
@@ -42,8 +51,7 @@ def serve(folder: Path) -> Iterator[int]:
         "--no-sync",
     ]
     prepare(programs() / "initdb", *initial, data)
-    set_up = "CREATE USER weir PASSWORD 'weir'\nCREATE DATABASE weir OWNER weir\n"
-    prepare(server, "--single", "-F", "--log_checkpoints=off", "-D", data, "postgres", script=set_up)
+    prepare(server, "--single", "-F", "--log_checkpoints=off", "-D", data, "postgres", script=SET_UP)
 
     listening = ["-h", HOST, "-p", str(port), "-k", ""]
     command: list[str | Path] = [*as_owner, server, "-F", "-D", data, *listening]
