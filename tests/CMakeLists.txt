@@ -1,4 +1,5 @@
 find_package(Catch2 2 REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
@@ -20,6 +21,9 @@ foreach(layer core state expressions operators formats clients sources sinks che
     add_test(NAME ${layer} COMMAND test_${layer})
   endif()
 endforeach()
+
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
+target_link_libraries(test_clients PRIVATE PkgConfig::HTTPLIB)
 
 add_library(weir_test_process STATIC cli/weir_process.cpp)
 target_link_libraries(weir_test_process PUBLIC weir_test_support)

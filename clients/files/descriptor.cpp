@@ -1,6 +1,7 @@
 #include "clients/files/descriptor.hpp"
 
 #include <system_error>
+#include <utility>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -21,7 +22,9 @@ Descriptor::Descriptor(std::string path, int flags, unsigned permissions)
   if (number_ < 0) throw file_failure("open", path_);
 }
 
-Descriptor::~Descriptor() { ::close(number_); }
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
 
 void Descriptor::read(uint64_t offset, std::span<char> bytes) const {
   for (size_t done = 0; done < bytes.size();) {
@@ -43,6 +46,10 @@ void Descriptor::write(std::string_view bytes) const {
 
 void Descriptor::sync() const {
   if (::fsync(number_) != 0) throw file_failure("sync", path_);
+}
+
+void Descriptor::close() {
+  if (::close(std::exchange(number_, -1)) != 0) throw file_failure("write", path_);
 }
 
 }  // namespace weir

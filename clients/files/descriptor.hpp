@@ -31,6 +31,8 @@ public:
   void read(uint64_t offset, std::span<char> bytes) const;
   void write(std::string_view bytes) const;
   void sync() const;
+  /// The last call. A network file system may tell only now that a write has failed.
+  void close();
 
 private:
   std::string path_;

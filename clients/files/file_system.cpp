@@ -15,9 +15,18 @@ bool is_hidden(const FileStatus& file) { return is_hidden_name(file.name()); }
 
 }  // namespace
 
+std::vector<FileStatus> FileSystem::list_unless_gone(const std::string& folder) const {
+  try {
+    return list(folder);
+  } catch (const Error& error) {
+    if (error.cause() == Error::Cause::environment || status(folder)) throw;
+    return {};
+  }
+}
+
 std::vector<FileStatus> FileSystem::files_below(const std::string& folder) const {
   std::vector<FileStatus> found;
-  for (FileStatus& entry : list(folder)) {
+  for (FileStatus& entry : list_unless_gone(folder)) {
     if (!entry.is_folder) {
       found.push_back(std::move(entry));
     } else if (!is_hidden(entry)) {

@@ -86,6 +86,8 @@ public:
   virtual std::optional<FileStatus> status(const std::string& path) const = 0;
   /// In no particular order.
   virtual std::vector<FileStatus> list(const std::string& folder) const = 0;
+  /// Likewise, but nothing if the folder has been removed, as old partitions are while a job reads others.
+  std::vector<FileStatus> list_unless_gone(const std::string& folder) const;
   /// The files at any depth, hidden ones too, but for those in a hidden folder.
   virtual std::vector<FileStatus> files_below(const std::string& folder) const;
   virtual std::unique_ptr<InputFile> open(const std::string& path) const = 0;

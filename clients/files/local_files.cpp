@@ -52,7 +52,11 @@ private:
   Descriptor file_;
 };
 
-void sync_names(const std::string& folder) { Descriptor{folder, O_RDONLY | O_DIRECTORY}.sync(); }
+/// Some file systems, such as a share of Windows, have no such call for a folder.
+void sync_names(const std::string& folder) {
+  const Descriptor names{folder, O_RDONLY | O_DIRECTORY};
+  if (::fsync(names.number()) != 0 && errno != EINVAL) throw file_failure("sync", folder);
+}
 
 void fill(const Descriptor& file, std::string_view bytes) {
   if (bytes.empty()) return;
@@ -95,7 +99,9 @@ private:
 
   const Descriptor& file() { return file_ ? *file_ : file_.emplace(path_, O_WRONLY | O_APPEND); }
   void rest() {
-    if (!stays_open_) file_.reset();
+    if (stays_open_ || !file_) return;
+    file_->close();
+    file_.reset();
   }
 
   std::string path_;

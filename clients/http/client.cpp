@@ -137,13 +137,13 @@ public:
   Exchange exchange(const HttpOptions& options, const HttpRequest& request) {
     Curl curl = borrow();
     Exchange exchange = perform(curl.get(), options, request);
-    if (exchange.code == CURLE_OK) was_answered_ = true;
+    if (!is_unreached(exchange.code) && !is_lasting(exchange.code)) was_reached_ = true;
     const std::scoped_lock lock{mutex_};
     idle_.push_back(std::move(curl));
     return exchange;
   }
 
-  bool was_answered() const { return was_answered_; }
+  bool was_reached() const { return was_reached_; }
 
 private:
   Curl borrow() {
@@ -156,28 +156,32 @@ private:
 
   std::mutex mutex_;
   std::vector<Curl> idle_;
-  std::atomic<bool> was_answered_ = false;
+  std::atomic<bool> was_reached_ = false;
 };
 
 HttpClient::HttpClient(HttpOptions options)
     : options_{std::move(options)}, connections_{std::make_shared<Connections>()} {}
 
 HttpAnswer HttpClient::send(const HttpRequest& request) const {
+  Exchange exchange = connections_->exchange(options_, request);
+  if (exchange.code != CURLE_OK) throw failure_of(exchange.code, options_.name, request.url);
+  return std::move(exchange.answer);
+}
+
+HttpAnswer HttpClient::persist(const std::function<HttpAnswer()>& attempt) const {
   using std::chrono::milliseconds;
   using std::chrono::steady_clock;
+  constexpr milliseconds longest_pause{1000};
   std::optional<steady_clock::time_point> last_try;
-  for (milliseconds pause{50};; pause *= 2) {
-    auto [largest, code, answer] = connections_->exchange(options_, request);
-    const bool is_misaddressed = is_lasting(code) || (is_unreached(code) && !connections_->was_answered());
-    const bool may_do_better = code == CURLE_OK ? answer.is_temporary_failure() : !is_misaddressed;
-    if (!last_try) last_try = steady_clock::now() + milliseconds{options_.retry_time};
-    if (may_do_better && request.is_repeatable && steady_clock::now() + pause <= *last_try) {
-      std::this_thread::sleep_for(pause);
-    } else if (code == CURLE_OK) {
-      return std::move(answer);
-    } else {
-      throw failure_of(code, options_.name, request.url);
+  for (milliseconds pause{50};; pause = std::min(2 * pause, longest_pause)) {
+    try {
+      return attempt();
+    } catch (const Error& error) {
+      if (error.cause() != Error::Cause::environment || !connections_->was_reached()) throw;
+      if (!last_try) last_try = steady_clock::now() + milliseconds{options_.retry_time};
+      if (steady_clock::now() + pause > *last_try) throw;
     }
+    std::this_thread::sleep_for(pause);
   }
 }
 

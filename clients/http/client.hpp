@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -17,8 +18,6 @@ struct HttpRequest {
   /// Each is `Name: value`.
   std::vector<std::string> headers;
   std::string_view body;
-  /// Whether it may be sent again when it is not known to have failed.
-  bool is_repeatable = true;
   size_t largest_answer = size_t{16} << 20U;
 };
 
@@ -30,7 +29,9 @@ struct HttpAnswer {
 
   bool is_success() const { return status >= 200 && status < 300; }
   /// Whether the server is in trouble, and may do better later.
-  bool is_temporary_failure() const { return (status >= 500 && status != 501) || status == 429; }
+  bool is_temporary_failure() const {
+    return (status >= 500 && status != 501) || status == 408 || status == 429;
+  }
   /// Empty if there is none.
   std::string header(std::string_view lower_name) const;
   /// Of a header that holds a date; 0 if there is none.
@@ -42,7 +43,7 @@ struct HttpOptions {
   std::string name = "the server";
   /// How long to wait for a connection, or for the next byte.
   Millis patience = 30'000;
-  /// For how long a repeatable request is sent again, after ever longer pauses.
+  /// For how long `HttpClient::persist` goes on.
   Millis retry_time = 10'000;
   /// `user:password`.
   std::optional<std::string> user_info;
@@ -59,9 +60,12 @@ class HttpClient {
 public:
   explicit HttpClient(HttpOptions options = {});
 
-  /// Gives the last answer, whatever its status. Throws if there was none. Until some request has been
-  /// answered, a server that cannot be reached gets no second try, so that a wrong address shows at once.
+  /// Tries once, and gives the answer whatever its status. Throws if there is none.
   HttpAnswer send(const HttpRequest& request) const;
+
+  /// Repeats `attempt`, which sends requests, while it throws an error of the environment. Until some server
+  /// has been reached there is no second try, so that a wrong address shows at once.
+  HttpAnswer persist(const std::function<HttpAnswer()>& attempt) const;
 
 private:
   class Connections;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "core/bytes.hpp"
 #include "core/errors.hpp"
@@ -15,6 +16,14 @@ namespace {
 // A message is a zero byte, the big-endian id of its schema, and a datum.
 constexpr char magic = '\0';
 using SchemaId = uint32_t;
+
+constexpr size_t prefix_size = sizeof(magic) + sizeof(SchemaId);
+
+/// Nothing if the message does not start as Confluent's do.
+std::optional<SchemaId> schema_id_in(std::string_view message) {
+  if (message.size() < prefix_size || message.front() != magic) return std::nullopt;
+  return __builtin_bswap32(load<SchemaId>(&message[sizeof(magic)]));
+}
 
 struct ConfluentOptions {
   RegistryAccess registry;
@@ -87,14 +96,17 @@ public:
         request_{std::move(request)} {}
 
   DecodedMessages decode(std::span<const Message> messages, const DecodeInput& input) const override {
+    fetch_schemas(messages);
     const DatumReader* reader = nullptr;
-    SchemaId last_id = 0;
+    SchemaId reader_id = 0;
     return read_messages(messages, input, columns_, [&](Input& in) -> const DatumReader& {
-      if (in.take(1).front() != magic) {
+      const std::optional<SchemaId> id = schema_id_in(in.take(prefix_size));
+      if (!id)
         throw input_error("the message does not start as Confluent's do").hint("is its format `avro`?");
+      if (reader == nullptr || reader_id != *id) {
+        reader = &reader_of(*id);
+        reader_id = *id;
       }
-      const SchemaId id = __builtin_bswap32(load<SchemaId>(in.take(sizeof(SchemaId)).data()));
-      if (std::exchange(last_id, id) != id || reader == nullptr) reader = &reader_of(id);
       return *reader;
     });
   }
@@ -104,12 +116,28 @@ public:
   }
 
 private:
+  /// Before any message is read, so that a registry which refuses us fails the job, and is not taken for a
+  /// fault of each message.
+  void fetch_schemas(std::span<const Message> messages) const {
+    std::set<SchemaId> ids;
+    for (const Message& message : messages) {
+      if (const auto id = schema_id_in(message.value_or(""))) ids.insert(*id);
+    }
+    const std::scoped_lock lock{mutex_};
+    for (const SchemaId id : ids) {
+      if (schemas_.contains(id)) continue;
+      if (auto text = registry_.schema_with_id(id)) schemas_.emplace(id, std::move(*text));
+    }
+  }
+
   const DatumReader& reader_of(SchemaId id) const {
     const std::scoped_lock lock{mutex_};
     if (const auto known = readers_.find(id); known != readers_.end()) return known->second;
-    const std::string text = registry_.schema_with_id(id);
+    const auto text = schemas_.find(id);
+    if (text == schemas_.end())
+      throw input_error("the schema registry has no Avro schema with the id {}", id);
     try {
-      const NodePtr writer = parse_schema(text);
+      const NodePtr writer = parse_schema(text->second);
       if (declared_) refuse_fallbacks(*declared_, *writer);
       return readers_.try_emplace(id, writer, columns_, request_).first->second;
     } catch (Error& error) {
@@ -123,6 +151,7 @@ private:
   Schema columns_;
   ScanRequest request_;
   mutable std::mutex mutex_;
+  mutable std::map<SchemaId, std::string> schemas_;
   mutable std::map<SchemaId, DatumReader> readers_;
 };
 

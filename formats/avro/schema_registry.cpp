@@ -33,9 +33,13 @@ SchemaRegistry::SchemaRegistry(const RegistryAccess& access)
              .user_info = access.user_info,
              .bearer_token = access.token}} {}
 
-std::string SchemaRegistry::schema_with_id(uint32_t id) const {
-  const HttpAnswer answer = ask_any(fmt::format("/schemas/ids/{}", id), "");
+std::optional<std::string> SchemaRegistry::schema_with_id(uint32_t id) const {
+  constexpr int64_t schema_not_found = 40403;
+  const HttpAnswer answer = ask(fmt::format("/schemas/ids/{}", id), "");
   simdjson::dom::parser parser;
+  if (field_of<int64_t>(answer, "error_code", parser) == schema_not_found) return std::nullopt;
+  if (field_of<std::string_view>(answer, "schemaType", parser).value_or("AVRO") != "AVRO")
+    return std::nullopt;
   const auto schema = field_of<std::string_view>(answer, "schema", parser);
   if (!schema) throw refusal(answer, fmt::format("give the schema {}", id));
   return std::string{*schema};
@@ -44,12 +48,16 @@ std::string SchemaRegistry::schema_with_id(uint32_t id) const {
 uint32_t SchemaRegistry::register_schema(const std::string& subject, const std::string& schema) const {
   std::string body = R"({"schema":)";
   append_json_string(body, schema);
-  const HttpAnswer answer = ask_any(fmt::format("/subjects/{}/versions", url_escaped(subject)), body + '}');
+  const HttpAnswer answer = ask(fmt::format("/subjects/{}/versions", url_escaped(subject)), body + '}');
   simdjson::dom::parser parser;
   const auto id = field_of<uint64_t>(answer, "id", parser);
   if (!id || *id > UINT32_MAX)
     throw refusal(answer, fmt::format("take the schema for the subject `{}`", subject));
   return static_cast<uint32_t>(*id);
+}
+
+HttpAnswer SchemaRegistry::ask(const std::string& path, std::string_view body) const {
+  return http_.persist([&] { return ask_any(path, body); });
 }
 
 HttpAnswer SchemaRegistry::ask_any(const std::string& path, std::string_view body) const {

@@ -47,7 +47,8 @@ private:
   /// `values` are those of the first partition columns, which the folder and those above it name.
   void look_in(const std::string& folder, const std::vector<Column>& values) {
     const bool can_prune = may_hold_rows_ && values.size() < partitions_.columns().size();
-    for (const FileStatus& entry : can_prune ? files().list(folder) : files().files_below(folder)) {
+    for (const FileStatus& entry :
+         can_prune ? files().list_unless_gone(folder) : files().files_below(folder)) {
       if (is_hidden_name(entry.name())) continue;
       if (entry.is_folder) {
         look_in_partition(entry, values);

@@ -80,7 +80,20 @@ TEST_CASE("trouble with a schema registry is named, without its password", "[kaf
             .empty());
 
   topic.send({{"\0\x7F\0\0\0"s}});
-  CHECK_THAT(sql_error(registered(topic, "n INT") + "SELECT * FROM t;"), Contains("Schema not found"));
+  CHECK_THAT(sql_error(registered(topic, "n INT") + "SELECT * FROM t;"),
+             Contains("has no Avro schema with the id"));
+}
+
+TEST_CASE("a message without a schema is a dead letter, but a registry's refusal fails the job", "[kafka]") {
+  const KafkaTopic topic;
+  run_sql(registered(topic, "n INT") + "INSERT INTO t VALUES (1);");
+  const std::string good = topic.records().at(0).value.value();
+  topic.send({{good}, {"\0\x7F\0\0\0\2\2"s}, {"\0\x7F\0\0\0\2\2"s}});
+  const TemporaryFolder folder;
+  const SqlSettings settings{{"weir.dead-letter.path", folder / "dead.json"}};
+  CHECK(run_sql(registered(topic, "n INT") + "SELECT * FROM t;", settings).table() == Lines{"1", "1"});
+  CHECK_THAT(sql_error(registered(topic, "n INT", "") + "SELECT * FROM t;", settings),
+             Contains("status 401"));
 }
 
 }  // namespace weir::test

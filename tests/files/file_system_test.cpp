@@ -80,6 +80,10 @@ TEST_CASE_METHOD(AnyFolder, "a path is a file, a folder or nothing") {
   CHECK_NOTHROW(files().remove(*this / "none"));
 }
 
+TEST_CASE_METHOD(AnyFolder, "a folder that has gone by the time it is searched has no files") {
+  CHECK(files().files_below(*this / "gone").empty());
+}
+
 TEST_CASE_METHOD(AnyFolder, "a listing may have many pages") {
   const size_t count = files().address_of("").starts_with("s3") ? 1100 : 120;
   run_overlapped(count, [&](size_t i) { files().write(*this / fmt::format("a +{}", i), ""); });

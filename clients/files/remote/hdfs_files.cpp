@@ -27,7 +27,7 @@ public:
     hdfs_->create(path_, piece, true, piece.size() == piece_size ? std::optional{piece_size} : std::nullopt);
   }
 
-  // An append that something on the way had repeated would otherwise go unnoticed.
+  // An append that was repeated after it had taken effect would otherwise go unnoticed.
   std::string finish(uint64_t size) override {
     if (has_grown_ && hdfs_->status(path_).value_or(FileStatus{}).size != size)
       throw environment_error("`{}` does not have the size that was written", hdfs_->address_of(path_));

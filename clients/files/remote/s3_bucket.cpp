@@ -1,6 +1,7 @@
 #include "clients/files/remote/s3_bucket.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <pugixml.hpp>
 
@@ -49,6 +50,15 @@ std::string error_field(const HttpAnswer& answer, const char* name) {
   pugi::xml_document document;
   document.load_buffer(answer.body.data(), answer.body.size());
   return document.child("Error").child_value(name);
+}
+
+/// A copy and the completion of an upload can fail after S3 has sent the status 200. What a GET then brings
+/// is a user's file, whatever it looks like.
+bool is_temporary_failure(const S3Request& request, const HttpAnswer& answer) {
+  if (answer.is_success() && request.method == "GET") return false;
+  constexpr std::array codes = {"InternalError", "OperationAborted", "RequestTimeout", "ServiceUnavailable",
+                                "SlowDown"};
+  return answer.is_temporary_failure() || std::ranges::count(codes, error_field(answer, "Code")) > 0;
 }
 
 }  // namespace
@@ -120,18 +130,26 @@ std::string S3Bucket::url_of(std::string_view path) const {
   return url_ + '/' + url_escaped_path(s3_key_of(path));
 }
 
-HttpAnswer S3Bucket::ask(const S3Request& request) const {
+HttpAnswer S3Bucket::send(const S3Request& request) const {
   HttpRequest http{.method = request.method,
                    .url = url_of(request.is_listing ? "" : request.path) + query_text(request.query),
                    .headers = common_headers_,
-                   .body = request.body,
-                   .is_repeatable = request.is_repeatable};
+                   .body = request.body};
   http.headers.insert(http.headers.end(), request.headers.begin(), request.headers.end());
   try {
     return http_.send(http);
   } catch (Error& error) {
     throw std::move(error).within(fmt::format("cannot {} `{}`", request.action, address_of(request.path)));
   }
+}
+
+HttpAnswer S3Bucket::ask(const S3Request& request) const {
+  if (!request.is_repeatable) return send(request);
+  return http_.persist([&] {
+    HttpAnswer answer = send(request);
+    if (is_temporary_failure(request, answer)) throw refusal(request, answer);
+    return answer;
+  });
 }
 
 HttpAnswer S3Bucket::demand(const S3Request& request) const {
@@ -153,10 +171,8 @@ Error S3Bucket::refusal(const S3Request& request, const HttpAnswer& answer) cons
   const std::string code = error_field(answer, "Code");
   const std::string reason = code.empty() ? fmt::format("status {}", answer.status)
                                           : fmt::format("{}: {}", code, error_field(answer, "Message"));
-  const bool is_temporary = answer.is_temporary_failure() || code == "InternalError" || code == "SlowDown" ||
-                            code == "RequestTimeout";
   Error error{fmt::format("cannot {} `{}`: {}", request.action, address_of(request.path), reason),
-              is_temporary ? Error::Cause::environment : Error::Cause::input};
+              is_temporary_failure(request, answer) ? Error::Cause::environment : Error::Cause::input};
   if (const std::string region = answer.header("x-amz-bucket-region"); !region.empty() && region != region_)
     return std::move(error).hint(fmt::format("set 's3.endpoint.region' to {}", quoted_excerpt(region)));
   if (is_anonymous_ && answer.status == 403) return std::move(error).hint(how_to_set_keys);

@@ -20,6 +20,7 @@ struct S3Request {
   UrlQuery query;
   std::vector<std::string> headers;
   std::string_view body;
+  /// Whether it may be sent again when it is not known to have failed.
   bool is_repeatable = true;
   /// If so, the request goes to the bucket itself, and `path` is only for errors.
   bool is_listing = false;
@@ -45,6 +46,9 @@ public:
 private:
   struct Access;
   S3Bucket(std::string scheme, std::string name, const FileSettings& settings, const Access& access);
+
+  /// Tries once.
+  HttpAnswer send(const S3Request& request) const;
 
   std::string scheme_;
   std::string name_;

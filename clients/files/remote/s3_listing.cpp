@@ -30,6 +30,10 @@ public:
 
   pugi::xml_node root() const { return root_; }
   bool is_last() const { return !root_.child("IsTruncated").text().as_bool(); }
+  /// Of a listing of objects.
+  UrlQuery continuation() const {
+    return {{"continuation-token", root_.child_value("NextContinuationToken")}};
+  }
 
   std::string key_in(pugi::xml_node node, const char* name) const {
     const bool is_escaped = std::string_view{root_.child_value("EncodingType")} == "url";
@@ -69,14 +73,18 @@ std::vector<FileStatus> list_objects(const S3Bucket& bucket, const std::string& 
     for (const pugi::xml_node shared : page.root().children("CommonPrefixes"))
       entries.push_back({.path = folder_of('/' + page.key_in(shared, "Prefix")), .is_folder = true});
     if (page.is_last()) return entries;
-    turn_page(query, {{"continuation-token", page.root().child_value("NextContinuationToken")}},
-              bucket.address_of(folder));
+    turn_page(query, page.continuation(), bucket.address_of(folder));
   }
 }
 
+// In a bucket with versions, a page can be empty for all the deleted objects that S3 has passed over.
 bool has_objects_in(const S3Bucket& bucket, const std::string& folder) {
-  const UrlQuery query{{"list-type", "2"}, {"max-keys", "1"}, {"prefix", prefix_of(folder)}};
-  return !Page{bucket, folder, query, "ListBucketResult"}.root().child("Contents").empty();
+  for (UrlQuery query{{"list-type", "2"}, {"max-keys", "1"}, {"prefix", prefix_of(folder)}};;) {
+    const Page page{bucket, folder, query, "ListBucketResult"};
+    if (!page.root().child("Contents").empty()) return true;
+    if (page.is_last()) return false;
+    turn_page(query, page.continuation(), bucket.address_of(folder));
+  }
 }
 
 // Of the whole bucket, for MinIO takes a prefix to be a whole key.

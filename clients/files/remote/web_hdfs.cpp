@@ -1,5 +1,7 @@
 #include "clients/files/remote/web_hdfs.hpp"
 
+#include <algorithm>
+#include <array>
 #include <sstream>
 
 #include <simdjson.h>
@@ -35,7 +37,19 @@ struct RemoteException {
     // A trace of the stack may follow.
     if (thrown["message"].get(text) == simdjson::SUCCESS) message = text.substr(0, text.find('\n'));
   }
+
+  bool asks_for_other_node() const {
+    return name == "StandbyException" || name == "ObserverRetryOnActiveException";
+  }
 };
+
+/// WebHDFS gives status 403 to any IOException, such as that of safe mode, so it is the name that tells.
+bool may_pass(const HttpAnswer& answer) {
+  constexpr std::array lasting = {"AccessControlException", "FileAlreadyExistsException",
+                                  "ParentNotDirectoryException", "PathIsNotEmptyDirectoryException"};
+  return (answer.status == 403 || answer.is_temporary_failure()) &&
+         std::ranges::count(lasting, RemoteException{answer}.name) == 0;
+}
 
 FileStatus status_of(std::string path, simdjson::dom::element facts) {
   return {.path = std::move(path),
@@ -118,7 +132,7 @@ bool WebHdfs::create(const std::string& path, std::string_view bytes, bool repla
 }
 
 void WebHdfs::append(const std::string& path, std::string_view bytes) const {
-  demand({"write", "POST", path, {{"op", "APPEND"}}, bytes, false});
+  demand({"write", "POST", path, {{"op", "APPEND"}}, bytes});
 }
 
 bool WebHdfs::rename(const std::string& from, const std::string& to) const {
@@ -150,10 +164,9 @@ HttpAnswer WebHdfs::ask_name_node(const Call& call) const {
     try {
       HttpAnswer answer = http_.send({.method = call.method,
                                       .url = name_nodes_[node] + resource,
-                                      .headers = {"Content-Type: application/octet-stream"},
-                                      .is_repeatable = call.is_repeatable});
+                                      .headers = {"Content-Type: application/octet-stream"}});
       active_ = node;
-      if (RemoteException{answer}.name != "StandbyException") return answer;
+      if (!RemoteException{answer}.asks_for_other_node()) return answer;
       failure = environment_error("the name node {} is on standby", server_of(name_nodes_[node]));
     } catch (const Error& error) {
       failure = error;
@@ -164,7 +177,7 @@ HttpAnswer WebHdfs::ask_name_node(const Call& call) const {
       .hint("weir speaks WebHDFS: set 'fs.hdfs.http-address' to the name node's web address");
 }
 
-HttpAnswer WebHdfs::ask(const Call& call) const {
+HttpAnswer WebHdfs::ask_once(const Call& call) const {
   HttpAnswer answer = ask_name_node(call);
   if (answer.status != redirect) {
     // The bytes go only to where the redirect points, so a success without one has written nothing.
@@ -175,13 +188,22 @@ HttpAnswer WebHdfs::ask(const Call& call) const {
     return http_.send({.method = call.method,
                        .url = answer.header("location"),
                        .headers = {"Content-Type: application/octet-stream"},
-                       .body = call.body,
-                       .is_repeatable = call.is_repeatable});
+                       .body = call.body});
   } catch (Error& error) {
     throw std::move(error)
         .within(fmt::format("cannot {} `{}`", call.action, address_of(call.path)))
         .hint("data nodes must be reachable under the names that the name node gives them");
   }
+}
+
+// Each try starts at the name node, which for minutes goes on naming a dead data node among the live ones.
+HttpAnswer WebHdfs::ask(const Call& call) const {
+  if (!call.is_repeatable) return ask_once(call);
+  return http_.persist([&] {
+    HttpAnswer answer = ask_once(call);
+    if (may_pass(answer)) throw refusal(call, answer);
+    return answer;
+  });
 }
 
 HttpAnswer WebHdfs::demand(const Call& call) const {
@@ -190,18 +212,14 @@ HttpAnswer WebHdfs::demand(const Call& call) const {
   return answer;
 }
 
-// WebHDFS gives status 403 to any IOException, so it is the name that tells whether to try again.
 Error WebHdfs::refusal(const Call& call, const HttpAnswer& answer) const {
   const RemoteException thrown{answer};
-  const bool is_denied = thrown.name == "AccessControlException";
-  const bool is_lasting = is_denied || thrown.name == "FileAlreadyExistsException" ||
-                          thrown.name == "ParentNotDirectoryException" ||
-                          (answer.status != 403 && !answer.is_temporary_failure());
   const std::string reason =
       thrown.message.empty() ? fmt::format("status {}", answer.status) : thrown.message;
   Error error{fmt::format("cannot {} `{}`: {}", call.action, address_of(call.path), reason),
-              is_lasting ? Error::Cause::input : Error::Cause::environment};
-  if (is_denied) return std::move(error).hint("HADOOP_USER_NAME chooses the user");
+              may_pass(answer) ? Error::Cause::environment : Error::Cause::input};
+  if (thrown.name == "AccessControlException")
+    return std::move(error).hint("HADOOP_USER_NAME chooses the user");
   if (answer.status == 401) return std::move(error).hint("weir does not support Kerberos");
   if (thrown.name.empty())
     return std::move(error).hint("is 'fs.hdfs.http-address' the name node's web address?");

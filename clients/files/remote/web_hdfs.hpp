@@ -30,6 +30,7 @@ public:
   /// a `block_size`, the cluster chooses.
   bool create(const std::string& path, std::string_view bytes, bool replaces,
               std::optional<size_t> block_size = {}) const;
+  /// May append some of the bytes twice, which the size of the file then shows.
   void append(const std::string& path, std::string_view bytes) const;
   /// Replaces `to`. False if there is no `from`.
   bool rename(const std::string& from, const std::string& to) const;
@@ -48,6 +49,8 @@ private:
 
   HttpAnswer ask_name_node(const Call& call) const;
   /// Goes on to a data node if the name node says so.
+  HttpAnswer ask_once(const Call& call) const;
+  /// Tries again while the failure may pass, if the call is repeatable.
   HttpAnswer ask(const Call& call) const;
   /// Throws unless it succeeds.
   HttpAnswer demand(const Call& call) const;
