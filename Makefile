@@ -41,6 +41,7 @@ bench: weir
 	$(BUILD)/benchmarks/bench_composing
 	tests/servers/run kafka -- benchmarks/footprint.py --weir $(BUILD)/weir
 	tests/servers/run hbase kafka mariadb postgres redis -- benchmarks/connectors.py --weir $(BUILD)/weir
+	tests/servers/run kafka redis -- benchmarks/soak.py --weir $(BUILD)/weir
 	benchmarks/nodes.py --weir $(BUILD)/weir
 	benchmarks/files.py --weir $(BUILD)/weir
 	benchmarks/monitoring.py --weir $(BUILD)/weir

@@ -19,7 +19,17 @@ from datetime import datetime
 from pathlib import Path
 
 from engines import DEFAULT_WEIR, Flink, Weir, fetch_flink_connectors, hbase_flink_class_path
-from servers import address, hbase, hbase_options, kafka_options, mariadb, postgres, redis, sql_options
+from servers import (
+    address,
+    hbase,
+    hbase_options,
+    kafka_options,
+    mariadb,
+    postgres,
+    redis,
+    redis_options,
+    sql_options,
+)
 from workload import INTO_BLACKHOLE, Workload, generate
 
 JVM_OPTIONS = ["-Xmx3g", "-XX:+UseParallelGC"]
@@ -59,10 +69,6 @@ def write_rows(path: Path) -> None:
     commands = (("HSET", key, "name", name, "price", price, "ts", ts) for key, name, price, ts in rows)
     encoded = (f"*{len(words)}\r\n" + "".join(f"${len(w)}\r\n{w}\r\n" for w in words) for words in commands)
     path.with_suffix(".resp").write_bytes("".join(encoded).encode())
-
-
-def redis_options() -> str:
-    return "'connector' = 'redis', 'host' = '{}', 'port' = '{}'".format(*address("redis").split(":"))
 
 
 SINKS = {

@@ -27,8 +27,12 @@ def hbase_options(table: str) -> str:
     return f"'connector' = 'hbase-2.2', 'table-name' = '{table}', 'zookeeper.quorum' = '{address('hbase')}'"
 
 
-def call(*command: str, given: bytes = b"") -> None:
-    subprocess.run(command, input=given, stdout=subprocess.DEVNULL, check=True)
+def redis_options() -> str:
+    return "'connector' = 'redis', 'host' = '{}', 'port' = '{}'".format(*address("redis").split(":"))
+
+
+def call(*command: str, given: bytes = b"") -> str:
+    return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout.decode()
 
 
 def hbase(command: str) -> None:
@@ -63,5 +67,5 @@ def postgres(sql: str) -> None:
     )
 
 
-def redis(*words: str, given: bytes = b"") -> None:
-    call("redis-cli", "-u", f"redis://{address('redis')}", *words, given=given)
+def redis(*words: str, given: bytes = b"") -> str:
+    return call("redis-cli", "-u", f"redis://{address('redis')}", *words, given=given)
