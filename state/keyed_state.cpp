@@ -32,21 +32,24 @@ template <class Settle>
 void KeyedState::look_up(const Keys& keys, std::vector<Entry>& entries, Settle settle) {
   constexpr size_t stage_keys = 128;
   entries.assign(keys.size(), Entry{});
-  for (size_t first = 0; first < keys.size(); first += stage_keys) {
-    const size_t end = std::min(first + stage_keys, keys.size());
-    for (size_t i = first; i < end; ++i) index_.prefetch(keys[i].hash);
+  for (size_t first = 0; first < keys.stored_size(); first += stage_keys) {
+    const size_t end = std::min(first + stage_keys, keys.stored_size());
+    for (size_t i = first; i < end; ++i) index_.prefetch(keys.stored(i).hash);
     for (size_t i = first; i < end; ++i) {
-      const uint32_t id = index_.find(keys[i].hash, [](uint32_t) { return true; });
+      const uint32_t id = index_.find(keys.stored(i).hash, [](uint32_t) { return true; });
       if (id == KeyIndex::none) continue;
       entries[i] = pool_.at(id);
       prefetch(entries[i].header_);
       prefetch(entries[i].header_ + 1);
     }
     for (size_t i = first; i < end; ++i) {
-      const bool is_hit = entries[i] && same_bytes(entries[i].key().bytes, keys[i].bytes);
-      entries[i] = settle(keys[i], is_hit ? saved(entries[i]) : Entry{});
+      const bool is_hit = entries[i] && same_bytes(entries[i].key().bytes, keys.stored(i).bytes);
+      entries[i] = settle(keys.stored(i), is_hit ? saved(entries[i]) : Entry{});
     }
   }
+  // Backwards, since no row's position is after the row.
+  const std::span<const uint32_t> positions = keys.positions();
+  for (size_t i = positions.size(); i-- > 0;) entries[i] = entries[positions[i]];
 }
 
 void KeyedState::find(const Keys& keys, std::vector<Entry>& entries) {

@@ -17,17 +17,19 @@ Key without_suffix(Key key) {
 int64_t suffix_of(Key key) { return load<int64_t>(key.bytes.data() + key.bytes.size() - sizeof(int64_t)); }
 
 void Keys::assign(std::span<const Column> columns, const Selection& rows) {
-  packer_.pack(columns, rows);
-  hash_rows(columns, rows, hashes_);
+  const Selection firsts = repeats_.firsts(columns, rows);
+  packer_.pack(columns, firsts);
+  hash_rows(columns, firsts, hashes_);
 }
 
 void Keys::assign(std::span<const Column> columns, const Selection& rows, const Column& suffixes) {
   std::vector<Column> parts{columns.begin(), columns.end()};
   parts.push_back(suffixes);
-  packer_.pack(parts, rows);
-  hash_rows(columns, rows, hashes_);
+  const Selection firsts = repeats_.firsts(parts, rows);
+  packer_.pack(parts, firsts);
+  hash_rows(columns, firsts, hashes_);
   const ColumnView<int64_t> suffix = suffixes.view<int64_t>();
-  for (size_t i = 0; i < hashes_.size(); ++i) hashes_[i] = refine_hash(hashes_[i], suffix[rows[i]]);
+  for (size_t i = 0; i < hashes_.size(); ++i) hashes_[i] = refine_hash(hashes_[i], suffix[firsts[i]]);
 }
 
 }  // namespace weir

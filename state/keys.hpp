@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/hash.hpp"
+#include "state/key_repeats.hpp"
 #include "state/row_codec.hpp"
 
 namespace weir {
@@ -22,7 +23,8 @@ Key with_suffix(Key key, int64_t suffix, std::string& storage);
 Key without_suffix(Key key);
 int64_t suffix_of(Key key);
 
-/// The keys of a batch's rows: key `i` belongs to the row `rows[i]`.
+/// The keys of a batch's rows: key `i` belongs to the row `rows[i]`. One that recurs is mostly packed and
+/// hashed only once.
 class Keys {
 public:
   /// `columns` are those that the input is routed by, in the same order. With none, all rows share one key.
@@ -30,10 +32,17 @@ public:
   /// As `with_suffix` on each. `suffixes` has `Storage::int64` and no NULLs.
   void assign(std::span<const Column> columns, const Selection& rows, const Column& suffixes);
 
-  size_t size() const { return hashes_.size(); }
-  Key operator[](size_t index) const { return {packer_.rows()[index], hashes_[index]}; }
+  size_t size() const { return positions().empty() ? stored_size() : positions().size(); }
+  Key operator[](size_t index) const { return stored(positions().empty() ? index : positions()[index]); }
 
 private:
+  friend class KeyedState;
+
+  size_t stored_size() const { return hashes_.size(); }
+  Key stored(size_t position) const { return {packer_.rows()[position], hashes_[position]}; }
+  std::span<const uint32_t> positions() const { return repeats_.positions(); }
+
+  KeyRepeats repeats_;
   RowPacker packer_;
   std::vector<Hash> hashes_;
 };

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -16,26 +15,49 @@ public:
   bool empty() const { return size() == 0; }
   size_t bytes() const { return used_; }
   std::string_view operator[](size_t index) const {
-    return {buffer_->data() + offsets_[index], offsets_[index + 1] - offsets_[index]};
+    return {begin_ + offsets_[index], offsets_[index + 1] - offsets_[index]};
   }
 
   /// Adds to the row that `end_row` will close.
   void append(std::string_view bytes) {
-    if (used_ + bytes.size() > buffer_->size()) grow(used_ + bytes.size());
-    used_ += bytes.copy(buffer_->data() + used_, bytes.size());
+    bytes.copy(room_at(begin_ + used_, bytes.size()), bytes.size());
+    used_ += bytes.size();
   }
   void end_row() { offsets_.push_back(used_); }
 
-  /// Replaces the rows by uninitialised ones of these sizes, and sets `starts` to where each begins.
-  void allocate(std::span<const size_t> sizes, std::vector<char*>& starts);
+  /// Replaces the rows. `write(index, out)` writes one, for which it has `room` bytes, and gives its end.
+  template <class Write>
+  void fill(size_t count, size_t room, Write write) {
+    clear();
+    offsets_.resize(count + 1);
+    size_t* const ends = offsets_.data() + 1;
+    char* out = begin_;
+    for (size_t index = 0; index < count; ++index) {
+      out = write(index, room_at(out, room));
+      ends[index] = out - begin_;
+    }
+    used_ = out - begin_;
+  }
+  /// While filling: makes room for so many bytes from `out` on, and says where that is now.
+  char* room_at(char* out, size_t bytes) {
+    if (static_cast<size_t>(limit_ - out) >= bytes) [[likely]]
+      return out;
+    used_ = out - begin_;
+    grow(used_ + bytes);
+    return begin_ + used_;
+  }
+
   /// Reuses the memory, unless columns still point into it.
   void clear();
   BufferPtr buffer() const { return buffer_; }
 
 private:
   void grow(size_t size);
+  void use(std::shared_ptr<Buffer> buffer);
 
   std::shared_ptr<Buffer> buffer_ = std::make_shared<Buffer>(0);
+  char* begin_ = buffer_->data();
+  char* limit_ = begin_;
   std::vector<size_t> offsets_{0};
   size_t used_ = 0;
 };

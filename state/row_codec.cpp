@@ -5,7 +5,6 @@
 
 #include "core/bytes.hpp"
 #include "core/canonical.hpp"
-#include "core/prefetch.hpp"
 #include "state/column_packing.hpp"
 #include "weir/column_builder.hpp"
 
@@ -28,19 +27,28 @@ char* write_tagged(char* out, const T& value) {
   return out + 1 + sizeof value;
 }
 
+/// Most strings take no call and no branch on their size. It may write a short one's padding too.
+[[gnu::always_inline]] inline void copy_text(char* out, const StringRef& text) {
+  constexpr size_t piece = 32;
+  const auto [bytes, size] = std::pair{text.view().data(), size_t{text.size()}};
+  if (text.is_inline()) {
+    std::memcpy(out, bytes, StringRef::inline_capacity);
+  } else if (size >= piece && size <= 4 * piece) {
+    const auto copy_from = [=](size_t offset) { std::memcpy(out + offset, bytes + offset, piece); };
+    copy_from(0);
+    copy_from(std::min(piece, size - piece));
+    copy_from(std::min(2 * piece, size - piece));
+    copy_from(size - piece);
+  } else {
+    std::memcpy(out, bytes, size);
+  }
+}
+
 struct RowEncoding {
   static char null_byte() { return 0; }
   static char mark_byte(bool more) { return more ? 1 : 0; }
 
-  static size_t size(auto value) { return 1 + sizeof value; }
-  static size_t size(Int128 value) { return 1 + (is_narrow(value) ? sizeof(int64_t) : sizeof value); }
-  static size_t size(Timestamp value) { return 1 + (is_narrow(value) ? sizeof(int64_t) : sizeof value); }
-  static size_t size(const StringRef& text) {
-    // The bytes are often in another core's cache, and are about to be copied.
-    prefetch(text.view().data());
-    prefetch(text.view().data() + text.size());
-    return 1 + text.size() + (text.size() > longest_short_text ? sizeof(uint32_t) : 0);
-  }
+  static size_t most_bytes_for(size_t text_size) { return text_size; }
 
   static char* write(char* out, auto value) { return write_tagged(out, value); }
   static char* write(char* out, double value) { return write_tagged(out, canonical(value)); }
@@ -56,7 +64,7 @@ struct RowEncoding {
       store(out, text.size());
       out += sizeof(uint32_t);
     }
-    std::memcpy(out, text.view().data(), text.size());
+    copy_text(out, text);
     return out + text.size();
   }
 };
@@ -121,19 +129,11 @@ void read_nested(ColumnBuilder& out, RowIndex row, const char*& cursor, const Bu
 }  // namespace
 
 const PackedRows& RowPacker::pack(std::span<const Column> columns, const Selection& rows) {
-  packed_.allocate(measure(columns, rows), cursors_);
-  write(columns, rows, cursors_);
+  std::vector<EncodedColumn<RowEncoding>> encoded;
+  encoded.reserve(columns.size());
+  for (const Column& column : columns) encoded.emplace_back(RowEncoding{}, column);
+  encode_rows(encoded, rows, packed_);
   return packed_;
-}
-
-std::span<const size_t> RowPacker::measure(std::span<const Column> columns, const Selection& rows) {
-  sizes_.assign(rows.size(), 0);
-  for (const Column& column : columns) add_encoded_sizes(RowEncoding{}, column, rows, sizes_.data());
-  return sizes_;
-}
-
-void RowPacker::write(std::span<const Column> columns, const Selection& rows, std::span<char*> destinations) {
-  for (const Column& column : columns) write_encoded(RowEncoding{}, column, rows, destinations.data());
 }
 
 std::vector<Column> unpack_rows(std::span<const Type> types, const PackedRows& rows) {

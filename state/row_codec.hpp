@@ -14,22 +14,16 @@
 /// too, and rows of the same types are equal exactly when their bytes are.
 namespace weir {
 
-/// Packs a column at a time.
 class RowPacker {
 public:
   /// The result's row `i` holds `columns` in the row `rows[i]`. Valid until the next call.
   const PackedRows& pack(std::span<const Column> columns, const Selection& rows);
   const PackedRows& pack(const Batch& batch) { return pack(batch.columns(), batch.rows()); }
-  /// To pack into memory of one's own: gives the size of each row, for which the caller then makes room.
-  std::span<const size_t> measure(std::span<const Column> columns, const Selection& rows);
-  static void write(std::span<const Column> columns, const Selection& rows, std::span<char*> destinations);
 
   const PackedRows& rows() const { return packed_; }
 
 private:
   PackedRows packed_;
-  std::vector<size_t> sizes_;
-  std::vector<char*> cursors_;
 };
 
 /// Dense columns whose strings point into `rows`. Bytes after the last of `types` are ignored.

@@ -19,10 +19,7 @@ public:
   char null_byte() const { return nulls_first_ ? '\x00' : '\xFF'; }
   char mark_byte(bool more) const { return flipped(more ? 2 : 1); }
 
-  static size_t size(auto value) { return 1 + sizeof value; }
-  static size_t size(const StringRef& text) {
-    return 1 + text.size() + std::ranges::count(text.view(), '\0') + 2;
-  }
+  static size_t most_bytes_for(size_t text_size) { return 2 * text_size; }
 
   char* write(char* out, const auto& value) const {
     *out = mark_byte(true);
@@ -73,12 +70,10 @@ private:
 }  // namespace
 
 const PackedRows& SortKeyPacker::pack(std::span<const Column> columns, const Selection& rows) {
-  sizes_.assign(rows.size(), 0);
-  for (const SortColumn& by : order_)
-    add_encoded_sizes(SortEncoding{by}, columns[by.column], rows, sizes_.data());
-  keys_.allocate(sizes_, cursors_);
-  for (const SortColumn& by : order_)
-    write_encoded(SortEncoding{by}, columns[by.column], rows, cursors_.data());
+  std::vector<EncodedColumn<SortEncoding>> encoded;
+  encoded.reserve(order_.size());
+  for (const SortColumn& by : order_) encoded.emplace_back(SortEncoding{by}, columns[by.column]);
+  encode_rows(encoded, rows, keys_);
   return keys_;
 }
 

@@ -31,8 +31,6 @@ public:
 private:
   std::vector<SortColumn> order_;
   PackedRows keys_;
-  std::vector<size_t> sizes_;
-  std::vector<char*> cursors_;
 };
 
 /// The indexes of `keys` in the order of the keys, ties in the order of the indexes.

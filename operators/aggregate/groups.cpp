@@ -1,7 +1,5 @@
 #include "operators/aggregate/groups.hpp"
 
-#include <algorithm>
-
 #include "state/state_store.hpp"
 
 namespace weir {
@@ -15,17 +13,8 @@ Groups::Groups(const GroupBySpec& spec, const TaskContext& context, EntryLayout 
       state_{&context.state->add(std::move(layout))} {}
 
 std::span<const Entry> Groups::locate(const Batch& batch) {
-  const std::vector<Column> key = batch.columns_at(key_columns_);
-  if (repeats_.find(key, batch.rows())) {
-    keys_.assign(key, repeats_.firsts());
-    state_->find_or_add(keys_, distinct_);
-    steps_.entries.resize(batch.size());
-    std::ranges::transform(repeats_.positions(), steps_.entries.begin(),
-                           [this](uint32_t position) { return distinct_[position]; });
-  } else {
-    keys_.assign(key, batch.rows());
-    state_->find_or_add(keys_, steps_.entries);
-  }
+  keys_.assign(batch.columns_at(key_columns_), batch.rows());
+  state_->find_or_add(keys_, steps_.entries);
   steps_.rows = batch.rows();
   return steps_.entries;
 }

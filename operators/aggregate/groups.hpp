@@ -5,7 +5,6 @@
 
 #include "expressions/aggregates/aggregator.hpp"
 #include "operators/aggregate/group_by.hpp"
-#include "operators/aggregate/key_repeats.hpp"
 #include "state/keyed_state.hpp"
 
 namespace weir {
@@ -59,9 +58,7 @@ private:
   Slot<int64_t> rows_;
   Aggregator aggregator_;
   KeyedState* state_;
-  KeyRepeats repeats_;
   Keys keys_;
-  std::vector<Entry> distinct_;
   Steps steps_;
   std::vector<Entry> emptied_;
 };

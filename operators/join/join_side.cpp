@@ -26,28 +26,26 @@ JoinSide::Cursor JoinSide::rows(Entry key) const {
 std::span<const JoinSide::Effect> JoinSide::store(std::span<const Entry> keys, const Batch& batch,
                                                   Millis now) {
   effects_.assign(batch.size(), Effect::presence);
+  const PackedRows& rows = packer_.pack(batch);
   if (!has_tallies_) {
-    enqueue(keys, batch, now);
+    enqueue(keys, rows, now);
     return effects_;
   }
-  const PackedRows& rows = packer_.pack(batch);
   for (size_t i = 0; i < keys.size(); ++i)
     effects_[i] = tally(keys[i], batch.kind(batch.rows()[i]), rows[i], now);
   return effects_;
 }
 
-/// Each queue grows once for all its new rows, which are then packed where they will stay.
-void JoinSide::enqueue(std::span<const Entry> keys, const Batch& batch, Millis now) {
-  const std::span<const size_t> sizes = packer_.measure(batch.columns(), batch.rows());
-  for (size_t i = 0; i < keys.size(); ++i) growth_.want(keys[i], BlobQueue::room_for(sizeof now + sizes[i]));
+/// Each queue grows once for all its new rows.
+void JoinSide::enqueue(std::span<const Entry> keys, const PackedRows& rows, Millis now) const {
+  for (size_t i = 0; i < keys.size(); ++i)
+    growth_.want(keys[i], BlobQueue::room_for(sizeof now + rows[i].size()));
   growth_.reserve(keys, BlobQueue::header_bytes());
-  destinations_.resize(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) {
-    char* item = BlobQueue{keys[i][rows_]}.push_back_uninitialized(sizeof now + sizes[i]);
+    char* item = BlobQueue{keys[i][rows_]}.push_back_uninitialized(sizeof now + rows[i].size());
     weir::store(item, now);
-    destinations_[i] = item + sizeof now;
+    rows[i].copy(item + sizeof now, rows[i].size());
   }
-  RowPacker::write(batch.columns(), batch.rows(), destinations_);
 }
 
 JoinSide::Effect JoinSide::tally(Entry key, ChangeKind kind, std::string_view row, Millis now) const {

@@ -67,7 +67,7 @@ public:
 
 private:
   BlobMap tallies(Entry key) const { return {key[rows_], sizeof(Tally)}; }
-  void enqueue(std::span<const Entry> keys, const Batch& batch, Millis now);
+  void enqueue(std::span<const Entry> keys, const PackedRows& rows, Millis now) const;
   Effect tally(Entry key, ChangeKind kind, std::string_view row, Millis now) const;
 
   /// In a queue, each row follows the time at which it was written.
@@ -77,7 +77,6 @@ private:
   bool expires_;
 
   RowPacker packer_;
-  std::vector<char*> destinations_;
   std::vector<Effect> effects_;
 };
 
