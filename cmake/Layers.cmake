@@ -21,6 +21,13 @@ endfunction()
 
 # For the layers whose small functions run for every row, where inlining them is worth the longer build.
 # At that level GCC 12 warns falsely about overlaps inside std::string.
+# With a folder, only that part of the layer.
 function(weir_hot_layer name)
-  target_compile_options(weir_${name} PRIVATE $<$<CONFIG:Release>:-O3 -fno-plt -Wno-restrict>)
+  set(options $<$<CONFIG:Release>:-O3 -fno-plt -Wno-restrict>)
+  if(ARGN)
+    file(GLOB sources ${ARGN}/*.cpp)
+    set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${options}")
+  else()
+    target_compile_options(weir_${name} PRIVATE ${options})
+  endif()
 endfunction()

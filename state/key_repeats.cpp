@@ -52,10 +52,31 @@ bool are_repeats(std::span<const Column> key, const Selection& rows, const RowIn
   return difference == 0;
 }
 
-/// One word times an odd number is as good as the word.
-bool is_own_fingerprint(std::span<const Column> key) {
-  return key.empty() ||
-         (key.size() == 1 && key[0].type().storage() == Storage::int64 && !key[0].may_have_nulls());
+uint64_t fingerprint_of(Bits bits, uint64_t seed = 0) {
+  return (std::rotl(seed, 29) + bits.low + std::rotl(bits.high * 0xc2b2ae3d27d4eb4f, 31)) *
+         0x9e3779b97f4a7c15;
+}
+
+/// Gives the rows whose bits are new, and sets `positions`. Every slot starts with the first row, so that
+/// none needs a mark for being empty.
+std::vector<RowIndex> scan(const Selection& rows, auto bits_of, uint32_t* positions) {
+  std::vector<RowIndex> firsts{rows[0]};
+  firsts.reserve(rows.size());
+  Buffer seen{rows.size() * sizeof(Bits)};
+  auto* const first_bits = reinterpret_cast<Bits*>(seen.data());
+  first_bits[0] = bits_of(0, rows[0]);
+  std::array<uint32_t, size_t{1} << slot_bits> slots{};
+  for (size_t index = 0; const RowIndex row : rows) {
+    const Bits bits = bits_of(index, row);
+    uint32_t& slot = slots[fingerprint_of(bits) >> (64 - slot_bits)];
+    if (((first_bits[slot].low ^ bits.low) | (first_bits[slot].high ^ bits.high)) != 0) [[unlikely]] {
+      slot = static_cast<uint32_t>(firsts.size());
+      first_bits[slot] = bits;
+      firsts.push_back(row);
+    }
+    positions[index++] = slot;
+  }
+  return firsts;
 }
 
 }  // namespace
@@ -63,50 +84,39 @@ bool is_own_fingerprint(std::span<const Column> key) {
 Selection KeyRepeats::firsts(std::span<const Column> key, const Selection& rows) {
   const auto is_nested = [](const Column& column) { return !is_scalar(column.type().storage()); };
   if (rows.size() >= fewest_rows && std::ranges::none_of(key, is_nested) && --batches_to_skip_ < 0) {
-    take_fingerprints(key, rows);
-    std::vector<RowIndex> firsts = match_fingerprints(rows);
+    positions_.resize(rows.size());
+    std::vector<RowIndex> firsts = key.size() == 1 ? scan_values(key[0], rows) : scan_fingerprints(key, rows);
     batches_to_skip_ = firsts.size() > rows.size() / 2 ? skips_after_a_miss : 0;
-    if (is_own_fingerprint(key) || are_repeats(key, rows, firsts.data(), positions_.data()))
-      return Selection{std::move(firsts)};
+    if (!firsts.empty()) return Selection{std::move(firsts)};
   }
   positions_.clear();
   return rows;
 }
 
-void KeyRepeats::take_fingerprints(std::span<const Column> key, const Selection& rows) {
-  fingerprints_.assign(rows.size(), 0);
-  for_each_view(key, [&](auto values) {
-    for (uint64_t* print = fingerprints_.data(); const RowIndex row : rows) {
-      const auto [low, high] = bits_at(values, row);
-      *print = (std::rotl(*print, 29) + low + std::rotl(high * 0xc2b2ae3d27d4eb4f, 31)) * 0x9e3779b97f4a7c15;
-      ++print;
-    }
+std::vector<RowIndex> KeyRepeats::scan_values(const Column& key, const Selection& rows) {
+  return visit_scalar(key.type().storage(), [&]<class T>(std::type_identity<T>) {
+    const auto bits_of = [values = key.view<T>()](size_t, RowIndex row) { return bits_at(values, row); };
+    return scan(rows, bits_of, positions_.data());
   });
 }
 
-// No branch depends on whether a row is a repeat. The fingerprints of the firsts overwrite those that have
-// been read, and every slot starts with the first row, so that none needs a mark for being empty.
-std::vector<RowIndex> KeyRepeats::match_fingerprints(const Selection& rows) {
-  std::vector<RowIndex> firsts(rows.size() + 1);
-  firsts[0] = rows[0];
-  positions_.resize(rows.size());
-  positions_[0] = 0;
-  std::array<uint32_t, size_t{1} << slot_bits> slots{};
-  uint64_t* const prints = fingerprints_.data();
-  uint32_t* const positions = positions_.data();
-  uint32_t count = 1;
-  size_t next = 1;
-  for (const RowIndex row : rows.slice(1, rows.size())) {
-    const uint64_t print = prints[next];
-    uint32_t& slot = slots[print >> (64 - slot_bits)];
-    const uint32_t is_new = prints[slot] != print ? 1 : 0;
-    positions[next++] = slot += (count - slot) & -is_new;
-    prints[count] = print;
-    firsts[count] = row;
-    count += is_new;
+std::vector<RowIndex> KeyRepeats::scan_fingerprints(std::span<const Column> key, const Selection& rows) {
+  if (key.empty()) {
+    std::ranges::fill(positions_, 0);
+    return {rows[0]};
   }
-  firsts.resize(count);
-  return firsts;
+  fingerprints_.assign(rows.size(), 0);
+  for_each_view(key, [&](auto values) {
+    for (uint64_t* print = fingerprints_.data(); const RowIndex row : rows) {
+      *print = fingerprint_of(bits_at(values, row), *print);
+      ++print;
+    }
+  });
+  const auto bits_of = [prints = fingerprints_.data()](size_t index, RowIndex) {
+    return Bits{prints[index]};
+  };
+  std::vector<RowIndex> firsts = scan(rows, bits_of, positions_.data());
+  return are_repeats(key, rows, firsts.data(), positions_.data()) ? firsts : std::vector<RowIndex>{};
 }
 
 }  // namespace weir

@@ -20,8 +20,9 @@ public:
   std::span<const uint32_t> positions() const { return positions_; }
 
 private:
-  void take_fingerprints(std::span<const Column> key, const Selection& rows);
-  std::vector<RowIndex> match_fingerprints(const Selection& rows);
+  std::vector<RowIndex> scan_values(const Column& key, const Selection& rows);
+  /// Gives nothing if two keys turn out to share a fingerprint.
+  std::vector<RowIndex> scan_fingerprints(std::span<const Column> key, const Selection& rows);
 
   std::vector<uint64_t> fingerprints_;
   std::vector<uint32_t> positions_;

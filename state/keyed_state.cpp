@@ -31,6 +31,7 @@ Entry KeyedState::written(Entry entry) const {
 template <class Settle>
 void KeyedState::look_up(const Keys& keys, std::vector<Entry>& entries, Settle settle) {
   constexpr size_t stage_keys = 128;
+  const size_t last_byte = pool_.layout().size_ - 1;
   entries.assign(keys.size(), Entry{});
   for (size_t first = 0; first < keys.stored_size(); first += stage_keys) {
     const size_t end = std::min(first + stage_keys, keys.stored_size());
@@ -41,6 +42,7 @@ void KeyedState::look_up(const Keys& keys, std::vector<Entry>& entries, Settle s
       entries[i] = pool_.at(id);
       prefetch(entries[i].header_);
       prefetch(entries[i].header_ + 1);
+      prefetch(reinterpret_cast<const char*>(entries[i].header_) + last_byte);
     }
     for (size_t i = first; i < end; ++i) {
       const bool is_hit = entries[i] && same_bytes(entries[i].key().bytes, keys.stored(i).bytes);

@@ -123,10 +123,12 @@ private:
       const bool has_key = next_keyed != keyed.end() && *next_keyed == row;
       if (has_key) ++next_keyed;
       if (!matters(port, effects_[i])) continue;
-      for (auto rows = has_key ? other.rows(entries_[i]) : JoinSide::Cursor{}; auto stored = rows.next();) {
-        if (effects_[i] != Effect::presence) stored->matches = nullptr;
-        matcher_.add(row, *stored);
-        if (matcher_.full()) co_yield matcher_.take();
+      if (has_key && !other.is_empty(entries_[i])) {
+        for (auto rows = other.rows(entries_[i]); auto stored = rows.next();) {
+          if (effects_[i] != Effect::presence) stored->matches = nullptr;
+          matcher_.add(row, *stored);
+          if (matcher_.full()) co_yield matcher_.take();
+        }
       }
       matcher_.end_row(row);
     }

@@ -12,17 +12,6 @@ JoinSide::JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout)
       has_tallies_{spec.input(port).updating || counts_matches(spec.kind, port) || !emits_pairs(spec.kind)},
       expires_{spec.input(port).time_to_live.has_value()} {}
 
-JoinSide::Cursor JoinSide::rows(Entry key) const {
-  Cursor cursor;
-  if (has_tallies_) {
-    cursor.tallied_ = tallies(key).begin();
-  } else {
-    cursor.queued_ = BlobQueue{key[rows_]}.begin();
-    cursor.queue_end_ = BlobQueue{key[rows_]}.end();
-  }
-  return cursor;
-}
-
 std::span<const JoinSide::Effect> JoinSide::store(std::span<const Entry> keys, const Batch& batch,
                                                   Millis now) {
   effects_.assign(batch.size(), Effect::presence);

@@ -56,7 +56,16 @@ public:
   JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout);
 
   bool is_empty(Entry key) const { return key[rows_].empty(); }
-  Cursor rows(Entry key) const;
+  Cursor rows(Entry key) const {
+    Cursor cursor;
+    if (has_tallies_) {
+      cursor.tallied_ = tallies(key).begin();
+    } else {
+      cursor.queued_ = BlobQueue{key[rows_]}.begin();
+      cursor.queue_end_ = BlobQueue{key[rows_]}.end();
+    }
+    return cursor;
+  }
 
   /// Stores each change of the batch under its key, and says what that did. `now` is the processing time.
   std::span<const Effect> store(std::span<const Entry> keys, const Batch& batch, Millis now);
