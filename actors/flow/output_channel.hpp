@@ -19,7 +19,8 @@ public:
   /// microseconds whatever its size.
   static constexpr size_t least_far_credit = window_bytes / 4;
 
-  OutputChannel(Link receiver, Post& post) : receiver_{receiver}, post_{&post} {}
+  /// The channel is one of `fan_out` that share an edge's rows.
+  OutputChannel(Link receiver, Post& post, size_t fan_out = 1);
 
   void push(Element element);
   void grant(Credit credit);
@@ -36,6 +37,7 @@ private:
 
   Link receiver_;
   Post* post_;
+  size_t far_window_bytes_;
   /// A list takes no memory while it is empty, as most are.
   std::list<Element> waiting_;
   size_t bytes_on_way_ = 0;

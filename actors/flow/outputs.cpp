@@ -16,11 +16,11 @@ constexpr size_t batch_overhead_bytes = size_t{16} << 10U;
 /// Columns computed from a batch have room for its unselected rows too, so at some point a copy is cheaper.
 bool is_sparse(const Batch& batch) { return size_t{batch.size()} * 16 < batch.rows().bound(); }
 
-/// Within a process, a batch costs what it keeps alive.
-Changes to_share(const Batch& batch) {
-  Batch sent = is_sparse(batch) ? batch.compact() : batch;
-  const size_t cost = sent.retained_bytes() + batch_overhead_bytes;
-  return {std::move(sent), cost};
+/// Within a process, a batch costs what it keeps alive, of which each of its pieces bears a share.
+Changes to_share(const Batch& piece, const Batch& whole) {
+  Batch sent = is_sparse(whole) ? piece.compact() : piece;
+  const size_t cost = sent.retained_bytes() * sent.size() / (is_sparse(whole) ? sent : whole).size();
+  return {std::move(sent), cost + batch_overhead_bytes};
 }
 
 /// On the wire it costs its own bytes. Those can be far more, if many rows point at one long string.
@@ -51,7 +51,7 @@ void send_copy(const Batch& batch, OutputChannel& channel) {
 Outputs::Outputs(std::vector<OutputEdge> edges, RowIndex max_rows, Post& post, TaskMeter& meter)
     : edges_{std::move(edges)}, max_rows_{max_rows}, meter_{meter} {
   for (const OutputEdge& edge : edges_) {
-    for (const Link receiver : edge.receivers) channels_.emplace_back(receiver, post);
+    for (const Link receiver : edge.receivers) channels_.emplace_back(receiver, post, edge.receivers.size());
   }
 }
 
@@ -135,7 +135,7 @@ void Outputs::send(const Batch& batch, std::span<OutputChannel> channels) const 
       if (channel.is_far()) {
         send_copy(piece, channel);
       } else {
-        channel.push(shared ? *shared : shared.emplace(to_share(piece)));
+        channel.push(shared ? *shared : shared.emplace(to_share(piece, batch)));
       }
     }
   }
