@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "actors/envelope.hpp"
+#include "actors/memory.hpp"
 #include "actors/meters.hpp"
+#include "actors/threads_at_work.hpp"
 #include "weir/runtime.hpp"
 
 namespace weir::actors {
@@ -42,7 +44,7 @@ std::vector<TaskPlan> plan_tasks(const Topology& topology);
 /// `readers`, and the tasks that get no input but theirs.
 std::set<TaskId> with_dependents(const std::vector<TaskPlan>& tasks, std::set<TaskId> readers);
 
-/// What all the actors of a job know. Only the readings of its meter change.
+/// What all the actors of a job know. Only what its meter and its watches hold changes.
 struct JobPlan {
   Topology topology;
   std::vector<TaskPlan> tasks;
@@ -55,6 +57,8 @@ struct JobPlan {
   /// Returns once this process is sure that no later attempt at the job has begun, or throws.
   std::function<void()> await_lease = [] {};
   std::shared_ptr<JobMeter> meter = std::make_shared<JobMeter>(topology, options.checkpoints.has_value());
+  std::shared_ptr<ThreadsAtWork> threads_at_work = std::make_shared<ThreadsAtWork>();
+  std::shared_ptr<MemoryWatch> memory = std::make_shared<MemoryWatch>();
 
   const Node& node_of(TaskId task) const { return topology.nodes()[tasks[task].node]; }
   template <class Kind>

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "core/errors.hpp"
+#include "core/quantity_text.hpp"
 
 namespace weir::actors {
 namespace {
@@ -47,8 +48,6 @@ uint64_t resident_bytes() {
   return bytes_in_pages(resident);
 }
 
-uint64_t megabytes(uint64_t bytes) { return bytes >> 20U; }
-
 }  // namespace
 
 uint64_t default_memory_limit() {
@@ -56,20 +55,20 @@ uint64_t default_memory_limit() {
   return std::min(bytes_in_pages(sysconf(_SC_PHYS_PAGES)), cgroup_limit()) / 100 * percent;
 }
 
-bool MemoryWatch::finds_too_much(Millis now) {
+bool MemoryWatch::finds_too_much(uint64_t limit, Millis now) {
   constexpr Millis interval = 20;
-  if (now < next_look_) return false;
-  next_look_ = now + interval;
-  return resident_bytes() > limit_;
+  Millis due = next_look_.load(std::memory_order_relaxed);
+  if (now < due || !next_look_.compare_exchange_strong(due, now + interval)) return false;
+  return resident_bytes() > limit;
 }
 
 Error memory_error(uint64_t limit, const JobMetrics& metrics) {
   const auto state_of = [](const NodeMetrics& node) { return node.total().state_bytes; };
   const NodeMetrics& largest = *std::ranges::max_element(metrics.nodes, {}, state_of);
-  std::string message = fmt::format("the job needs more memory than its limit of {} MB", megabytes(limit));
+  std::string message = fmt::format("the job needs more memory than its limit of {}", size_text(limit));
   if (state_of(largest) > 0) {
-    message += fmt::format("; the largest state is that of {}, with {} MB", largest.name,
-                           megabytes(state_of(largest)));
+    message +=
+        fmt::format("; the largest state is that of {}, with {}", largest.name, size_text(state_of(largest)));
   }
   return Error{message}.hint(
       "let old state expire with 'table.exec.state.ttl', or raise 'weir.memory.limit'");

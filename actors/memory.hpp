@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "weir/error.hpp"
@@ -10,16 +11,14 @@ namespace weir::actors {
 /// Most of what the machine and this process's cgroups allow.
 uint64_t default_memory_limit();
 
-/// Looks at how much memory the process holds, when asked and at most every few milliseconds.
+/// Looks at how much memory the process holds, when asked and at most every few milliseconds. The tasks of
+/// a job share one, from any thread.
 class MemoryWatch {
 public:
-  explicit MemoryWatch(uint64_t limit) : limit_{limit} {}
-
-  bool finds_too_much(Millis now);
+  bool finds_too_much(uint64_t limit, Millis now);
 
 private:
-  uint64_t limit_;
-  Millis next_look_ = start_of_time;
+  std::atomic<Millis> next_look_ = start_of_time;
 };
 
 /// Names the node with the most state.

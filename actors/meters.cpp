@@ -1,14 +1,9 @@
 #include "actors/meters.hpp"
 
-#include <algorithm>
-#include <chrono>
-
 namespace weir::actors {
 namespace {
 
-int64_t steady_half_nanos() {
-  return 2 * std::chrono::nanoseconds{std::chrono::steady_clock::now().time_since_epoch()}.count();
-}
+using std::chrono::steady_clock;
 
 NodeMetrics::Kind kind_of(const Node& node) {
   if (std::holds_alternative<SourceNode>(node.task)) return NodeMetrics::Kind::source;
@@ -18,30 +13,32 @@ NodeMetrics::Kind kind_of(const Node& node) {
 }  // namespace
 
 void Stopwatch::set_running(bool running) {
-  const int64_t reading = reading_.load(std::memory_order_relaxed);
-  if (running == (reading % 2 != 0)) return;
-  const int64_t start = steady_half_nanos() + 1;
-  reading_.store(running ? reading - start : reading + start, std::memory_order_relaxed);
+  if (running == running_since_.has_value()) return;
+  const auto now = steady_clock::now();
+  if (running_since_) ended_stretches_ += now - *running_since_;
+  running_since_ = running ? std::optional{now} : std::nullopt;
 }
 
 double Stopwatch::seconds() const {
-  const int64_t reading = reading_.load(std::memory_order_relaxed);
-  return static_cast<double>(reading % 2 != 0 ? reading + steady_half_nanos() : reading) / 2e9;
+  const auto under_way = running_since_ ? steady_clock::now() - *running_since_ : steady_clock::duration{};
+  return std::chrono::duration<double>{ended_stretches_ + under_way}.count();
 }
 
 void TaskMeter::set_busy(bool busy) {
+  const std::scoped_lock lock{mutex_};
   busy_.set_running(busy);
-  busy_thread_.store(busy ? std::this_thread::get_id() : std::thread::id{}, std::memory_order_relaxed);
 }
 
-void TaskMeter::set_backpressured(bool backpressured) { backpressured_.set_running(backpressured); }
+void TaskMeter::set_backpressured(bool backpressured) {
+  const std::scoped_lock lock{mutex_};
+  backpressured_.set_running(backpressured);
+}
 
 void TaskMeter::replace(TaskMetrics metrics) {
   const std::scoped_lock lock{mutex_};
   metrics_ = std::move(metrics);
-  busy_.reset();
-  busy_thread_ = std::thread::id{};
-  backpressured_.reset();
+  busy_ = {};
+  backpressured_ = {};
 }
 
 TaskMetrics TaskMeter::read() const {
@@ -51,8 +48,6 @@ TaskMetrics TaskMeter::read() const {
   metrics.backpressured_seconds += backpressured_.seconds();
   return metrics;
 }
-
-bool TaskMeter::is_busy_on_this_thread() const { return busy_thread_.load() == std::this_thread::get_id(); }
 
 JobMeter::JobMeter(const Topology& topology, bool stores_checkpoints) {
   for (const Node& node : topology.nodes()) {
@@ -86,10 +81,6 @@ JobMetrics JobMeter::read() const {
     for (TaskMetrics& partition : node.partitions) partition = (task++)->read();
   }
   return metrics;
-}
-
-bool JobMeter::is_busy_on_this_thread() const {
-  return std::ranges::any_of(tasks_, &TaskMeter::is_busy_on_this_thread);
 }
 
 }  // namespace weir::actors

@@ -1,25 +1,24 @@
 #pragma once
 
-#include <atomic>
+#include <chrono>
 #include <deque>
 #include <mutex>
-#include <thread>
+#include <optional>
 
 #include "weir/metrics.hpp"
 
 namespace weir::actors {
 
 /// Adds up stretches of real time, whatever the job's clock says. A stretch under way counts, so that a task
-/// which hangs shows as busy. One thread at a time sets it, and any may read it.
+/// which hangs shows as busy.
 class Stopwatch {
 public:
   void set_running(bool running);
-  void reset() { reading_ = 0; }
   double seconds() const;
 
 private:
-  /// In half nanoseconds: the total, less the time of the start while it runs. It is odd only then.
-  std::atomic<int64_t> reading_ = 0;
+  std::chrono::steady_clock::duration ended_stretches_{};
+  std::optional<std::chrono::steady_clock::time_point> running_since_;
 };
 
 /// The metrics of one task as they change. Any thread may use it.
@@ -36,13 +35,11 @@ public:
   void replace(TaskMetrics metrics);
 
   TaskMetrics read() const;
-  bool is_busy_on_this_thread() const;
 
 private:
   mutable std::mutex mutex_;
   TaskMetrics metrics_;
   Stopwatch busy_;
-  std::atomic<std::thread::id> busy_thread_;
   Stopwatch backpressured_;
 };
 
@@ -57,7 +54,6 @@ public:
   void finish();
 
   JobMetrics read() const;
-  bool is_busy_on_this_thread() const;
 
 private:
   std::deque<TaskMeter> tasks_;

@@ -7,6 +7,7 @@
 #include "actors/caf/actor_system.hpp"
 #include "actors/memory.hpp"
 #include "actors/nodes/crew.hpp"
+#include "actors/required_clock.hpp"
 #include "actors/waiting.hpp"
 #include "checkpoints/lease_mark.hpp"
 #include "core/errors.hpp"
@@ -55,11 +56,12 @@ private:
 class SpawnedJob final : public JobControl {
 public:
   SpawnedJob(std::shared_ptr<const void> threads, std::weak_ptr<actors::Post> post,
-             std::shared_future<actors::JobOutcome> outcome, std::shared_ptr<const actors::JobMeter> meter)
+             std::shared_future<actors::JobOutcome> outcome, const actors::JobPlan& job)
       : threads_{std::move(threads)},
         post_{std::move(post)},
         outcome_{std::move(outcome)},
-        meter_{std::move(meter)} {}
+        meter_{job.meter},
+        threads_at_work_{job.threads_at_work} {}
 
   void stop() override { tell(actors::Stop{}); }
   void drain() override { tell(actors::Stop{.drains = true}); }
@@ -68,7 +70,7 @@ public:
   bool has_ended() const override {
     return outcome_.wait_for(std::chrono::seconds{0}) == std::future_status::ready;
   }
-  bool waits_for_this_thread() const override { return meter_->is_busy_on_this_thread(); }
+  bool waits_for_this_thread() const override { return threads_at_work_->include_this_thread(); }
   JobMetrics metrics() const override { return meter_->read(); }
 
   JobReport wait() override {
@@ -89,6 +91,7 @@ private:
   std::weak_ptr<actors::Post> post_;
   std::shared_future<actors::JobOutcome> outcome_;
   std::shared_ptr<const actors::JobMeter> meter_;
+  std::shared_ptr<const actors::ThreadsAtWork> threads_at_work_;
 };
 
 }  // namespace
@@ -100,7 +103,8 @@ std::shared_ptr<const CheckpointFolder> open_checkpoint_folder(std::string_view 
 class Runtime::Actors {
 public:
   explicit Actors(RuntimeOptions options)
-      : clock{std::move(options.clock)}, system{actors::count_threads(options.threads), options.host.get()} {}
+      : clock{actors::required(std::move(options.clock))},
+        system{actors::count_threads(options.threads), options.host.get()} {}
 
   /// Started by the first job that runs on nodes.
   actors::Network& network() {
@@ -150,7 +154,7 @@ Job Runtime::spawn(Topology topology, JobOptions options) {
   tick_on_jumps(*job, post);
   post->report(actors::Start{});
   if (crew) crew->listen(post);
-  return Job{std::make_shared<SpawnedJob>(actors_, post, owner->outcome(), job->meter)};
+  return Job{std::make_shared<SpawnedJob>(actors_, post, owner->outcome(), *job)};
 }
 
 const std::shared_ptr<const Clock>& Runtime::clock() const { return actors_->clock; }

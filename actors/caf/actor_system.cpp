@@ -60,7 +60,10 @@ void send_on_channel(const Handle& receiver, Slot slot, Variant& message) {
 class ActorPost final : public Post, public std::enable_shared_from_this<ActorPost> {
 public:
   ActorPost(caf::actor_system& system, const JobPlan& job, Courier courier)
-      : system_{system}, here_{job.here}, courier_{std::move(courier)} {
+      : system_{system},
+        here_{job.here},
+        courier_{std::move(courier)},
+        decoders_{std::make_shared<DecoderPool>(system, job.threads_at_work)} {
     for (const TaskPlan& task : job.tasks) sites_.push_back(task.site);
   }
 
@@ -98,8 +101,8 @@ private:
   template <class Actor, class Played>
   Actor::Handle spawn_actor(std::unique_ptr<Played> role, const JobPlan& job, bool blocks,
                             Partitioned home = {}) {
-    if (blocks) return system_.spawn<Actor, caf::detached>(std::move(role), job.clock, home);
-    return system_.spawn<Actor>(std::move(role), job.clock, home);
+    if (blocks) return system_.spawn<Actor, caf::detached>(std::move(role), &job, home);
+    return system_.spawn<Actor>(std::move(role), &job, home);
   }
 
   Address spawn_host(const std::shared_ptr<const JobPlan>& job, TaskId task) {
@@ -126,7 +129,7 @@ private:
   /// By task.
   std::vector<Site> sites_;
   Courier courier_;
-  std::shared_ptr<DecoderPool> decoders_ = std::make_shared<DecoderPool>(system_);
+  std::shared_ptr<DecoderPool> decoders_;
   CoordinatorActor::Handle coordinator_;
   std::vector<Address> tasks_;
 };

@@ -7,6 +7,7 @@
 
 #include "actors/caf/compatibility.hpp"
 #include "actors/messages.hpp"
+#include "actors/threads_at_work.hpp"
 
 namespace weir::actors {
 
@@ -15,7 +16,8 @@ namespace weir::actors {
 /// clock thread, and they end with the pool.
 class DecoderPool : public std::enable_shared_from_this<DecoderPool> {
 public:
-  explicit DecoderPool(caf::actor_system& system) : system_{system} {}
+  DecoderPool(caf::actor_system& system, std::shared_ptr<ThreadsAtWork> threads)
+      : system_{system}, threads_{std::move(threads)} {}
 
   void decode(std::function<Decoded()> decode, ActorOf<Decoded> receiver) {
     const Decoder decoder = take();
@@ -33,19 +35,25 @@ private:
   };
   using Decoder = ActorOf<Order>;
 
-  /// A class, because CAF 0.17 dereferences a null pointer to spawn a function without arguments.
   struct DecoderActor : Decoder::base {
-    explicit DecoderActor(caf::actor_config& config) : Decoder::base{config} {}
+    DecoderActor(caf::actor_config& config, ThreadsAtWork::Seat seat)
+        : Decoder::base{config}, seat_{std::move(seat)} {}
 
   protected:
     behavior_type make_behavior() override {
-      return {[](Local<Order>& order) { order.message.run(); }};
+      return {[this](Local<Order>& order) {
+        const ThreadsAtWork::Turn turn{seat_};
+        order.message.run();
+      }};
     }
+
+  private:
+    ThreadsAtWork::Seat seat_;
   };
 
   Decoder take() {
     const std::scoped_lock lock{mutex_};
-    if (idle_.empty()) return system_.spawn<DecoderActor>();
+    if (idle_.empty()) return system_.spawn<DecoderActor>(threads_->add_seat());
     Decoder decoder = std::move(idle_.back());
     idle_.pop_back();
     return decoder;
@@ -57,6 +65,7 @@ private:
   }
 
   caf::actor_system& system_;
+  std::shared_ptr<ThreadsAtWork> threads_;
   std::mutex mutex_;
   std::vector<Decoder> idle_;
 };

@@ -6,9 +6,9 @@
 
 #include "actors/caf/compatibility.hpp"
 #include "actors/caf/scheduler.hpp"
+#include "actors/job_plan.hpp"
 #include "actors/role.hpp"
 #include "core/errors.hpp"
-#include "weir/clock.hpp"
 
 namespace weir::actors {
 
@@ -19,9 +19,12 @@ class RoleActor final : public ActorOf<Messages...>::base, public Partitioned {
 public:
   using Handle = ActorOf<Messages...>;
 
-  RoleActor(caf::actor_config& config, std::unique_ptr<Played> role, std::shared_ptr<const Clock> clock,
-            Partitioned home)
-      : Handle::base{config}, Partitioned{home}, role_{std::move(role)}, clock_{std::move(clock)} {}
+  RoleActor(caf::actor_config& config, std::unique_ptr<Played> role, const JobPlan* job, Partitioned home)
+      : Handle::base{config},
+        Partitioned{home},
+        role_{std::move(role)},
+        clock_{job->clock},
+        seat_{job->threads_at_work->add_seat()} {}
 
 protected:
   Handle::behavior_type make_behavior() override { return {handler<Messages>()...}; }
@@ -33,12 +36,14 @@ private:
   template <class Message>
   auto handler() {
     return [this](Local<Message>& local) {
+      const ThreadsAtWork::Turn turn{seat_};
       guarded([&] { role_->receive(std::move(local.message)); });
       proceed();
     };
   }
 
   void on_alarm(Millis deadline) {
+    const ThreadsAtWork::Turn turn{seat_};
     if (alarm_ == deadline) alarm_.reset();
     proceed();
   }
@@ -73,6 +78,7 @@ private:
 
   std::unique_ptr<Played> role_;
   std::shared_ptr<const Clock> clock_;
+  ThreadsAtWork::Seat seat_;
   std::optional<Millis> alarm_;
 };
 

@@ -38,7 +38,8 @@ void OperatorHost::advance() {
     response_ = std::visit([this](auto& content) { return handle(std::move(content)); }, *event);
   }
   save_state();
-  if (memory_.finds_too_much(now())) post().report(OverMemoryLimit{*job().options.memory_limit});
+  const uint64_t limit = *job().options.memory_limit;
+  if (job().memory->finds_too_much(limit, now())) post().report(OverMemoryLimit{limit});
 }
 
 std::optional<Millis> OperatorHost::next_step() const {

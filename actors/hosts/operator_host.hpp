@@ -7,7 +7,6 @@
 #include "actors/flow/outputs.hpp"
 #include "actors/hosts/expiry.hpp"
 #include "actors/hosts/host.hpp"
-#include "actors/memory.hpp"
 
 namespace weir::actors {
 
@@ -52,7 +51,6 @@ private:
   /// From the start until the end or a stop.
   bool running_ = false;
   std::optional<Expiry> expiry_;
-  MemoryWatch memory_{*job().options.memory_limit};
 
   /// Set from a barrier until its snapshot has been sent.
   std::optional<Standing> saving_;

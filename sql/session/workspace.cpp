@@ -1,5 +1,6 @@
 #include "sql/session/workspace.hpp"
 
+#include "actors/required_clock.hpp"
 #include "sql/session/script_runner.hpp"
 
 namespace weir::session {
@@ -20,7 +21,7 @@ private:
 };
 
 Workspace::Workspace(RuntimeOptions options)
-    : state_{options.clock},
+    : state_{actors::required(options.clock)},
       relay_{std::make_shared<NoticeRelay>()},
       notices_{std::make_shared<Audience>(relay_)},
       jobs_{std::move(options)} {}

@@ -282,6 +282,11 @@ TEST_CASE("a callback, a sink or a function may end its own job, but not wait fo
   }
 }
 
+TEST_CASE("a null clock is refused") {
+  CHECK_THROWS_WITH(Session{{.clock = nullptr}}, Contains("clock` is null"));
+  CHECK_THROWS_WITH(Runtime{{.clock = nullptr}}, Contains("clock` is null"));
+}
+
 TEST_CASE("the callback for notices may use the session, but not wait for a job") {
   Session session;
   std::string refusal;
