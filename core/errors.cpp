@@ -2,35 +2,14 @@
 
 #include <algorithm>
 #include <new>
-#include <numeric>
-#include <vector>
 
 #include "core/ascii.hpp"
+#include "core/edit_distance.hpp"
 #include "core/hex.hpp"
 #include "core/utf8.hpp"
 
 namespace weir {
 namespace {
-
-/// Edits that turn one word into the other, a swap of neighbours counting as one.
-size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<size_t> older(to.size() + 1);
-  std::vector<size_t> previous(to.size() + 1);
-  std::vector<size_t> current(to.size() + 1);
-  std::iota(current.begin(), current.end(), 0);
-  for (size_t i = 1; i <= from.size(); ++i) {
-    older.swap(previous);
-    previous.swap(current);
-    current[0] = i;
-    for (size_t j = 1; j <= to.size(); ++j) {
-      const size_t replaced = previous[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1);
-      current[j] = std::min({previous[j] + 1, current[j - 1] + 1, replaced});
-      const bool swapped = i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1];
-      if (swapped) current[j] = std::min(current[j], older[j - 2] + 1);
-    }
-  }
-  return current.back();
-}
 
 /// Also the line separators, and the marks that would turn the rest of a line around.
 bool is_control(char32_t c) {
@@ -60,6 +39,7 @@ std::string did_you_mean(std::string_view name, std::span<const std::string> can
   const std::string* best = nullptr;
   size_t best_distance = name.size() < 2 ? 1 : std::max<size_t>(name.size() / 3, 1) + 1;
   for (const std::string& candidate : candidates) {
+    if (candidate.size() >= name.size() + best_distance) continue;
     const size_t distance = edit_distance(wanted, ascii::lower(candidate));
     if (distance < best_distance) {
       best = &candidate;

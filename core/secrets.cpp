@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/ascii.hpp"
+#include "core/edit_distance.hpp"
 #include "core/errors.hpp"
 
 namespace weir {
@@ -22,13 +23,26 @@ struct Stretch {
   size_t end;
 };
 
+/// Whether the last words of `key` are `ending`, or a misspelling of it: that is what an error would show.
+bool ends_like(std::string_view key, std::string_view ending) {
+  if (key.ends_with(ending)) return true;
+  const size_t slips = ending.size() <= 4 ? 0 : ending.size() / 4;
+  for (size_t size = ending.size() - slips; size <= std::min(ending.size() + slips, key.size()); ++size) {
+    const size_t start = key.size() - size;
+    const bool starts_word = start == 0 || !ascii::is_letter(key[start - 1]);
+    if (starts_word && edit_distance(key.substr(start), ending) <= slips) return true;
+  }
+  return false;
+}
+
 bool is_secret_key(std::string_view key) {
   constexpr std::array endings = {
-      "password",  "passwd",    "pwd",     "secret",       "secret-key",  "secret.key",  "secret_key",
-      "secretkey", "api-key",   "apikey",  "service-key",  "token",       "jaas.config", "oauthbearer.config",
-      "user-info", "user.info", "key.pem", "keystore.key", "auth-params", "http-headers"};
+      "password",    "passwd",      "passphrase",         "pass",      "pwd",       "pw",      "secret",
+      "secret-key",  "secret.key",  "secret_key",         "secretkey", "api-key",   "apikey",  "service-key",
+      "token",       "jaas.config", "oauthbearer.config", "user-info", "user.info", "key.pem", "keystore.key",
+      "auth-params", "http-headers"};
   const std::string lower = ascii::lower(key);
-  return std::ranges::any_of(endings, [&](const char* ending) { return lower.ends_with(ending); });
+  return std::ranges::any_of(endings, [&](const char* ending) { return ends_like(lower, ending); });
 }
 
 bool is_reference(std::string_view value) {
@@ -91,6 +105,7 @@ Stretch value_after(std::string_view sql, size_t position, std::string_view bare
 }
 
 void mask(std::string& sql, std::string_view key, Stretch value) {
+  if (value.begin == value.end) return;
   for (const Stretch secret :
        secrets_in(key, std::string_view{sql}.substr(value.begin, value.end - value.begin))) {
     for (size_t i = value.begin + secret.begin; i < value.begin + secret.end; ++i) {

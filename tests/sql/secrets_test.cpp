@@ -12,6 +12,7 @@ TEST_CASE("options may refer to the environment", "[secrets]") {
   CHECK_THAT(expand_environment("<${env:PATH}>"), Catch::Matches("<[^$]*/[^$]*>"));
   CHECK_THROWS_WITH(expand_environment("${env:PATH"), Catch::Contains("lacks its `}`"));
   CHECK(shown_value("password", "${env:A}") == "${env:A}");
+  CHECK(shown_value("s3.access-key", "a") == "a");
   CHECK(shown_value("fields.token.length", "8") == "8");
   CHECK(shown_value("url", "a://u:p@h:1/d?Password=x@y&n=1") == "a://u:******@h:1/d?Password=******&n=1");
 }
@@ -20,7 +21,9 @@ TEST_CASE("a slip does not show a password", "[secrets]") {
   const std::string option = GENERATE(
       R"("password" = "hunter2")", R"('password' = "hunter2")", "'password' = hunter2",
       "password = 'hunter2'", "`password` = 'hunter2'", "'password': 'hunter2'", "'password' = U&'hunter2'",
-      "'passwd' = 'hunter2' x", "'url' = 'jdbc:oracle:thin:me/hunter2@//db:1521/shop'",
+      "'passwd' = 'hunter2' x", "'pasword' = 'hunter2'", "'Passwrod' = 'hunter2'", "'pass-word' = 'hunter2'",
+      "'pass' = 'hunter2'", "'s3.secert-key' = 'hunter2'",
+      "'url' = 'jdbc:oracle:thin:me/hunter2@//db:1521/shop'",
       "'url' = 'jdbc:mysql:/db/shop?password=hunter2'", "'url' = 'jdbc:mysql://db/shop&password=hunter2'",
       "'url' = 'jdbc:mysql://me:hunter2?@db/shop'");
   const std::string script = "CREATE TABLE t (n INT) WITH ('connector' = 'jdbc', 'table-name' = 't', " +
