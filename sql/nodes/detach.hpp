@@ -19,8 +19,8 @@ struct Handover {
   bool fresh;
 };
 
-/// Gives it to the first node that answers, and returns once its first job has started. Throws the first
-/// error that planning its statements here gives.
+/// Gives it to the first node that answers, and returns once its first job is under way. Throws the first
+/// error that planning its statements here gives, or that of a job that fails at once.
 std::optional<DetachedJob> detach(const Handover& handover, Audience& audience);
 
 std::vector<DetachedJob> list_detached(const Cluster& cluster, Audience& audience);

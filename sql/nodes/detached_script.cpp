@@ -54,6 +54,13 @@ void DetachedScript::await_start() {
   if (!has_started_ && error_) throw Error{*error_};
 }
 
+void DetachedScript::await_early_failure() {
+  constexpr std::chrono::seconds patience{1};
+  std::unique_lock lock{mutex_};
+  changed_.wait_for(lock, patience, [this] { return !session_; });
+  if (error_) throw Error{*error_};
+}
+
 std::vector<JobInfo> DetachedScript::jobs() const {
   if (const std::shared_ptr<Session> running = session()) return running->jobs();
   return ended_jobs_;
@@ -100,6 +107,7 @@ void DetachedScript::run(Script script, bool is_whole_script) {
   std::vector<JobInfo> ended = running->jobs();
   for (JobInfo& job : ended) {
     job.control = std::make_shared<EndedJob>(job);
+    if (!error) error = job.error;
     notify_(fmt::format("job {} has ended: {}", job.id, name_of(job.status)));
   }
   const std::scoped_lock lock{mutex_};

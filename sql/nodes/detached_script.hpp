@@ -25,6 +25,8 @@ public:
 
   /// Returns once a job has started or the script has ended. Throws if it failed before any job.
   void await_start();
+  /// Gives the script a moment in which to fail, as it does for a missing file, and throws if it does.
+  void await_early_failure();
   std::vector<JobInfo> jobs() const;
   bool has_ended() const;
 

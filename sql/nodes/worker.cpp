@@ -69,6 +69,7 @@ struct Worker::Parts {
         std::make_shared<DetachedScript>(make_session(), submission, std::bind_front(&Parts::notify, this));
     script->await_start();
     add(script);
+    script->await_early_failure();
     const std::vector<JobInfo> jobs = script->jobs();
     return jobs.empty() ? Reply{} : Reply{summary_of(jobs.front())};
   }

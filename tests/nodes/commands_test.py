@@ -167,6 +167,16 @@ class JobsTest(ClusterTest):
             lambda: [part.read_text() for part in self.folder.glob("b/part-*")] == ["21\n"], self.nodes[0].log
         )
 
+    def test_a_detached_job_that_fails_at_once_fails_its_client(self) -> None:
+        (self.folder / "numbers.csv").write_text("one\n")
+        script = f"""
+            CREATE TABLE a (n INT)
+            WITH ('connector' = 'filesystem', 'path' = '{self.folder}/numbers.csv', 'format' = 'csv');
+            CREATE TABLE b WITH ('connector' = 'blackhole') AS SELECT n FROM a;
+            """
+        self.assertIn("cannot read 'one'", self.refusal(self.nodes, script, "--detach"))
+        self.assertEqual([row[2] for row in self.finish(self.nodes, "SHOW JOBS;").rows()], ["FAILED"])
+
     def test_the_queries_of_a_detached_script_leave_its_checkpoints_alone(self) -> None:
         job = Numbering(self.folder)
         script = job.script.replace("INSERT", "SELECT 'before'; INSERT") + "SELECT 'after';"
