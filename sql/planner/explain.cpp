@@ -29,7 +29,8 @@ std::string bound_text(const Retention& kept, bool batch_mode) {
   if (kept.bound == Retention::Bound::size) return "";
   if (batch_mode) return ", until the input ends";
   if (kept.bound == Retention::Bound::time) return ", until their time has passed";
-  if (kept.bound == Retention::Bound::none || !kept.time_to_live) return "; GROWS FOR EVER";
+  if (kept.bound == Retention::Bound::none || !kept.time_to_live)
+    return kept.input_ends ? ", until the input ends" : "; GROWS FOR EVER";
   const double seconds = static_cast<double>(kept.time_to_live->least) / 1000;
   return fmt::format(", for {} after the last write", duration_text(seconds));
 }

@@ -23,8 +23,10 @@ std::optional<TimeToLive> Lowering::time_to_live(size_t input) const {
   return hinted ? TimeToLive::at_least(*hinted) : job_->time_to_live;
 }
 
-void Lowering::keeps(std::string_view what, Retention::Bound bound, size_t input) {
-  step_.kept.push_back({what, bound, time_to_live(input)});
+void Lowering::keeps(std::string_view what, Retention::Bound bound, std::optional<size_t> input) {
+  const bool input_ends =
+      input ? ends(inputs_[*input]) : std::ranges::all_of(inputs_, std::bind_front(&Lowering::ends, this));
+  step_.kept.push_back({what, bound, time_to_live(input.value_or(0)), input_ends});
 }
 
 OperatorNode Lowering::expiring(OperatorFactory make_operator, std::string_view what,
@@ -58,6 +60,10 @@ int Lowering::parallelism_for(const std::vector<Feed>& feeds) const {
 }
 
 Stream Lowering::add(decltype(weir::Node::task) task, const std::vector<Feed>& feeds, int parallelism) {
+  const auto* reader = std::get_if<SourceNode>(&task);
+  job_->ends.push_back(
+      reader != nullptr ? reader->source.bounded
+                        : std::ranges::all_of(feeds, std::bind_front(&Lowering::ends, this), &Feed::stream));
   weir::Node step{node_->origin().words, parallelism, {}, std::move(task), identity_};
   for (const Feed& feed : feeds)
     step.inputs.push_back({feed.stream.node, routing_of(feed, parallelism), feed.port});

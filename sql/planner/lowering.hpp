@@ -50,6 +50,8 @@ struct Retention {
   std::string_view what;
   Bound bound;
   std::optional<TimeToLive> time_to_live;
+  /// Whether the rows that it grows with come from bounded tables alone.
+  bool input_ends;
 };
 
 /// What has become of a plan node.
@@ -67,6 +69,8 @@ public:
     Topology topology;
     const ExprContext* context;
     std::optional<TimeToLive> time_to_live;
+    /// By `NodeId`: whether its output ends.
+    std::vector<bool> ends;
   };
 
   Lowering(Job& job, const Node& node, Identity identity, std::vector<Stream> inputs, Demand demand);
@@ -84,8 +88,8 @@ public:
   /// Of the state that the node keeps of an input, unless windows or watermarks bound it.
   std::optional<TimeToLive> time_to_live(size_t input = 0) const;
 
-  /// These say what the node keeps, in a literal for EXPLAIN.
-  void keeps(std::string_view what, Retention::Bound bound, size_t input = 0);
+  /// These say what the node keeps, in a literal for EXPLAIN: of one `input`, or of them all.
+  void keeps(std::string_view what, Retention::Bound bound, std::optional<size_t> input = std::nullopt);
   OperatorNode expiring(OperatorFactory make_operator, std::string_view what,
                         Retention::Bound bound = Retention::Bound::time_to_live);
   OperatorNode timed(OperatorFactory make_operator, std::string_view what, bool waits_for_watermark = true);
@@ -98,6 +102,7 @@ public:
   LoweredStep step() && { return std::move(step_); }
 
 private:
+  bool ends(const Stream& stream) const { return job_->ends[stream.node]; }
   int parallelism_for(const std::vector<Feed>& feeds) const;
   Stream add(decltype(weir::Node::task) task, const std::vector<Feed>& feeds, int parallelism);
 

@@ -53,7 +53,12 @@ TEST_CASE("EXPLAIN says what bounds each state", "[plan]") {
              Contains("at most one row") && !Contains("GROWS"));
   CHECK_THAT(plan_of("SELECT COUNT(DISTINCT id) FROM events"), Contains("GROWS"));
   CHECK_THAT(plan_of("SELECT /*+ STATE_TTL('a' = '1 h') */ a.id FROM events a JOIN log b ON a.kind = b.kind"),
-             Contains("every left row, for 1 h") && Contains("every right row; GROWS"));
+             Contains("every left row, for 1 h") && Contains("every right row, until the input ends"));
+  CHECK_THAT(plan_of("SELECT a.id FROM log b JOIN events a ON a.kind = b.kind"),
+             Contains("every left row, until the input ends") && Contains("every right row; GROWS"));
+  CHECK_THAT(plan_of("SELECT DISTINCT kind + 1 FROM log"),
+             Contains("until the input ends") && !Contains("GROWS"));
+  CHECK_THAT(plan_of("SELECT kind FROM log UNION SELECT kind FROM events"), Contains("GROWS"));
 }
 
 TEST_CASE("EXPLAIN ANALYZE runs the query, and counts the rows of each step", "[plan]") {
