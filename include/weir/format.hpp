@@ -64,7 +64,8 @@ public:
 /// Makes batches that are laid out as `ScanRequest` says. Thread-safe.
 class Decoder {
 public:
-  /// So much of the start of a file, or all of a smaller one, decides how the file is read.
+  /// So much of the start of a file, or all of a smaller one, decides how the file is read. It is
+  /// more if the first line is longer, or if `open_file` throws.
   static constexpr size_t head_size = size_t{64} << 10U;
 
   virtual ~Decoder() = default;
@@ -110,6 +111,8 @@ struct DecodingFormat {
 struct EncodingFormat {
   ChangeSet accepts = ChangeSet::inserts();
   std::shared_ptr<const Encoder> encoder;
+  /// If set, files are written with this instead: not all that a message can hold fits in a line.
+  std::shared_ptr<const Encoder> file_encoder;
 };
 
 /// What `'format' = 'name'` stands for. Its functions check the columns and the options, whose keys come

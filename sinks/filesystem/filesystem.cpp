@@ -53,7 +53,7 @@ TableSink filesystem_sink(const TableSpec& table) {
         FileWriting{.options = options,
                     .columns = columns,
                     .partitions = partitions,
-                    .encoder = format.encoder,
+                    .encoder = format.file_encoder ? format.file_encoder : format.encoder,
                     .make_bulk_writer = make_bulk_writer,
                     .job_tag = request.tag,
                     .overwrite = request.overwrite,

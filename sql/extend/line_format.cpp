@@ -74,9 +74,9 @@ private:
   std::shared_ptr<const LineParser> parser_;
 };
 
-class LineEncoder final : public Encoder {
+class PrintingEncoder final : public Encoder {
 public:
-  LineEncoder(std::string words, detail::RowFormat format, const Schema& columns)
+  PrintingEncoder(std::string words, detail::RowFormat format, const Schema& columns)
       : words_{std::move(words)},
         format_{std::move(format)},
         adapter_{RowAdapter::reading(columns, format_.printed)} {}
@@ -91,6 +91,28 @@ private:
   std::string words_;
   detail::RowFormat format_;
   RowAdapter adapter_;
+};
+
+/// Refuses a record that would be read back as two, or without its end.
+class OneLineEncoder final : public Encoder {
+public:
+  OneLineEncoder(std::string words, std::shared_ptr<const Encoder> printer)
+      : words_{std::move(words)}, printer_{std::move(printer)} {}
+
+  void encode(const Batch& batch, EncodedRows& out) const override {
+    printer_->encode(batch, out);
+    for (size_t index = 0; index < out.ends.size(); ++index) {
+      const std::string_view record = out.message(index).value_or("");
+      if (record.find('\n') == std::string_view::npos && !record.ends_with('\r')) continue;
+      throw input_error("{} printed a line break, which would split a row of a file: {}", words_,
+                        quoted_excerpt(record))
+          .hint("have it escape line breaks");
+    }
+  }
+
+private:
+  std::string words_;
+  std::shared_ptr<const Encoder> printer_;
 };
 
 }  // namespace
@@ -111,7 +133,9 @@ Format detail::format_for_lines(const std::string& name, const RowFormat& format
   if (format.print) {
     result.encoding = [words, format](const Schema& columns, const Options& options) {
       read_options<LineOptions>(options);
-      return EncodingFormat{.encoder = std::make_shared<LineEncoder>(words, format, columns)};
+      const auto printer = std::make_shared<const PrintingEncoder>(words, format, columns);
+      return EncodingFormat{.encoder = printer,
+                            .file_encoder = std::make_shared<OneLineEncoder>(words, printer)};
     };
   }
   return result;

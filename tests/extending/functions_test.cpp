@@ -1,5 +1,6 @@
 #include "weir/functions.hpp"
 
+#include <future>
 #include <numeric>
 
 #include <catch2/catch.hpp>
@@ -247,6 +248,22 @@ TEST_CASE("a format of lines is written and read") {
   const SqlResult tolerant = run(create(", 'colons.ignore-parse-errors' = 'true'") + "SELECT text FROM t");
   CHECK(tolerant.table() == Lines{"a", "bc", "d"});
   CHECK(tolerant.was_told("dropped 1 unreadable row"));
+  CHECK_THROWS_WITH(run(create("") + "INSERT INTO t VALUES (3, 'a' || CHR(10) || 'b')"),
+                    Contains("format 'colons' printed a line break"));
+}
+
+TEST_CASE("a format cannot wait for the job that it decodes for") {
+  const TemporaryFolder folder;
+  write_file(folder / "lines.txt", "a\n");
+  std::promise<std::shared_ptr<JobControl>> control;
+  Session session;
+  session.add_format(line_format(
+      "waits", [own = control.get_future().share()](std::string_view) { return own.get()->wait().stopped; }));
+  const Job job = session.start(
+      "CREATE TABLE t (b BOOLEAN) WITH ('connector' = 'filesystem', 'format' = 'waits', 'path' = '" +
+      folder.path() + "'); SELECT * FROM t");
+  control.set_value(job.control());
+  CHECK_THROWS_WITH(job.wait(), Contains("its own callback"));
 }
 
 TEST_CASE("sources and sinks take options") {
