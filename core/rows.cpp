@@ -14,15 +14,9 @@ void throw_out_of_range(Int128 value, std::string_view type) {
 }
 
 void check_utf8(std::string_view text) {
-  if (utf8::is_ascii(text)) return;
-  for (std::string_view rest = text; !rest.empty();) {
-    const utf8::Character character = utf8::first_character(rest);
-    if (!character.valid) {
-      throw input_error("{} is not UTF-8 text", quoted_excerpt(text))
-          .hint("bytes go in a std::vector<std::byte>");
-    }
-    rest.remove_prefix(character.bytes.size());
-  }
+  if (utf8::is_ascii(text) || utf8::is_valid(text)) return;
+  throw input_error("{} is not UTF-8 text", quoted_excerpt(text))
+      .hint("bytes go in a std::vector<std::byte>");
 }
 
 void check_days_since_1970(int64_t days) {

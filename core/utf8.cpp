@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include <simdjson.h>
 #include <utf8proc.h>
 
 #include "core/bytes.hpp"
@@ -39,6 +40,8 @@ bool is_ascii(std::string_view text) {
   }
   return (seen & words::high_bits) == 0;
 }
+
+bool is_valid(std::string_view text) { return simdjson::validate_utf8(text); }
 
 size_t length(std::string_view text) {
   if (is_ascii(text)) return text.size();

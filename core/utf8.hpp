@@ -21,6 +21,7 @@ Character first_character(std::string_view text);
 void append(std::string& text, char32_t code_point);
 
 bool is_ascii(std::string_view text);
+bool is_valid(std::string_view text);
 
 /// In characters.
 size_t length(std::string_view text);

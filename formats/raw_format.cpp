@@ -2,9 +2,9 @@
 #include <bit>
 
 #include "core/errors.hpp"
+#include "core/utf8.hpp"
 #include "formats/built_in.hpp"
 #include "formats/dead_records.hpp"
-#include "formats/text/byte_scan.hpp"
 #include "formats/text/charset.hpp"
 #include "formats/text/record_output.hpp"
 #include "formats/text/text_file.hpp"
@@ -94,7 +94,7 @@ private:
     if (!value) return out.set_null(row);
     if (width_of(type()) > 0) return read_number(out, row, *value);
     if (type().is_text() && to_utf8) return out.set_text(row, to_utf8->convert(*value));
-    if (type().is_text() && !is_valid_utf8(*value)) {
+    if (type().is_text() && !utf8::is_valid(*value)) {
       throw input_error("{} is not UTF-8 text", quoted_excerpt(*value))
           .hint("name its encoding with 'raw.charset', or make the column BYTES");
     }

@@ -10,7 +10,6 @@
 #include "core/errors.hpp"
 #include "core/utf8.hpp"
 #include "formats/arrow/module_api.hpp"
-#include "formats/text/byte_scan.hpp"
 #include "weir/column_builder.hpp"
 
 namespace weir::columnar {
@@ -194,7 +193,7 @@ private:
     };
     const bool needs_check = type().is_text() && !utf8::is_ascii({text->data(), text->size()});
     fill<StringRef>([&](RowIndex row) {
-      if (needs_check && !is_valid_utf8(string_at(row))) {
+      if (needs_check && !utf8::is_valid(string_at(row))) {
         throw input_error("column `{}`: {} is not UTF-8 text", binding_.path, quoted_excerpt(string_at(row)))
             .hint("declare the column as BYTES");
       }

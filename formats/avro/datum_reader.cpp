@@ -7,8 +7,8 @@
 #include "core/decimal.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "core/utf8.hpp"
 #include "formats/dead_records.hpp"
-#include "formats/text/byte_scan.hpp"
 
 namespace weir::avro {
 namespace {
@@ -47,7 +47,7 @@ Timestamp timestamp_of(const Binding& binding, Input& in, const Type& type) {
 }
 
 std::string_view checked_text(const Binding& binding, std::string_view bytes) {
-  if (is_valid_utf8(bytes)) return bytes;
+  if (utf8::is_valid(bytes)) return bytes;
   throw input_error("column `{}`: {} is not UTF-8 text", binding.path, quoted_excerpt(bytes));
 }
 

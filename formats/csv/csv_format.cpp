@@ -74,7 +74,7 @@ private:
 
 EncodingFormat encoding(const Schema& columns, const Options& given) {
   const CsvOptions options = checked_options(columns, given);
-  if (options.ignore_first_line) {
+  if (options.ignore_first_line.value_or(false)) {
     throw input_error("cannot write with '{}', which would hide the first row of each file",
                       given.full_key("ignore-first-line"))
         .hint("no header is written: declare a table without the option to write to");

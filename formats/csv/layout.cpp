@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <span>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "core/utf8.hpp"
 #include "formats/text/charset.hpp"
 
 namespace weir {
@@ -96,15 +98,47 @@ bool starts_with_other_header(const Sample& sample, const Schema& columns, const
   return numbers_follow;
 }
 
-bool is_misencoded(const Record& record) { return !std::ranges::all_of(record.fields, is_valid_utf8); }
+/// For each column, whether a field of the first record names it. A field that comes again below is a value.
+std::vector<bool> named_by_first(const Sample& sample, const Schema& columns) {
+  std::unordered_set<std::string> names;
+  for (size_t i = 0; i < sample[0].fields.size(); ++i) {
+    const std::string& field = sample[0].fields[i];
+    const auto has_it = [&](const Record& other) {
+      return i < other.fields.size() && other.fields[i] == field;
+    };
+    if (std::none_of(sample.begin() + 1, sample.end(), has_it)) names.insert(folded(field));
+  }
+  std::vector<bool> named;
+  for (const Field& column : columns) named.push_back(names.contains(folded(column.name)));
+  return named;
+}
 
-Error other_header_error(const Record& header, const Schema& columns) {
-  const auto is_named = [&](const Field& column) { return match_header(header, {column}).has_value(); };
-  const auto unnamed = std::ranges::find_if_not(columns, is_named);
-  const size_t column = unnamed == columns.end() ? 0 : unnamed - columns.begin();
-  return input_error("the first line looks like a header, but has {} in the place of the column `{}`",
-                     quoted_excerpt(header.fields[column]), columns[column].name)
-      .hint("name the columns as the header does, or set 'csv.ignore-first-line' = 'true'");
+/// Whether the first record has no number, and names too many columns for chance. Lone letters do not count.
+bool starts_with_partial_header(const Sample& sample, const Schema& columns) {
+  if (std::ranges::any_of(sample[0].fields,
+                          [](const std::string& field) { return parse_double(field).has_value(); }))
+    return false;
+  const std::vector<bool> named = named_by_first(sample, columns);
+  size_t count = 0;
+  for (size_t i = 0; i < columns.size(); ++i) count += named[i] && columns[i].name.size() > 1 ? 1 : 0;
+  return count >= 2 || 2 * count >= std::max<size_t>(columns.size(), 1);
+}
+
+bool is_misencoded(const Record& record) { return !std::ranges::all_of(record.fields, utf8::is_valid); }
+
+void refuse_other_header(const Sample& sample, const Schema& columns, const CsvOptions& options) {
+  // Decoding refuses a misencoded one, and says how to name the encoding.
+  if (sample.empty() || sample[0].fields.size() < columns.size() || is_misencoded(sample[0])) return;
+  if (!starts_with_other_header(sample, columns, options) && !starts_with_partial_header(sample, columns))
+    return;
+  const std::vector<bool> named = named_by_first(sample, columns);
+  const auto unnamed = std::ranges::find(named, false);
+  const size_t column = unnamed == named.end() ? 0 : unnamed - named.begin();
+  throw input_error("the first line looks like a header, but has {} in the place of the column `{}`",
+                    quoted_excerpt(sample[0].fields[column]), columns[column].name)
+      .hint(
+          "name the columns as the header does, or set 'csv.ignore-first-line' = 'true'; 'false' reads it as "
+          "a record");
 }
 
 /// Whether a number has a comma that cannot separate thousands.
@@ -181,14 +215,9 @@ CsvLayout detect_fields(std::string_view head, const Schema& columns, const CsvO
     layout.dialect.delimiter = fitting.front();
     sample = readable_sample(head, layout.dialect, options);
   }
-  if (options.ignore_first_line) {
-    layout.header_size = sample.empty() ? 0 : sample.front().end;
-  } else if (!options.ignore_parse_errors && !sample.empty() && is_misencoded(sample.front())) {
-    // Decoding refuses it, and says how to name the encoding.
-    return layout;
-  } else if (!options.ignore_parse_errors && starts_with_other_header(sample, columns, options)) {
-    throw other_header_error(sample.front(), columns);
-  }
+  if (!options.ignore_first_line && !options.ignore_parse_errors)
+    refuse_other_header(sample, columns, options);
+  if (options.ignore_first_line.value_or(false) && !sample.empty()) layout.header_size = sample.front().end;
   return layout;
 }
 

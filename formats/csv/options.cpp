@@ -48,7 +48,9 @@ void CsvOptions::declare(OptionTable& table) {
   table.add("write-bigdecimal-in-scientific-notation", scientific_decimals)
       .doc("Write `1E+2` rather than `100.00`.");
   table.add("ignore-first-line", ignore_first_line)
-      .doc("Skip the first line of each file, for a header with other names than the columns.");
+      .doc(
+          "Skip the first line of each file, for a header with other names than the columns. "
+          "Unset: one that may be such a header is refused.");
   table
       .add_custom("date-format", "yyyy-MM-dd",
                   [this](std::string_view text) { date_order = parse_date_order(text); })

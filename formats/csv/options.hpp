@@ -20,7 +20,8 @@ struct CsvOptions {
   std::string element_delimiter = ";";
   std::optional<std::string> null_literal;
   bool scientific_decimals = true;
-  bool ignore_first_line = false;
+  /// Unset, a first line that may be a header of other columns is refused.
+  std::optional<bool> ignore_first_line;
   DateOrder date_order = DateOrder::year_first;
   /// Unset, each file shows it.
   std::optional<bool> decimal_comma;

@@ -157,7 +157,7 @@ void CsvRecordReader::add_parts(CellColumn& column, std::string_view text) {
 std::optional<Error> CsvRecordReader::fault_of(std::string_view record, size_t fields,
                                                CsvTokenizer::Fault fault) const {
   const auto excerpt = [record] { return quoted_excerpt(record.substr(0, record.find_first_of("\r\n"))); };
-  if (!to_utf8_ && !is_valid_utf8(record)) {
+  if (!to_utf8_ && !utf8::is_valid(record)) {
     return input_error("{} is not UTF-8 text", excerpt())
         .hint("save the file as UTF-8, or name its encoding: 'csv.charset' = 'windows-1252'");
   }

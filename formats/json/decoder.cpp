@@ -4,6 +4,7 @@
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/utf8.hpp"
 #include "formats/dead_records.hpp"
 #include "formats/json/framing.hpp"
 #include "formats/json/key_case.hpp"
@@ -96,7 +97,7 @@ private:
     std::iota(candidates_.begin(), candidates_.end(), 0);
     if (scan_.has_backslashes || !scan_.valid_utf8) {
       std::erase_if(candidates_, [&](uint32_t i) {
-        return has_escapes(block.record(i)) || (!scan_.valid_utf8 && !is_valid_utf8(block.record(i)));
+        return has_escapes(block.record(i)) || (!scan_.valid_utf8 && !utf8::is_valid(block.record(i)));
       });
     }
     shapes_.match(block, candidates_);

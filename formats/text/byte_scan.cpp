@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
-#include <simdjson.h>
-
 // Highway compiles this file once for each instruction set, by including it again.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "formats/text/byte_scan.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/utf8.hpp"
 #include "formats/text/byte_bits-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -81,7 +80,7 @@ HWY_INLINE bool find_all(std::string_view text, ByteOffsets& found, Test& test) 
   while (count > 0 && found.storage[count - 1] >= text.size()) --count;  // These were in the padding.
   found.storage[count] = static_cast<uint32_t>(text.size());
   found.count = count + 1;
-  return hn::AllFalse(Lanes{}, hn::TestBit(seen, splat('\x80'))) || is_valid_utf8(text);
+  return hn::AllFalse(Lanes{}, hn::TestBit(seen, splat('\x80'))) || utf8::is_valid(text);
 }
 
 void scan_json(std::string_view text, JsonScan& scan) {
@@ -110,8 +109,6 @@ void scan_json(std::string_view text, JsonScan& scan) { HWY_DYNAMIC_DISPATCH(sca
 void scan_delimiters(std::string_view text, Delimiters wanted, DelimiterScan& scan) {
   HWY_DYNAMIC_DISPATCH(scan_delimiters)(text, wanted, scan);
 }
-
-bool is_valid_utf8(std::string_view text) { return simdjson::validate_utf8(text); }
 
 }  // namespace weir
 #endif

@@ -43,7 +43,4 @@ using Delimiters = std::array<char, 5>;
 void scan_json(std::string_view text, JsonScan& scan);
 void scan_delimiters(std::string_view text, Delimiters wanted, DelimiterScan& scan);
 
-/// Needs no padding.
-bool is_valid_utf8(std::string_view text);
-
 }  // namespace weir

@@ -76,6 +76,21 @@ Error shortened_file(std::string_view file) {
   return input_error("`{}` is shorter than it was when it was last read", file);
 }
 
+std::shared_ptr<const FileDecoder> open_by_head(const Decoder& decoder, std::string_view address,
+                                                const std::function<std::string_view(size_t)>& first_bytes) {
+  constexpr size_t longest_header = size_t{4} << 20U;
+  for (size_t size = Decoder::head_size;; size *= 4) {
+    const std::string_view head = first_bytes(size);
+    const bool is_last_try = head.size() < size || size >= longest_header;
+    if (!is_last_try && head.find_first_of("\r\n") == std::string_view::npos) continue;
+    try {
+      return decoder.open_file(head);
+    } catch (Error& error) {
+      if (is_last_try) throw std::move(error).within(address);
+    }
+  }
+}
+
 Error overlong_record(std::string_view place) {
   return input_error("the record is longer than the limit of {} MB", largest_record >> 20U)
       .hint("is a quote or a bracket left open?")

@@ -40,6 +40,11 @@ std::unique_ptr<SplitReader> read_as_stream(std::shared_ptr<const FileReading> r
 std::unique_ptr<SplitReader> read_row_groups(const FileReading& reading, std::unique_ptr<InputFile> input,
                                              const Split& split);
 
+/// Opens the file at `address` with `Decoder::head_size` bytes, or with more if its header may be longer.
+/// `first_bytes(size)` gives so many, or all of a smaller file.
+std::shared_ptr<const FileDecoder> open_by_head(const Decoder& decoder, std::string_view address,
+                                                const std::function<std::string_view(size_t)>& first_bytes);
+
 /// The number before any colon; 0 for the start of a file.
 uint64_t offset_of(const Split& split);
 uint64_t count_lines(std::string_view text);

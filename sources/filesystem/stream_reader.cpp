@@ -79,9 +79,11 @@ public:
     file_->reading = std::move(reading);
     if (is_compressed(split.name)) stream_ = decompressed(split.name, std::move(stream_));
     if (!scan.charset().empty()) stream_ = transcoded(scan.charset(), std::move(stream_));
-    fill(Decoder::head_size);
+    file_->decoder = open_by_head(scan.decoder(), file_->address, [this](size_t size) {
+      fill(size);
+      return unread();
+    });
     try {
-      file_->decoder = scan.decoder().open_file(unread().substr(0, Decoder::head_size));
       file_->constants = scan.constants_of(input_->status());
     } catch (Error& error) {
       throw std::move(error).within(file_->address);

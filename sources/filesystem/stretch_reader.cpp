@@ -10,9 +10,13 @@ class OpenFile {
 public:
   OpenFile(std::shared_ptr<const FileReading> reading, std::unique_ptr<InputFile> file)
       : reading_{std::move(reading)}, file_{std::move(file)} {
+    BufferPtr head;
+    decoder_ = open_by_head(reading_->scan->decoder(), file_->status().path, [&](size_t wanted) {
+      const size_t count = std::min<uint64_t>(size(), wanted);
+      head = read(0, count);
+      return std::string_view{head->data(), count};
+    });
     try {
-      const size_t head_size = std::min<uint64_t>(size(), Decoder::head_size);
-      decoder_ = reading_->scan->decoder().open_file({read(0, head_size)->data(), head_size});
       constants_ = reading_->scan->constants_of(file_->status());
     } catch (Error& error) {
       throw std::move(error).within(file_->status().path);

@@ -3,7 +3,7 @@
 #include "clients/hbase/values.hpp"
 #include "clients/value_text.hpp"
 #include "core/errors.hpp"
-#include "formats/text/byte_scan.hpp"
+#include "core/utf8.hpp"
 
 namespace weir::hbase {
 namespace {
@@ -53,7 +53,7 @@ Batch RowDecoder::decode(std::span<const std::string_view> rows) const {
 }
 
 bool RowDecoder::read(ColumnBuilder& column, RowIndex row, std::string_view bytes) const {
-  if (column.type().is_text() && !is_valid_utf8(bytes)) return false;
+  if (column.type().is_text() && !utf8::is_valid(bytes)) return false;
   const Reading reading = read_value(column, row, bytes);
   if (reading != Reading::too_many_digits || !overflow_is_null_ || !column.type().nullable())
     return reading == Reading::done;

@@ -38,15 +38,6 @@ size_t word_character(std::string_view text) {
   return character.valid && !is_typographic(character.code_point) ? character.bytes.size() : 0;
 }
 
-bool is_valid_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const utf8::Character character = utf8::first_character(text);
-    if (!character.valid) return false;
-    text.remove_prefix(character.bytes.size());
-  }
-  return true;
-}
-
 Token invalid(std::string why) { return {Token::Kind::invalid, std::move(why)}; }
 
 }  // namespace
@@ -131,7 +122,7 @@ Token Lexer::scan_quoted(char quote) {
     content += quote;
   }
   if (quote == '"') return invalid("double quotes mean nothing in Flink SQL: write 'text' or `name`");
-  if (!is_valid_utf8(content)) return invalid("this is not valid UTF-8");
+  if (!utf8::is_valid(content)) return invalid("this is not valid UTF-8");
   return {quote == '`' ? Token::Kind::quoted_name : Token::Kind::text, std::move(content)};
 }
 

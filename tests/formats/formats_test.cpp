@@ -71,6 +71,17 @@ TEST_CASE("a header may have more columns, and decides whether bare delimiters a
   CHECK(csv.file("1,a,2\n,,\n") == "+I 1 a 2.00 | +I NULL  NULL");
 }
 
+TEST_CASE("a first line that names only some columns is refused, until an option says what it is") {
+  const Schema people{{"name", Type::string()}, {"city", Type::string()}};
+  const std::string_view text = "Name,Town\nida,oslo\n";
+  CHECK_THROWS_WITH((Decoding{"csv", people}.file(text)),
+                    Contains("has 'Town' in the place of the column `city`"));
+  CHECK(Decoding{"csv", people, {{"ignore-first-line", "true"}}}.file(text) == "+I ida oslo");
+  CHECK(Decoding{"csv", people, {{"ignore-first-line", "false"}}}.file(text) == "+I Name Town | +I ida oslo");
+  CHECK(Decoding{"csv", people}.file("name,oslo\nname,rome\n") == "+I name oslo | +I name rome");
+  CHECK(Decoding{"csv", people}.file("name,7\n") == "+I name 7");
+}
+
 TEST_CASE("indented JSON is cut between its records") {
   const std::string_view text = "[\n  {\"id\": 1,\n   \"city\": \"} \\\" {\"},\n  {\"id\": 2}\n]\n";
   for (size_t size = 1; size < text.size(); ++size) {
