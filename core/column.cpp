@@ -5,6 +5,19 @@
 #include "weir/column_builder.hpp"
 
 namespace weir {
+namespace {
+
+bool holds_lists(const Type& type) {
+  return type.storage() == Storage::list || std::ranges::any_of(type.fields(), holds_lists, &Field::type);
+}
+
+Column copy_of(const Column& column, std::span<const RowIndex> rows) {
+  ColumnBuilder builder{column.type(), static_cast<RowIndex>(rows.size())};
+  builder.gather(0, column, rows);
+  return std::move(builder).finish();
+}
+
+}  // namespace
 
 Column::Column(Data data) : data_{std::make_shared<const Data>(std::move(data))} {}
 
@@ -43,9 +56,21 @@ Column Column::constant_of(RowIndex row) const {
 Column Column::gather(std::span<const RowIndex> rows) const {
   const auto adds_nulls = [&] { return std::ranges::find(rows, no_row) != rows.end(); };
   if (is_constant() && (is_null(0) || !adds_nulls())) return *this;
-  ColumnBuilder builder{type(), static_cast<RowIndex>(rows.size())};
-  builder.gather(0, *this, rows);
-  return std::move(builder).finish();
+  if (!holds_lists(type())) return copy_of(*this, rows);
+
+  // Elements are shared, like the bytes of strings, so that repeating a row does not repeat its collections.
+  const auto sharing_elements = [rows](const auto& recur, const Column& from) -> Column {
+    if (!holds_lists(from.type())) return copy_of(from, rows);
+    const bool is_row = from.type().storage() == Storage::row;
+    Data shell = *from.data_;
+    shell.type = is_row ? Type::row({}) : Type::bigint();
+    shell.children.clear();
+    Data data = *copy_of(Column{std::move(shell)}, rows).data_;
+    data.type = from.type();
+    for (const Column& child : from.children()) data.children.push_back(is_row ? recur(recur, child) : child);
+    return Column{std::move(data)};
+  };
+  return sharing_elements(sharing_elements, *this);
 }
 
 void Column::list_buffers(std::vector<const Buffer*>& buffers) const {

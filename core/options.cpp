@@ -4,6 +4,7 @@
 
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/name_index.hpp"
 #include "core/secrets.hpp"
 #include "core/sql_text.hpp"
 #include "core/wording.hpp"
@@ -125,14 +126,15 @@ OptionTable::Declaration& OptionTable::add_format(std::string key, std::optional
 
 void OptionTable::read(const Options& given) const {
   refuse_unknown(given);
+  const NameIndex index{given, &Option::key};
   for (const Declaration& declaration : declarations_) {
     const auto& keys = declaration.keys_;
     const auto key =
-        std::ranges::find_if(keys, [&](const std::string& name) { return given.find(name) != nullptr; });
+        std::ranges::find_if(keys, [&](const std::string& name) { return index.find(name).has_value(); });
     if (declaration.shape_ == Declaration::Shape::group) {
       assign(declaration, {.key = keys.front()}, given);
     } else if (key != keys.end()) {
-      assign(declaration, *given.find(*key), given);
+      assign(declaration, *(given.begin() + static_cast<std::ptrdiff_t>(*index.find(*key))), given);
     } else if (declaration.required_) {
       throw input_error("the option '{}' is missing", given.full_key(keys.front())).hint(declaration.doc_);
     }
@@ -152,16 +154,18 @@ void OptionTable::assign(const Declaration& declaration, const Option& option, c
 }
 
 void OptionTable::refuse_unknown(const Options& given) const {
-  std::vector<std::string> format_prefixes;
+  std::vector<std::string> prefixes;
+  const NameIndex declared{keys(), std::identity{}};
   for (const Declaration& declaration : declarations_) {
+    if (declaration.shape_ == Declaration::Shape::group) prefixes.push_back(declaration.keys_.front());
     if (declaration.shape_ != Declaration::Shape::format) continue;
     for (const std::string& key : declaration.keys_) {
-      if (const Option* format = given.find(key)) format_prefixes.push_back(format_prefix(*format));
+      if (const Option* format = given.find(key)) prefixes.push_back(format_prefix(*format));
     }
   }
   for (const Option& option : given) {
     const auto is_under = [&](const std::string& prefix) { return option.key.starts_with(prefix); };
-    if (declares(option.key) || std::ranges::any_of(format_prefixes, is_under)) continue;
+    if (declared.find(option.key) || std::ranges::any_of(prefixes, is_under)) continue;
     std::vector<std::string> known = keys();
     for (std::string& key : known) key = given.full_key(key);
     const std::string key = given.full_key(option.key);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/errors.hpp"
@@ -66,6 +67,57 @@ ExprPtr array_item(CallSite& call) {
                       }));
 }
 
+/// Finds the last entry with a key. A large map that is asked again and again, as a constant is, gets an
+/// index.
+class EntryFinder {
+public:
+  explicit EntryFinder(const Column& keys) : keys_{&keys} {}
+
+  std::optional<RowIndex> find(ListRef map, Element key) {
+    if (map.first != map_.first || map.size != map_.size) {
+      map_ = map;
+      searches_ = 0;
+      index_.clear();
+    }
+    const bool pays = map.size > worth_an_index && ++searches_ > worth_an_index && !keys_->type().is_nested();
+    return pays ? look_up(key) : search(key);
+  }
+
+private:
+  static constexpr RowIndex worth_an_index = 32;
+
+  std::optional<RowIndex> search(Element key) const {
+    for (RowIndex entry = map_.end(); entry-- > map_.first;) {
+      if (Element{keys_, entry} == key) return entry;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<RowIndex> look_up(Element key) {
+    if (index_.empty()) {
+      for (RowIndex entry = map_.end(); entry-- > map_.first;) index_.insert({keys_, entry});
+    }
+    const auto found = index_.find(key);
+    return found == index_.end() ? std::nullopt : std::optional{found->row};
+  }
+
+  const Column* keys_;
+  ListRef map_{};
+  RowIndex searches_ = 0;
+  std::set<Element> index_;
+};
+
+void look_up_keys(Inputs inputs, const Selection& rows, ColumnBuilder& out) {
+  EntryFinder finder{inputs[0].child(0)};
+  for (const RowIndex row : rows) {
+    if (const auto entry = finder.find(inputs[0].at<ListRef>(row), {&inputs[1], row})) {
+      out.copy_value(row, inputs[0].child(1), *entry);
+    } else {
+      out.set_null(row);
+    }
+  }
+}
+
 ExprPtr map_item(CallSite& call) {
   const Type map = call.type(0);
   const auto key = common_type(map.key(), call.type(1));
@@ -74,15 +126,7 @@ ExprPtr map_item(CallSite& call) {
                      fmt::format("the keys of this map are {}", map.key().with_nullable(true).to_string()));
   call.cast(0, Type::map(*key, map.value()));
   call.cast(1, *key);
-  return call.compute(map.value(),
-                      element_function([](Inputs inputs, RowIndex row) -> std::optional<Element> {
-                        const ListRef list = inputs[0].at<ListRef>(row);
-                        for (RowIndex entry = list.end(); entry-- > list.first;) {
-                          if (Element{&inputs[0].child(0), entry} == Element{&inputs[1], row})
-                            return Element{&inputs[0].child(1), entry};
-                        }
-                        return std::nullopt;
-                      }));
+  return call.compute(map.value(), {.loop = look_up_keys, .gives_null = true});
 }
 
 /// The position of the field that the argument at `index` names, in the row that is the first argument.

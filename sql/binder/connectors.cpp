@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/name_index.hpp"
 #include "core/secrets.hpp"
 #include "core/sql_text.hpp"
 #include "core/wording.hpp"
@@ -25,12 +26,14 @@ struct WatermarkOptions {
   }
 };
 
+/// `Options` is a list, so filling it takes the square of its length.
+constexpr size_t most_options = 20'000;
+
 std::vector<int> positions_of(std::span<const syntax::Identifier> names, const Schema& columns) {
+  const NameIndex index{columns, &Field::name};
   std::vector<int> positions;
-  for (const syntax::Identifier& name : names) {
-    positions.push_back(
-        static_cast<int>(std::ranges::find(columns, name.text, &Field::name) - columns.begin()));
-  }
+  for (const syntax::Identifier& name : names)
+    positions.push_back(static_cast<int>(index.find(name.text).value()));
   return positions;
 }
 
@@ -80,6 +83,10 @@ ConnectedTable::ConnectedTable(const catalog::Relation& relation, std::span<cons
       (option.key.starts_with("scan.watermark.") ? watermark_options_ : spec_.options).set(std::move(option));
     }
   };
+  size_t given = table.options.size();
+  for (const syntax::Hint& hint : hints) given += hint.options.size();
+  if (given > most_options)
+    throw input_error("table `{}` has more than {} options", path.name, most_options).at(use_);
   std::ranges::for_each(table.options, set);
   for (const syntax::Hint& hint : hints) {
     if (hint.name.text != "OPTIONS")

@@ -80,7 +80,12 @@ Decorrelator::Decorrelator(PlanPtr outer, std::vector<ExprPtr> arguments, Contex
     : outer_{std::move(outer)},
       arguments_{std::move(arguments)},
       context_{context},
-      origin_{"subquery", std::move(span)} {}
+      origin_{"subquery", std::move(span)} {
+  if (arguments_.empty()) return;
+  // A view sees no outer query, so there is no need to look through its steps.
+  for (const auto& [path, relation] : context_.statement->relations)
+    done_.emplace(relation.plan, Correlated{relation.plan, {}});
+}
 
 Correlated Decorrelator::decorrelate(const PlanPtr& node) const {
   if (arguments_.empty()) return {node, {}};

@@ -124,12 +124,19 @@ private:
     plan::Ordering ordering{.offset = query.offset.value_or(0), .limit = query.limit};
     ExpressionBinder binder = binder_with_aliases("ORDER BY");
     std::vector<ExprPtr>& exprs = projection_.exprs;
+    plan::ExprList distinct;
+    std::vector<size_t> first_places;
+    const auto place_of = [&](const ExprPtr& value, size_t if_new) {
+      const int index = distinct.add(value);
+      first_places.resize(distinct.size(), if_new);
+      return first_places[index];
+    };
+    for (size_t place = 0; place < exprs.size(); ++place) place_of(exprs[place], place);
     for (const syntax::SortKey& key : query.order_by) {
       auto column = ordinal_of(*key.value);
       if (!column) {
         const ExprPtr value = binder.bind(*key.value);
-        column =
-            std::ranges::find_if(exprs, [&](const ExprPtr& item) { return *item == *value; }) - exprs.begin();
+        column = place_of(value, exprs.size());
         if (std::cmp_equal(*column, exprs.size())) exprs.push_back(value);
       }
       if (select_->distinct && exprs.size() > names_.size()) {

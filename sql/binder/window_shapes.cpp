@@ -10,6 +10,8 @@ namespace {
 
 /// Some 35,000 years, which keeps all arithmetic on window bounds from overflowing.
 constexpr Millis longest_interval = Millis{1} << 50U;
+/// Each gives a row of output, so more would keep a job busy with one row of input for minutes.
+constexpr int64_t most_windows_per_row = 10'000'000;
 
 Millis millis_of(const Expr& interval, std::string_view name) {
   const std::optional<int64_t> value = plan::as_integer(interval);
@@ -52,6 +54,11 @@ WindowShape window_shape(const WindowFunction& function, std::span<const ExprPtr
     throw input_error("the SIZE of CUMULATE must be a whole multiple of its STEP")
         .at(intervals[last]->span())
         .hint("the step comes first, then the size");
+  }
+  if (shape.size > Int128{shape.step} * most_windows_per_row) {
+    throw input_error("a row would be in more than {} windows", most_windows_per_row)
+        .at(intervals[0]->span())
+        .hint(fmt::format("make the {} longer, or the SIZE shorter", function.intervals[0]));
   }
   return shape;
 }

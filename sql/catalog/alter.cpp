@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <utility>
 
 #include "core/errors.hpp"
+#include "sql/catalog/column_index.hpp"
 #include "sql/catalog/tables.hpp"
 
 namespace weir::catalog {
@@ -14,11 +16,11 @@ auto position_of(Table& table, const Identifier& column) {
   return table.columns.begin() + static_cast<std::ptrdiff_t>(column_index(table, column));
 }
 
-/// Puts a column where FIRST or AFTER says, or else at `fallback`.
-void insert(Table& table, const alter::PlacedColumn& placed, std::vector<syntax::Column>::iterator fallback) {
+/// Puts a column where FIRST or AFTER says, or else last.
+void insert(Table& table, const alter::PlacedColumn& placed) {
   const auto position = placed.first   ? table.columns.begin()
                         : placed.after ? position_of(table, *placed.after) + 1
-                                       : fallback;
+                                       : table.columns.end();
   table.columns.insert(position, placed.column);
 }
 
@@ -48,17 +50,26 @@ void refuse_if_among(std::span<const Identifier> names, const Identifier& column
 }
 
 void apply(Table& table, const alter::Add& change) {
-  for (const alter::PlacedColumn& placed : change.columns) insert(table, placed, table.columns.end());
+  for (const alter::PlacedColumn& placed : change.columns) insert(table, placed);
   add(table.primary_key, change.primary_key, "a primary key");
   add(table.watermark, change.watermark, "a watermark");
   add(table.distribution, change.distribution, "a distribution");
 }
 
 void apply(Table& table, const alter::Modify& change) {
+  std::vector<Identifier> names;
+  for (const alter::PlacedColumn& placed : change.columns) names.push_back(placed.column.name);
+  auto replacement = change.columns.begin();
+  for (const size_t index : column_indexes(table, names)) {
+    const auto comment = std::exchange(table.columns[index], (replacement++)->column).comment;
+    if (!table.columns[index].comment) table.columns[index].comment = comment;
+  }
   for (alter::PlacedColumn placed : change.columns) {
+    if (!placed.first && !placed.after) continue;
     const auto old = position_of(table, placed.column.name);
-    if (!placed.column.comment) placed.column.comment = old->comment;
-    insert(table, placed, table.columns.erase(old));
+    placed.column = std::move(*old);
+    table.columns.erase(old);
+    insert(table, placed);
   }
   modify(table.primary_key, change.primary_key, "a primary key");
   modify(table.watermark, change.watermark, "a watermark");
@@ -71,8 +82,10 @@ void apply(Table& table, const alter::DropColumns& change) {
     if (table.primary_key) refuse_if_among(table.primary_key->columns, column, "primary key");
     if (table.distribution) refuse_if_among(table.distribution->columns, column, "bucket key");
     if (table.watermark) refuse_if_among({&table.watermark->column, 1}, column, "watermark");
-    table.columns.erase(position_of(table, column));
   }
+  require_distinct(change.columns, "this list");
+  column_indexes(table, change.columns);
+  remove_columns(table, NameIndex{change.columns, &Identifier::text});
 }
 
 void apply(Table& table, const alter::DropPrimaryKey& change) {

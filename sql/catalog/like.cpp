@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "sql/catalog/column_index.hpp"
 #include "sql/catalog/tables.hpp"
 
 namespace weir::catalog {
@@ -47,15 +48,13 @@ Error conflict(std::string_view what, const Span& span) {
 std::vector<Column> merge_columns(std::vector<Column> merged, std::span<const Column> own, Rules rules) {
   std::erase_if(merged,
                 [&](const Column& column) { return strategy_for(column, rules) == Strategy::excluding; });
-  const auto inherited_count = std::ssize(merged);
+  const NameIndex taken = index_by_name(merged);
   for (const Column& column : own) {
-    const auto inherited_end = merged.begin() + inherited_count;
-    const auto same = std::find_if(merged.begin(), inherited_end,
-                                   [&](const Column& other) { return other.name.text == column.name.text; });
-    if (same == inherited_end) {
+    const std::optional<size_t> same = taken.find(column.name.text);
+    if (!same) {
       merged.push_back(column);
-    } else if (same->kind == column.kind && strategy_for(column, rules) == Strategy::overwriting) {
-      *same = column;
+    } else if (merged[*same].kind == column.kind && strategy_for(column, rules) == Strategy::overwriting) {
+      merged[*same] = column;
     } else {
       throw conflict(fmt::format("a column `{}`", column.name.text), column.name.span);
     }
@@ -66,8 +65,9 @@ std::vector<Column> merge_columns(std::vector<Column> merged, std::span<const Co
 std::vector<syntax::Option> merge_options(std::vector<syntax::Option> merged,
                                           std::span<const syntax::Option> own, Strategy strategy) {
   if (strategy == Strategy::excluding) merged.clear();
+  const NameIndex taken{merged, &syntax::Option::key};
   for (const syntax::Option& option : own) {
-    if (strategy == Strategy::including && std::ranges::count(merged, option.key, &syntax::Option::key) > 0) {
+    if (strategy == Strategy::including && taken.find(option.key)) {
       throw conflict(fmt::format("the option '{}'", option.key), option.key_span)
           .hint("use OVERWRITING OPTIONS");
     }

@@ -6,6 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/wording.hpp"
+#include "sql/catalog/column_index.hpp"
 #include "weir/options.hpp"
 
 namespace weir::catalog {
@@ -23,12 +24,14 @@ std::vector<Identifier> column_names(const Table& table) {
 
 void require_physical(const Table& table, std::span<const Identifier> names, std::string_view place) {
   require_distinct(names, place);
-  for (const Identifier& name : names) {
-    const Column& column = table.columns[column_index(table, name)];
+  auto name = names.begin();
+  for (const size_t index : column_indexes(table, names)) {
+    const Span& span = (name++)->span;
+    const Column& column = table.columns[index];
     if (column.kind == Column::Kind::physical) continue;
-    throw input_error("`{}` is a {} column, so it cannot be in {}", name.text,
+    throw input_error("`{}` is a {} column, so it cannot be in {}", column.name.text,
                       column.kind == Column::Kind::computed ? "computed" : "metadata", place)
-        .at(name.span);
+        .at(span);
   }
 }
 
@@ -45,7 +48,7 @@ void require_distinct_metadata(const Table& table) {
 std::vector<Column> reordered(const Table& table, std::span<const Identifier> order) {
   require_distinct(order, "this list");
   std::vector<Column> columns;
-  for (const Identifier& name : order) columns.push_back(table.columns[column_index(table, name)]);
+  for (const size_t index : column_indexes(table, order)) columns.push_back(table.columns[index]);
   if (columns.size() == table.columns.size()) return columns;
   throw input_error("the query has {}, but this list names {}", counted(table.columns.size(), "column"),
                     columns.size())
@@ -63,15 +66,6 @@ void require_distinct(std::span<const Identifier> names, std::string_view place)
         .at(name.span)
         .also(*first->second, "first here");
   }
-}
-
-size_t column_index(const Table& table, const Identifier& name) {
-  std::vector<std::string> others;
-  for (const Column& column : table.columns) {
-    if (column.name.text == name.text) return others.size();
-    others.push_back(column.name.text);
-  }
-  throw input_error("unknown column `{}`", name.text).at(name.span).hint(did_you_mean(name.text, others));
 }
 
 void set_options(std::vector<syntax::Option>& options, std::span<const syntax::Option> changes) {
@@ -114,10 +108,10 @@ Table checked(Table table) {
   if (table.primary_key) {
     require_physical(table, table.primary_key->columns, "the primary key");
     std::string name = "PK";
-    for (const Identifier& key : table.primary_key->columns) {
-      Type& type = table.columns[column_index(table, key)].type;
-      type = type.not_null();
-      name += "_" + key.text;
+    for (const size_t index : column_indexes(table, table.primary_key->columns)) {
+      Column& key = table.columns[index];
+      key.type = key.type.not_null();
+      name += "_" + key.name.text;
     }
     if (!table.primary_key->constraint) table.primary_key->constraint = {name, table.primary_key->span};
   }
@@ -130,10 +124,10 @@ Table derived(const Schema& selected, const syntax::CreateTable& statement) {
   require_distinct(column_names(table), "this table's columns");
   // A declared column that the query has too takes that column's place; the others come first.
   std::vector<Column> from_query;
+  const NameIndex own = index_by_name(table.columns);
   for (const Field& field : selected) {
-    const auto declared =
-        std::ranges::find(table.columns, field.name, [](const Column& c) { return c.name.text; });
-    if (declared == table.columns.end()) {
+    const std::optional<size_t> index = own.find(field.name);
+    if (!index) {
       if (field.type.is(TypeKind::null)) {
         throw input_error("column `{}` has no type", field.name)
             .at(statement.query->span)
@@ -142,13 +136,14 @@ Table derived(const Schema& selected, const syntax::CreateTable& statement) {
       from_query.push_back({.name = {field.name, statement.query->span}, .type = field.type});
       continue;
     }
-    if (declared->kind == Column::Kind::computed || declared->is_virtual) {
+    const Column& declared = table.columns[*index];
+    if (declared.kind == Column::Kind::computed || declared.is_virtual) {
       throw input_error("the query gives `{}`, but this column cannot be written", field.name)
-          .at(declared->name.span);
+          .at(declared.name.span);
     }
-    from_query.push_back(std::move(*declared));
-    table.columns.erase(declared);
+    from_query.push_back(declared);
   }
+  remove_columns(table, NameIndex{selected, &Field::name});
   table.columns.insert(table.columns.end(), from_query.begin(), from_query.end());
   if (!statement.column_order.empty()) table.columns = reordered(table, statement.column_order);
   return checked(std::move(table));

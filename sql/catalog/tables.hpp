@@ -14,9 +14,6 @@ namespace weir::catalog {
 /// Throws if a name occurs twice. `place` says where: "the primary key".
 void require_distinct(std::span<const syntax::Identifier> names, std::string_view place);
 
-/// Throws if there is no such column.
-size_t column_index(const Table& table, const syntax::Identifier& name);
-
 /// Later options replace earlier ones with the same key.
 void set_options(std::vector<syntax::Option>& options, std::span<const syntax::Option> changes);
 

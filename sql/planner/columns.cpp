@@ -14,6 +14,23 @@ void merge(FieldUse& use, const FieldUse& more) {
   for (size_t field = 0; field < use.fields.size(); ++field) merge(use.fields[field], more.fields[field]);
 }
 
+/// The entry of `columns` for a column or for a field within one, which then counts as read in part. Null if
+/// all of it is read already.
+FieldUse* entry_for(const Expr& path, std::vector<FieldUse>& columns) {
+  if (const auto* column = path.as<Expr::ColumnRef>()) return &columns[column->index];
+  const Expr& row = *path.arguments().front();
+  FieldUse* use = entry_for(row, columns);
+  if (use == nullptr || (use->used && use->fields.empty())) return nullptr;
+  if (!use->used) *use = {.fields = std::vector(row.type().fields().size(), FieldUse{.used = false})};
+  return &use->fields[path.as<Expr::FieldRef>()->index];
+}
+
+/// Whether it is a column, or a field of such a path.
+bool is_path(const Expr& expr) {
+  if (expr.as<Expr::FieldRef>() != nullptr) return is_path(*expr.arguments().front());
+  return expr.as<Expr::ColumnRef>() != nullptr;
+}
+
 }  // namespace
 
 std::vector<Type> types_of(const Columns& columns) {
@@ -66,16 +83,11 @@ void ColumnUse::add(std::span<const int> columns) {
 }
 
 void ColumnUse::add(const ExprPtr& expr, const FieldUse& result) {
-  if (const auto* column = expr->as<Expr::ColumnRef>()) {
-    merge(columns_[column->index], result);
-  } else if (const auto* field = expr->as<Expr::FieldRef>()) {
-    const ExprPtr& row = expr->arguments().front();
-    FieldUse use{.fields = std::vector(row->type().fields().size(), FieldUse{.used = false})};
-    use.fields[field->index] = result;
-    add(row, use);
+  if (is_path(*expr)) {
+    if (FieldUse* use = entry_for(*expr, columns_)) merge(*use, result);
   } else {
     rewrite(expr, [&](const ExprPtr& part) -> ExprPtr {
-      if (part->as<Expr::ColumnRef>() == nullptr && part->as<Expr::FieldRef>() == nullptr) return nullptr;
+      if (!is_path(*part)) return nullptr;
       add(part);
       return part;
     });

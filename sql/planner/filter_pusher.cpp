@@ -142,10 +142,18 @@ PlanPtr bound_ranks(PlanPtr node, Conditions& conditions) {
 }  // namespace
 
 PlanPtr FilterPusher::push(PlanPtr node, Conditions conditions) const {
-  const bool enters = may_enter_(*node);
+  // A condition grows with each, so a tall stack of filtered views would cost the cube of its height.
+  constexpr int most_computations = 32;
+  const bool enters = computations_ <= most_computations && may_enter_(*node);
   node = bound_ranks(std::move(node), conditions);
   if (conditions.empty() || !enters) return filter(std::move(node), std::move(conditions));
   return node->filtered(std::move(conditions), *this);
+}
+
+FilterPusher FilterPusher::past_computation() const {
+  FilterPusher onward = *this;
+  ++onward.computations_;
+  return onward;
 }
 
 }  // namespace weir::plan

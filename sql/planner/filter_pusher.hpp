@@ -13,9 +13,12 @@ public:
 
   /// The rows of `node` that pass `conditions`.
   PlanPtr push(PlanPtr node, Conditions conditions) const;
+  /// For conditions that have taken in the expressions of one more projection.
+  FilterPusher past_computation() const;
 
 private:
   std::function<bool(const Node&)> may_enter_;
+  int computations_ = 0;
 };
 
 }  // namespace weir::plan

@@ -119,6 +119,11 @@ PlanPtr Calc::filtered(Conditions conditions, const FilterPusher& pusher) const 
   if (conditions.empty() && conditions_.empty()) return shared_from_this();
   Conditions below = conditions_;
   Conditions above;
+  const auto reads_computed = [this](const ExprPtr& condition) {
+    return std::ranges::any_of(columns_used(condition), [this](int column) { return !source_of(column); });
+  };
+  const FilterPusher onward =
+      std::ranges::any_of(conditions, reads_computed) ? pusher.past_computation() : pusher;
   for (ExprPtr& condition : conditions) {
     ExprPtr moved = fold_constants(substitute(condition, outputs_));
     // A condition that can fail must stay behind those that guard it.
@@ -126,7 +131,7 @@ PlanPtr Calc::filtered(Conditions conditions, const FilterPusher& pusher) const 
         moved->deterministic() && !is_too_deep(*moved) && (above.empty() || !moved->fallible());
     passes ? append_conjuncts(below, {&moved, 1}) : above.push_back(std::move(condition));
   }
-  return filter(project(pusher.push(input(), std::move(below)), outputs_, names()), std::move(above));
+  return filter(project(onward.push(input(), std::move(below)), outputs_, names()), std::move(above));
 }
 
 PlanPtr Calc::top_rows(int column, RankRange range, const ExprPtr& quota) const {
