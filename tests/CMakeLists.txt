@@ -59,6 +59,9 @@ add_test(NAME node_leases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run redis 
 set_tests_properties(node_faults PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME node_cases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nodes/cases_test.py $<TARGET_FILE:weir_cli> $<TARGET_FILE:test_sql>)
 
+# Its caps on CPU time and memory are for an optimised build.
+add_test(NAME limits COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/limits/limits_test.py $<TARGET_FILE:weir_cli> $<IF:$<CONFIG:Release>,1,20>)
+
 add_test(NAME web COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/web/web_test.py $<TARGET_FILE:weir_cli>)
 
 # The same tests, and the crash test, run on local files and on each server.
