@@ -35,6 +35,15 @@ FLINK_TIMES = CACHE / "flink-times.json"
 DAY_SECONDS = 86_400
 
 
+def statement_of(name: str, query: str) -> str:
+    return SINKS.get(name, INTO_BLACKHOLE) + query
+
+
+def variants_of(query: str) -> list[dict[str, str]]:
+    """The settings of which each engine keeps its best."""
+    return [{}, MINI_BATCH] if re.search("GROUP BY|JOIN|OVER", query) else [{}]
+
+
 @dataclass
 class Comparison:
     weir: Weir
@@ -43,9 +52,7 @@ class Comparison:
     fresh: bool
 
     def ratio(self, name: str, query: str) -> float:
-        variants = [{}, MINI_BATCH] if re.search("GROUP BY|JOIN|OVER", query) else [{}]
-        statement = SINKS.get(name, INTO_BLACKHOLE) + query
-        scripts = [self.workload.script(statement, settings) for settings in variants]
+        scripts = [self.workload.script(statement_of(name, query), each) for each in variants_of(query)]
         theirs = min(map(self._flink_seconds, scripts))
         ours = min(self.weir.median_seconds(script, runs=3) for script in scripts)
         print(f"{name:10} flink {theirs:7.2f} s   weir {ours:7.3f} s   {theirs / ours:6.1f}x", flush=True)

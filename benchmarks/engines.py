@@ -149,6 +149,12 @@ class Flink:
                 raise RefusedError(f"Flink: {detail}")
             return Outcome(Path(f"{path}.out").read_bytes().decode(), int(detail) / 1000, cpu)
 
+    def peak_megabytes(self) -> float:
+        """The most memory that the running JVM has had resident."""
+        assert self._jvm
+        status = Path(f"/proc/{self._jvm.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
     def _ask(self, jvm: subprocess.Popen[str], request: str) -> str:
         assert jvm.stdin and jvm.stdout
         watchdog = threading.Timer(self._timeout, jvm.kill)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Parquet aggregates beside DuckDB, and whether small files take time in proportion to their number."""
+"""Aggregates beside DuckDB, and whether small files take time in proportion to their number."""
 
 import argparse
 import importlib
@@ -15,11 +15,11 @@ from engines import CACHE, DEFAULT_WEIR, RefusedError, Weir
 from footprint import report
 
 DUCKDB_VERSION = "2.0.1"
-ROWS = 50_000_000
-ORDERS = f"""
+COLUMNS = {"id": "BIGINT", "customer": "BIGINT", "region": "STRING", "amount": "DOUBLE", "quantity": "INT"}
+ORDERS = """
 SELECT n AS id, CAST(hash(n) % 100000 AS BIGINT) AS customer, 'region ' || (hash(n + 1) % 20) AS region,
        CAST(hash(n + 2) % 100000 AS DOUBLE) / 100 AS amount, CAST(hash(n + 3) % 10 AS INT) AS quantity
-FROM range({ROWS}) AS numbers (n)
+FROM range({rows}) AS numbers (n)
 """
 AGGREGATES = {
     "by 20 strings": "SELECT region, COUNT(*), SUM(quantity), MAX(amount) FROM orders GROUP BY region",
@@ -56,28 +56,37 @@ def table(columns: str, path: Path, format_name: str, more: str = "") -> str:
     return f"CREATE TABLE orders ({columns}) WITH ({options});"
 
 
-def parquet(weir: Weir, folder: Path) -> list[bool]:
+def beside_duckdb(weir: Weir, ours: str, theirs: str, queries: dict[str, str], limit: float) -> list[bool]:
+    """`ours` and `theirs` declare the table for each engine."""
     duckdb = DuckDb()
-    path = folder / "orders.parquet"
-    duckdb.run(f"COPY ({ORDERS}) TO '{path}'")
-    theirs = f"CREATE VIEW orders AS FROM '{path}';"
-    ours = sets({"execution.runtime-mode": "batch", "parallelism.default": "2"}) + table(
-        "id BIGINT, customer BIGINT, region STRING, amount DOUBLE, quantity INT", path, "parquet"
-    )
-    try:
-        weir.run(ours + "SELECT COUNT(*) FROM orders")
-    except RefusedError as refusal:
-        print(f"Parquet is not measured: {refusal}")
-        return []
+    ours = sets({"execution.runtime-mode": "batch", "parallelism.default": "2"}) + ours
     met = []
-    for title, query in AGGREGATES.items():
+    for title, query in queries.items():
         rows = [line.removeprefix("+I,") for line in weir.run(ours + query).output.splitlines()[1:]]
         if sorted(rows) != sorted(duckdb.run(theirs + query)):
             raise SystemExit(f"{title}: the answer is not DuckDB's")
         own, peer = weir.median_seconds(ours + query, runs=3), duckdb.median_seconds(theirs + query, runs=3)
         print(f"{title}: weir {own:.2f} s, DuckDB {peer:.2f} s")
-        met.append(report("  over DuckDB's time", own / peer, 2, "x"))
+        met.append(report("  over DuckDB's time", own / peer, limit, "x"))
     return met
+
+
+def aggregates(weir: Weir, folder: Path, format_name: str, rows: int, limit: float) -> list[bool]:
+    """DuckDB is told the columns of a text file, so that it need not guess them."""
+    path = folder / f"orders.{format_name}"
+    declared = ", ".join(f"{name} {kind}" for name, kind in COLUMNS.items())
+    DuckDb().run(f"COPY ({ORDERS.format(rows=rows)}) TO '{path}'")
+    scan = f"'{path}'" if format_name == "parquet" else f"read_{format_name}('{path}', columns = {COLUMNS})"
+    queries = {f"{format_name}, {title}": query for title, query in AGGREGATES.items()}
+    try:
+        return beside_duckdb(
+            weir, table(declared, path, format_name), f"CREATE VIEW orders AS FROM {scan};", queries, limit
+        )
+    except RefusedError as refusal:
+        if format_name != "parquet":
+            raise
+        print(f"Parquet is not measured: {refusal}")
+        return []
 
 
 def write_small_files(folder: Path, count: int) -> None:
@@ -122,7 +131,11 @@ def main() -> int:
     parser.add_argument("--weir", type=Path, default=DEFAULT_WEIR)
     weir = Weir(parser.parse_args().weir)
     with tempfile.TemporaryDirectory() as scratch:
-        met = parquet(weir, Path(scratch)) + small_files(weir, Path(scratch))
+        folder = Path(scratch)
+        met = aggregates(weir, folder, "parquet", rows=50_000_000, limit=2)
+        for text in ("csv", "json"):
+            met += aggregates(weir, folder, text, rows=10_000_000, limit=1)
+        met += small_files(weir, folder)
     return 0 if all(met) else 1
 
 
