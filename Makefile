@@ -36,9 +36,10 @@ format: linters
 
 bench: weir
 	@scripts/setup test bench
-	cmake --build --preset $(PRESET) --target generate_events bench_embedding bench_composing
+	cmake --build --preset $(PRESET) --target generate_events bench_embedding bench_composing bench_catalogue
 	$(BUILD)/benchmarks/bench_embedding
 	$(BUILD)/benchmarks/bench_composing
+	benchmarks/catalogue.py --weir $(BUILD)/weir
 	tests/servers/run kafka -- benchmarks/footprint.py --weir $(BUILD)/weir
 	tests/servers/run hbase kafka mariadb postgres redis -- benchmarks/connectors.py --weir $(BUILD)/weir
 	tests/servers/run kafka redis -- benchmarks/soak.py --weir $(BUILD)/weir

@@ -8,3 +8,6 @@ target_link_libraries(bench_embedding PRIVATE weir::weir weir_options fmt::fmt)
 
 add_executable(bench_composing composing.cpp)
 target_link_libraries(bench_composing PRIVATE weir::weir weir_options fmt::fmt)
+
+add_executable(bench_catalogue catalogue.cpp)
+target_link_libraries(bench_catalogue PRIVATE weir::weir weir_options fmt::fmt)

@@ -53,12 +53,12 @@ WHERE bidder IN (SELECT id FROM person WHERE state = 'OR')
 SELECT a.id, a.seller, b.bidder, b.price, b.channel
 FROM auction a JOIN bid b ON b.auction = a.id AND b.ts BETWEEN a.ts AND a.ts + INTERVAL '2' SECOND;
 
--- temporal: each bid beside the latest auction that its bidder had opened
+-- temporal: each bid beside its auction as it stood then
 WITH latest AS (
   SELECT seller, id, reserve, ts
-  FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY seller ORDER BY ts DESC) AS place FROM auction) WHERE place = 1)
-SELECT b.auction, b.price, l.id, l.reserve
-FROM bid b JOIN latest FOR SYSTEM_TIME AS OF b.ts AS l ON b.bidder = l.seller;
+  FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY id ORDER BY ts DESC) AS place FROM auction) WHERE place = 1)
+SELECT b.auction, b.price, l.seller, l.reserve
+FROM bid b JOIN latest FOR SYSTEM_TIME AS OF b.ts AS l ON b.auction = l.id;
 
 -- sets: people who bid both high and low, and sell nothing
 (SELECT bidder FROM bid WHERE price > 1000000 INTERSECT SELECT bidder FROM bid WHERE price < 1000)
