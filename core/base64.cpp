@@ -13,9 +13,15 @@ namespace {
 constexpr size_t group_bytes = 3;
 constexpr size_t group_digits = 4;
 
-constexpr bool is_base64_digit(char c) {
-  return ascii::is_letter(c) || ascii::is_digit(c) || c == '+' || c == '/';
-}
+/// By table, since the kinds of digit come at random and a branch for each would be mispredicted.
+constexpr auto base64_digits = [] {
+  std::array<bool, 256> table{};
+  for (char c = '+'; c <= 'z'; ++c)
+    table[static_cast<size_t>(c)] = ascii::is_letter(c) || ascii::is_digit(c) || c == '+' || c == '/';
+  return table;
+}();
+
+bool is_base64_digit(char c) { return base64_digits[static_cast<unsigned char>(c)]; }
 
 std::string_view without_padding(std::string_view text) {
   if (text.size() % group_digits != 0) return text;

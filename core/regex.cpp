@@ -71,14 +71,15 @@ std::string translate(std::string_view pattern) {
 }  // namespace
 
 struct Regex::Program {
-  explicit Program(pcre2_code* compiled) : code{compiled} {
-    pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
+  explicit Program(pcre2_code* compiled)
+      : code{compiled}, has_machine_code{pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE) == 0} {
     pcre2_set_match_limit(limits.get(), max_steps);
   }
 
   int match(std::string_view text, size_t from, uint32_t options) {
-    const int result =
-        pcre2_match(code.get(), units_of(text), text.size(), from, options, found.get(), limits.get());
+    // The direct way to the machine code checks nothing, and knows no other option.
+    const auto run = has_machine_code && options == PCRE2_NO_UTF_CHECK ? pcre2_jit_match : pcre2_match;
+    const int result = run(code.get(), units_of(text), text.size(), from, options, found.get(), limits.get());
     if (result != PCRE2_ERROR_JIT_STACKLIMIT || stack) return result;
     // A stack of its own costs system calls, and few patterns need one.
     stack.emplace(pcre2_jit_stack_create(initial_stack_bytes, max_stack_bytes, nullptr));
@@ -87,6 +88,7 @@ struct Regex::Program {
   }
 
   Owned<pcre2_code, pcre2_code_free> code;
+  bool has_machine_code;
   Owned<pcre2_match_data, pcre2_match_data_free> found{
       pcre2_match_data_create_from_pattern(code.get(), nullptr)};
   Owned<pcre2_match_context, pcre2_match_context_free> limits{pcre2_match_context_create(nullptr)};

@@ -2,8 +2,23 @@
 
 #include <algorithm>
 
+#include "core/prefetch.hpp"
+
 namespace weir {
 namespace {
+
+/// Long strings lie scattered over the buffer that they were read from. A loop that does little else has many
+/// of their cache misses under way at once, which one that works on them has not.
+void prefetch_text(const Column& column, const Selection& rows) {
+  if (column.is_constant() || !column.type().is_text()) return;
+  const ColumnView<StringRef> texts = column.view<StringRef>();
+  for (const RowIndex row : rows) {
+    if (texts.is_null(row)) continue;
+    const std::string_view text = texts[row].view();
+    prefetch(text.data());
+    prefetch(text.data() + text.size());
+  }
+}
 
 class ColumnKernel final : public Kernel {
 public:
@@ -28,6 +43,7 @@ private:
     std::vector<Column> inputs;
     inputs.reserve(count);
     for (size_t i = 0; i < count; ++i) inputs.push_back(arguments.evaluate(function_.argument_of(i), rows));
+    for (const Column& input : inputs) prefetch_text(input, rows);
     return inputs;
   }
 

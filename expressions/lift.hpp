@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <type_traits>
@@ -78,7 +79,8 @@ public:
   }
   void write(RowIndex row, const T& value) const {
     if constexpr (std::is_same_v<T, Slice>) {
-      values_[row] = StringRef{value.text};
+      // In place: a copy would wait for the small stores that make it.
+      std::construct_at(&values_[row], value.text);
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       out_->set_text(row, value);
     } else {

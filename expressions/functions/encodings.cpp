@@ -62,12 +62,8 @@ struct DecodeUrl {
   }
 };
 
-std::optional<Slice> as_slice(Url::Part part) { return part ? std::optional{Slice{*part}} : std::nullopt; }
-
-std::optional<Slice> url_part(Text url, Text name) { return as_slice(Url::parse(url).part(name)); }
-
-std::optional<Slice> url_parameter(Text url, Text name, Text key) {
-  return name == "QUERY" ? as_slice(Url::parse(url).parameter(key)) : std::nullopt;
+std::optional<Slice> as_slice(const std::optional<Text>& part) {
+  return part ? std::optional{Slice{*part}} : std::nullopt;
 }
 
 }  // namespace
@@ -103,8 +99,10 @@ void add_encoding_functions(FunctionRegistry& registry) {
       .add({"PARSE_URL", "PARSE_URL(url, part[, key])",
             "The 'PROTOCOL', 'AUTHORITY', 'USERINFO', 'HOST', 'FILE', 'PATH', 'QUERY' or 'REF', or the value "
             "of `key` in the 'QUERY'."})
-      .lifted(url_part)
-      .lifted(url_parameter);
+      .lifted([](Text url, Text name) { return as_slice(url_part(url, name)); })
+      .lifted([](Text url, Text name, Text key) {
+        return name == "QUERY" ? as_slice(url_parameter(url, key)) : std::nullopt;
+      });
 }
 
 }  // namespace weir

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "core/ascii.hpp"
@@ -58,9 +59,10 @@ ExprPtr resolve_similar(CallSite& call) {
                    {0, 1});
 }
 
-template <bool (*Test)(char32_t)>
+template <bool (*Test)(char32_t), bool (*AsciiTest)(char)>
 bool consists_of(std::optional<Text> text) {
   if (!text || text->empty()) return false;
+  if (utf8::is_ascii(*text)) return std::ranges::all_of(*text, [](char c) { return AsciiTest(c); });
   bool all = true;
   for_each_character(*text,
                      [&](Text character) { all = all && Test(utf8::first_character(character).code_point); });
@@ -71,7 +73,7 @@ bool consists_of(std::optional<Text> text) {
 bool is_number(std::optional<Text> text) {
   Text number = ascii::trim(text.value_or(""));
   if (number.size() > 1 && Text{"dDfF"}.find(number.back()) != not_found) number.remove_suffix(1);
-  return parse_double(number) || consists_of<is_decimal_digit>(text);
+  return parse_double(number) || consists_of<is_decimal_digit, ascii::is_digit>(text);
 }
 
 /// For an argument that is a number already, the answer follows from its type.
@@ -98,10 +100,10 @@ void add_pattern_functions(FunctionRegistry& registry) {
       .fallible()
       .overload({text, text, optional(text)}, resolve_similar);
   registry.add({"IS_ALPHA", "IS_ALPHA(s)", "Whether `s` is one or more letters."})
-      .lifted(consists_of<is_letter>)
+      .lifted(consists_of<is_letter, ascii::is_letter>)
       .overload({numeric}, true_for([](const Type&) { return false; }));
   registry.add({"IS_DIGIT", "IS_DIGIT(s)", "Whether `s` is one or more digits."})
-      .lifted(consists_of<is_decimal_digit>)
+      .lifted(consists_of<is_decimal_digit, ascii::is_digit>)
       .overload({numeric}, true_for([](const Type& type) { return type.is_integer(); }));
   registry.add({"IS_DECIMAL", "IS_DECIMAL(s)", "Whether `s` reads as a number."})
       .lifted(is_number)

@@ -1,9 +1,8 @@
 #include <cstdint>
 #include <vector>
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include "core/regex.hpp"
+#include "expressions/functions/distinct_values.hpp"
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/text_results.hpp"
 #include "expressions/prepared.hpp"
@@ -13,7 +12,6 @@ namespace weir {
 namespace {
 
 using Text = std::string_view;
-using Texts = std::vector<std::optional<Text>>;
 
 /// Gives `Apply` the compiled pattern in place of its text. A malformed pattern gives NULL.
 template <auto Apply>
@@ -77,9 +75,9 @@ struct ReplaceMatches {
 
 struct ExtractAll {
   Prepared<Regex> compiled;
-  Texts parts;
 
   void operator()(std::span<const Column> inputs, const Selection& rows, ColumnBuilder& out) {
+    SliceLists parts{out, inputs[0]};
     for (const RowIndex row : rows) {
       const Text text = inputs[0].at<StringRef>(row).view();
       Regex& regex = compiled.get(inputs[1].at<StringRef>(row).view());
@@ -88,10 +86,11 @@ struct ExtractAll {
         out.set_null(row);
         continue;
       }
-      parts.clear();
-      for (bool found = regex.find(text); found; found = regex.find_next(text))
-        parts.push_back(regex.group(text, group));
-      set_text_array(out, row, parts);
+      for (bool found = regex.find(text); found; found = regex.find_next(text)) {
+        const std::optional<Text> part = regex.group(text, group);
+        part ? parts.add(*part) : parts.add_null();
+      }
+      parts.end_list(row);
     }
   }
 };
@@ -104,17 +103,25 @@ ExprPtr resolve_extract_all(CallSite& call) {
 class ParseMap {
 public:
   void operator()(std::span<const Column> inputs, const Selection& rows, ColumnBuilder& out) {
+    SliceLists maps{out, inputs[0]};
     for (const RowIndex row : rows) {
       read_pairs(inputs[0].at<StringRef>(row).view(),
                  pair_end_.get(inputs[1].at<StringRef>(row).view()).require_valid(),
                  key_end_.get(inputs[2].at<StringRef>(row).view()).require_valid());
-      const ListRef entries = out.set_list(row, static_cast<RowIndex>(keys_.size()));
-      set_texts(out.child(0), entries.first, keys_);
-      set_texts(out.child(1), entries.first, values_);
+      for (const Entry& entry : entries_) {
+        maps.add(entry.key);
+        maps.set_value(entry.value);
+      }
+      maps.end_list(row);
     }
   }
 
 private:
+  struct Entry {
+    Text key;
+    std::optional<Text> value;
+  };
+
   /// As Java splits a string: an empty match at the start does not count.
   static bool find_separator(Text text, Regex& separator) {
     return separator.find(text) && (separator.match_end() > 0 || separator.find_next(text));
@@ -130,9 +137,8 @@ private:
     pairs_.push_back(text.substr(start));
     while (!pairs_.empty() && pairs_.back().empty()) pairs_.pop_back();
 
+    entries_.clear();
     keys_.clear();
-    values_.clear();
-    positions_.clear();
     for (const Text pair : pairs_) {
       if (find_separator(pair, key_end)) {
         put(pair.substr(0, key_end.match_begin()), pair.substr(key_end.match_end()));
@@ -143,20 +149,16 @@ private:
   }
 
   void put(Text key, std::optional<Text> value) {
-    const auto [entry, is_new] = positions_.try_emplace(key, keys_.size());
-    if (is_new) {
-      keys_.emplace_back(key);
-      values_.emplace_back();
-    }
-    values_[entry->second] = value;
+    const auto [place, is_new] = keys_.add(key);
+    if (is_new) entries_.emplace_back().key = key;
+    entries_[place].value = value;
   }
 
   Prepared<Regex> pair_end_;
   Prepared<Regex> key_end_;
   std::vector<Text> pairs_;
-  Texts keys_;
-  Texts values_;
-  boost::unordered_flat_map<Text, size_t> positions_;
+  DistinctValues<Text> keys_;
+  std::vector<Entry> entries_;
 };
 
 ExprPtr resolve_str_to_map(CallSite& call) {

@@ -2,8 +2,8 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <string>
 #include <utility>
-#include <vector>
 
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/text_results.hpp"
@@ -46,48 +46,68 @@ void append_replaced(TextBuffer& out, Text text, Text from, Text to) {
   out.append(text.substr(copied));
 }
 
-class Translate {
+/// What TRANSLATE puts in place of each character. The first mention of one counts.
+class Translation {
 public:
-  Text operator()(Text text, std::optional<Text> from, std::optional<Text> to) {
-    const Originals& originals = originals_.get(from.value_or(""));
-    const std::vector<Text>& replacements = replacements_.get(to.value_or(""), characters_of);
-    result_.clear();
-    size_t copied = 0;
-    for (size_t i = 0; i < text.size(); ++i) {
-      if (!originals.first_bytes[static_cast<uint8_t>(text[i])]) continue;
-      const auto found = originals.positions.find(front_character(text.substr(i)));
-      if (found == originals.positions.end() || i < copied) continue;
-      result_.append(text.substr(copied, i - copied));
-      if (found->second < replacements.size()) result_.append(replacements[found->second]);
-      copied = i + found->first.size();
+  Translation(Text from, Text to) : is_ascii_{utf8::is_ascii(from) && utf8::is_ascii(to)} {
+    for_each_character(from, [&](Text character) {
+      const Text replacement = to.empty() ? to : front_character(to);
+      to.remove_prefix(replacement.size());
+      replacements_.try_emplace(std::string{character}, replacement);
+    });
+    for (size_t byte = 0; byte < bytes_.size(); ++byte) bytes_[byte] = {static_cast<char>(byte), 1, false};
+    for (const auto& [character, replacement] : replacements_) {
+      bytes_[static_cast<uint8_t>(character.front())] = {replacement[0], replacement.empty() ? 0U : 1U, true};
     }
-    result_.append(text.substr(copied));
-    return result_.view();
+  }
+
+  void append(TextBuffer& out, Text text) const {
+    if (is_ascii_) return append_by_bytes(out, text);
+    for_each_character(text, [&](Text character) {
+      const bool may_change = bytes_[static_cast<uint8_t>(character.front())].is_mentioned;
+      const auto found = may_change ? replacements_.find(character) : replacements_.end();
+      out.append(found == replacements_.end() ? character : found->second);
+    });
   }
 
 private:
-  struct Originals {
-    explicit Originals(Text from) {
-      size_t position = 0;
-      for_each_character(from, [&](Text character) {
-        first_bytes[static_cast<uint8_t>(character.front())] = true;
-        positions.try_emplace(character, position++);
-      });
-    }
-
-    std::array<bool, 256> first_bytes{};
-    std::map<Text, size_t> positions;
+  /// About the characters that start with one byte.
+  struct Byte {
+    char replacement;
+    uint32_t count;
+    bool is_mentioned;
   };
 
-  static std::vector<Text> characters_of(Text text) {
-    std::vector<Text> characters;
-    for_each_character(text, [&](Text character) { characters.push_back(character); });
-    return characters;
+  /// Without a branch per byte, which would be mispredicted at each match.
+  void append_by_bytes(TextBuffer& out, Text text) const {
+    char* result = out.extend(text.size());
+    size_t kept = 0;
+    for (const char byte : text) {
+      const Byte& rule = bytes_[static_cast<uint8_t>(byte)];
+      result[kept] = rule.replacement;
+      kept += rule.count;
+    }
+    out.drop_last(text.size() - kept);
   }
 
-  Prepared<Originals> originals_;
-  Prepared<std::vector<Text>> replacements_;
-  TextBuffer result_;
+  bool is_ascii_;
+  std::map<std::string, std::string, std::less<>> replacements_;
+  std::array<Byte, 256> bytes_{};
+};
+
+struct Translate {
+  /// By `from`, and then by `to`.
+  Prepared<Prepared<Translation>> translations;
+  TextBuffer result;
+
+  Text operator()(Text text, std::optional<Text> from, std::optional<Text> to) {
+    Prepared<Translation>& by_to =
+        translations.get(from.value_or(""), [](Text) { return Prepared<Translation>{}; });
+    result.clear();
+    by_to.get(to.value_or(""), [&](Text wanted) { return Translation{from.value_or(""), wanted}; })
+        .append(result, text);
+    return result.view();
+  }
 };
 
 void append_overlaid(TextBuffer& out, Text text, Text patch, int64_t position, int64_t count) {

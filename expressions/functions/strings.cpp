@@ -51,9 +51,10 @@ ExprPtr resolve_concat_ws(CallSite& call) {
 }
 
 void append_capitalized(TextBuffer& out, Text text) {
+  char* result = out.extend(text.size());
   bool in_word = false;
   for (const char c : text) {
-    out.append(in_word ? ascii::to_lower(c) : ascii::to_upper(c));
+    *result++ = in_word ? ascii::to_lower(c) : ascii::to_upper(c);
     in_word = ascii::is_letter(c) || ascii::is_digit(c);
   }
 }

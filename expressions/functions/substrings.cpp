@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstdint>
-#include <vector>
 
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/text_results.hpp"
@@ -41,7 +40,8 @@ struct Trim {
 
   Slice operator()(Text text, Text characters) const {
     const auto is_trimmed = [&](Text character) {
-      return characters.size() == 1 ? character == characters : find_text(characters, character) != not_found;
+      if (characters.size() == 1) return character.size() == 1 && character.front() == characters.front();
+      return find_text(characters, character) != not_found;
     };
     while (front && !text.empty() && is_trimmed(front_character(text)))
       text.remove_prefix(front_character(text).size());
@@ -130,30 +130,23 @@ std::optional<Slice> split_index_by_code(Text text, int64_t code, int64_t index)
   return split_index(text, separator, index);
 }
 
-struct Split {
-  std::vector<std::optional<Text>> parts;
+void add_parts(SliceLists& parts, Text text, Text separator) {
+  if (text.empty() || separator.empty())
+    return for_each_character(text, [&](Text character) { parts.add(character); });
+  Occurrences occurrences{text, separator};
+  size_t start = 0;
+  for (size_t end = 0; (end = occurrences.next()) != not_found; start = end + separator.size())
+    parts.add(text.substr(start, end - start));
+  parts.add(text.substr(start));
+}
 
-  void cut(Text text, Text separator) {
-    parts.clear();
-    if (text.empty() || separator.empty()) {
-      for_each_character(text, [this](Text character) { parts.emplace_back(character); });
-      return;
-    }
-    Occurrences occurrences{text, separator};
-    size_t start = 0;
-    for (size_t end = 0; (end = occurrences.next()) != not_found; start = end + separator.size()) {
-      parts.emplace_back(text.substr(start, end - start));
-    }
-    parts.emplace_back(text.substr(start));
+void split(std::span<const Column> inputs, const Selection& rows, ColumnBuilder& out) {
+  SliceLists parts{out, inputs[0]};
+  for (const RowIndex row : rows) {
+    add_parts(parts, inputs[0].at<StringRef>(row).view(), inputs[1].at<StringRef>(row).view());
+    parts.end_list(row);
   }
-
-  void operator()(std::span<const Column> inputs, const Selection& rows, ColumnBuilder& out) {
-    for (const RowIndex row : rows) {
-      cut(inputs[0].at<StringRef>(row).view(), inputs[1].at<StringRef>(row).view());
-      set_text_array(out, row, parts);
-    }
-  }
-};
+}
 
 }  // namespace
 
@@ -186,7 +179,7 @@ void add_substring_functions(FunctionRegistry& registry) {
   registry
       .add({"SPLIT", "SPLIT(s, separator)",
             "The array of the parts between separators, or of the characters if it is ''."})
-      .overload({text, text}, Type::array(Type::string()), {.loop = Split{}});
+      .overload({text, text}, Type::array(Type::string()), {.loop = split});
   registry
       .add({"SPLIT_INDEX", "SPLIT_INDEX(s, separator, n)",
             "The `n`th part between separators, counting from 0."})

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string_view>
 
+#include "core/errors.hpp"
 #include "expressions/text/text_buffer.hpp"
 #include "weir/column_builder.hpp"
 #include "weir/type.hpp"
@@ -33,21 +34,53 @@ inline int total_length(const Type& first, const Type& second) {
 /// The type of a part of a value of `type`.
 inline Type part_type(const Type& type) { return Type::varchar(std::max(type.length(), 1)); }
 
-/// Sets consecutive rows, such as the elements of a list, to copies of `texts`.
-inline void set_texts(ColumnBuilder& out, RowIndex row,
-                      std::span<const std::optional<std::string_view>> texts) {
-  for (const std::optional<std::string_view>& text : texts) {
-    if (text) {
-      out.set_text(row++, *text);
-    } else {
-      out.set_null(row++);
-    }
+/// Fills a column of arrays or maps whose elements are parts of the strings of one input, without copying
+/// them.
+class SliceLists {
+public:
+  SliceLists(ColumnBuilder& out, const Column& input) : out_{out}, width_{out.type().fields().size()} {
+    for (size_t child = 0; child < width_; ++child) out.child(child).keep_alive(input);
   }
-}
+  SliceLists(const SliceLists&) = delete;
+  SliceLists& operator=(const SliceLists&) = delete;
+  ~SliceLists() { resize(end_); }
 
-inline void set_text_array(ColumnBuilder& out, RowIndex row,
-                           std::span<const std::optional<std::string_view>> texts) {
-  set_texts(out.child(0), out.set_list(row, static_cast<RowIndex>(texts.size())).first, texts);
-}
+  /// An element or a key.
+  void add(std::string_view text) {
+    if (end_ == out_.child(0).size()) [[unlikely]]
+      grow();
+    set(0, end_++, text);
+  }
+  void add_null() {
+    add({});
+    out_.child(0).set_null(end_ - 1);
+  }
+  /// Of the key that was added last.
+  void set_value(std::optional<std::string_view> text) {
+    text ? set(1, end_ - 1, *text) : out_.child(1).set_null(end_ - 1);
+  }
+  /// Sets `row` to what was added since the last.
+  void end_list(RowIndex row) {
+    out_.set<ListRef>(row, {first_, end_ - first_});
+    first_ = end_;
+  }
+
+private:
+  void set(size_t child, RowIndex element, std::string_view text) {
+    std::construct_at(&out_.child(child).values<StringRef>()[element], text);
+  }
+  void grow() {
+    if (end_ >= no_row / 4) throw input_error("the collections of one batch hold too many elements");
+    resize((2 * end_) + out_.size());
+  }
+  void resize(RowIndex size) {
+    for (size_t child = 0; child < width_; ++child) out_.child(child).resize(size);
+  }
+
+  ColumnBuilder& out_;
+  size_t width_;
+  RowIndex first_ = 0;
+  RowIndex end_ = 0;
+};
 
 }  // namespace weir

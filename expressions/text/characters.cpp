@@ -1,6 +1,34 @@
 #include "expressions/text/characters.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "expressions/text/byte_places.hpp"
+
 namespace weir {
+
+size_t find_text(std::string_view text, std::string_view needle, size_t from) {
+  // `memmem` first builds a table, which a short needle does not repay.
+  constexpr size_t short_needle = 32;
+  if (needle.size() > short_needle) {
+    const void* found = memmem(text.data() + from, text.size() - from, needle.data(), needle.size());
+    return found == nullptr ? not_found : static_cast<const char*>(found) - text.data();
+  }
+  // Few places have both the needle's first byte and its last.
+  const size_t last = needle.size() - 1;
+  while (needle.size() > 1 && text.size() - from >= last + shortest_block) {
+    const size_t count = std::min(longest_block, text.size() - from - last);
+    uint64_t places = places_of(needle.front(), {&text[from], count}) &
+                      places_of(needle.back(), {&text[from + last], count});
+    for (; places != 0; places &= places - 1) {
+      const size_t place = from + std::countr_zero(places);
+      if (std::memcmp(&text[place], needle.data(), last) == 0) return place;
+    }
+    from += count;
+  }
+  return text.find(needle, from);
+}
 
 std::string_view last_characters(std::string_view text, size_t count) {
   size_t start = text.size();

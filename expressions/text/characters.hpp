@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -13,13 +12,7 @@ namespace weir {
 inline constexpr size_t not_found = std::string_view::npos;
 
 /// As `text.find(needle, from)`, but never slower than linear. `from` must not lie past the end.
-inline size_t find_text(std::string_view text, std::string_view needle, size_t from = 0) {
-  // `memmem` first builds a table, which a short needle does not repay.
-  constexpr size_t short_needle = 32;
-  if (needle.size() <= short_needle) return text.find(needle, from);
-  const void* found = memmem(text.data() + from, text.size() - from, needle.data(), needle.size());
-  return found == nullptr ? not_found : static_cast<const char*>(found) - text.data();
-}
+size_t find_text(std::string_view text, std::string_view needle, size_t from = 0);
 
 /// The bytes of the first character of a text that is not empty.
 inline std::string_view front_character(std::string_view text) {

@@ -118,8 +118,8 @@ bool LikePattern::Segment::take_first_match(std::string_view& text) const {
   while (true) {
     const size_t start = find_text(text, pieces.front().text);
     if (start == not_found) return false;
-    text.remove_prefix(start);
-    if (take_front(text)) return true;
+    text.remove_prefix(start + (is_plain() ? pieces.front().text.size() : 0));
+    if (is_plain() || take_front(text)) return true;
     if (text.empty()) return false;
     text.remove_prefix(front_character(text).size());
   }

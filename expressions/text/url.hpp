@@ -7,29 +7,14 @@
 
 namespace weir {
 
-/// The parts of a URL as `java.net.URL` finds them, which is more forgiving than RFC 3986, and neither
-/// decodes nor normalises them. They point into the URL, or are static.
-struct Url {
-  using Part = std::optional<std::string_view>;
+// Parts of a URL are as `java.net.URL` finds them, which is more forgiving than RFC 3986, and neither decodes
+// nor normalises them. They point into the URL, or are static. A URL that is malformed, or has a protocol
+// that Java does not know, has none.
 
-  Part protocol;
-  Part authority;
-  Part user_info;
-  Part host;
-  /// The path with the query.
-  Part file;
-  Part path;
-  Part query;
-  Part fragment;
-
-  /// A URL that is malformed, or has a protocol that Java does not know, has no parts.
-  static Url parse(std::string_view text);
-
-  /// By its name in PARSE_URL.
-  Part part(std::string_view name) const;
-  /// The first value of `key` in the query.
-  Part parameter(std::string_view key) const;
-};
+/// By its name in PARSE_URL.
+std::optional<std::string_view> url_part(std::string_view url, std::string_view name);
+/// The first value of `key` in the query.
+std::optional<std::string_view> url_parameter(std::string_view url, std::string_view key);
 
 /// As HTML forms are encoded: a space is `+`.
 void append_url_encoded(TextBuffer& out, std::string_view text);

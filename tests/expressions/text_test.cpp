@@ -65,6 +65,21 @@ TEST_CASE("a separator is found wherever it lies in a word or a block", "[text]"
   }
 }
 
+TEST_CASE("a needle is found wherever it lies in a text, among near misses", "[text]") {
+  for (const std::string needle : {"ab", "aXb", "aXXXXXXXXXXXXXXXXXXXXb"}) {
+    for (size_t size = 0; size < 170; ++size) {
+      for (size_t place = 0; place <= size; ++place) {
+        std::string text;
+        while (text.size() < size) text += text.size() % 5 < 3 ? 'a' : 'b';
+        text.replace(place, needle.size(), needle).resize(size);
+        for (const size_t from : {size_t{0}, place / 2, place}) {
+          if (find_text(text, needle, from) != text.find(needle, from)) FAIL(needle << " in " << text);
+        }
+      }
+    }
+  }
+}
+
 TEST_CASE("only the letters of ASCII text change case", "[text]") {
   std::string text;
   for (int code = 0; code < 128; ++code) {
