@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <set>
 
 #include "core/errors.hpp"
 #include "expressions/casts/coercion.hpp"
+#include "expressions/functions/distinct_values.hpp"
 #include "expressions/functions/elements.hpp"
 #include "expressions/functions/families.hpp"
 #include "expressions/text/text_buffer.hpp"
@@ -68,18 +68,18 @@ void chain(Inputs inputs, RowIndex row, Elements& out) {
 
 void unite(Inputs inputs, RowIndex row, Elements& out) {
   chain(inputs, row, out);
-  std::set<Element> seen;
-  std::erase_if(out, [&](const Element& element) { return !seen.insert(element).second; });
+  DistinctValues<Element> seen;
+  std::erase_if(out, [&](const Element& element) { return !seen.add(element).second; });
 }
 
 /// The distinct elements of the first array that are in the second, or that are not.
 template <bool InSecond>
 void keep_by_membership(Inputs inputs, RowIndex row, Elements& out) {
-  Elements second = elements_of(inputs[1], row);
-  std::ranges::sort(second);
+  DistinctValues<Element> second;
+  for (const Element element : elements_of(inputs[1], row)) second.add(element);
   unite(inputs.first(1), row, out);
-  std::erase_if(
-      out, [&](const Element& element) { return std::ranges::binary_search(second, element) != InSecond; });
+  // They are distinct, so adding one to `second` does not change the answer for another.
+  std::erase_if(out, [&](const Element& element) { return second.add(element).second == InSecond; });
 }
 
 void reverse(Inputs inputs, RowIndex row, Elements& out) {

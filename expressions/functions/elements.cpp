@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/compare.hpp"
+#include "core/storage.hpp"
 
 namespace weir {
 namespace {
@@ -21,14 +22,40 @@ bool equal_fields(const Element& left, const Element& right) {
       [&](const Column& a, const Column& b) { return Element{&a, left.row} == Element{&b, right.row}; });
 }
 
+/// Sets rows of a column to elements of `inputs`. Strings are shared, not copied.
+class ElementWriter {
+public:
+  ElementWriter(ColumnBuilder& out, std::span<const Column> inputs)
+      : out_{&out}, storage_{out.type().storage()} {
+    if (storage_ != Storage::string) return;
+    for (const Column& input : inputs) {
+      out.keep_alive(input);
+      for (const Column& child : input.children()) out.keep_alive(child);
+    }
+  }
+
+  void set(RowIndex row, const Element& element) const {
+    if (!is_scalar(storage_) || element.is_null()) return out_->copy_value(row, *element.column, element.row);
+    visit_scalar(storage_, [&]<class T>(std::type_identity<T>) {
+      out_->set<T>(row, element.column->at<T>(element.row));
+    });
+  }
+
+private:
+  ColumnBuilder* out_;
+  Storage storage_;
+};
+
 }  // namespace
 
 bool operator==(const Element& left, const Element& right) {
   const Type& type = left.column->type();
-  if (!type.is_nested() || left.is_null() || right.is_null()) return std::is_eq(left <=> right);
+  if (left.is_null() || right.is_null()) return left.is_null() == right.is_null();
+  if (type.is_text()) return left.column->at<StringRef>(left.row) == right.column->at<StringRef>(right.row);
+  if (!type.is_nested()) return std::is_eq(left <=> right);
   if (type.storage() == Storage::row) return equal_fields(left, right);
   if (type.is(TypeKind::array))
-    return elements_of(*left.column, left.row) == elements_of(*right.column, right.row);
+    return std::ranges::equal(elements_of(*left.column, left.row), elements_of(*right.column, right.row));
   return entries_by_key(left) == entries_by_key(right);
 }
 
@@ -37,29 +64,23 @@ std::weak_ordering operator<=>(const Element& left, const Element& right) {
 }
 
 void append_elements(Elements& elements, const Column& lists, RowIndex row, size_t child) {
-  const ListRef list = lists.at<ListRef>(row);
-  for (RowIndex i = list.first; i < list.end(); ++i) elements.push_back({&lists.child(child), i});
-}
-
-Elements elements_of(const Column& lists, RowIndex row, size_t child) {
-  Elements elements;
-  elements.reserve(lists.at<ListRef>(row).size);
-  append_elements(elements, lists, row, child);
-  return elements;
+  for (const Element element : elements_of(lists, row, child)) elements.push_back(element);
 }
 
 ColumnFunction list_function(std::function<void(std::span<const Column>, RowIndex, Elements&)> collect,
                              uint32_t sees_null) {
   const auto loop = [collect = std::move(collect)](std::span<const Column> inputs, const Selection& rows,
                                                    ColumnBuilder& out) {
-    const size_t width = out.type().fields().size();
+    std::vector<ElementWriter> children;
+    for (size_t i = 0; i < out.type().fields().size(); ++i) children.emplace_back(out.child(i), inputs);
     Elements elements;
     for (const RowIndex row : rows) {
       elements.clear();
       collect(inputs, row, elements);
-      const RowIndex first = out.set_list(row, static_cast<RowIndex>(elements.size() / width)).first;
-      for (size_t i = 0; i < elements.size(); ++i)
-        elements[i].copy_to(out.child(i % width), first + static_cast<RowIndex>(i / width));
+      RowIndex entry = out.set_list(row, static_cast<RowIndex>(elements.size() / children.size())).first;
+      for (auto element = elements.begin(); element != elements.end(); ++entry) {
+        for (const ElementWriter& child : children) child.set(entry, *element++);
+      }
     }
   };
   return {.loop = loop, .sees_null = sees_null};
@@ -69,9 +90,10 @@ ColumnFunction element_function(
     std::function<std::optional<Element>(std::span<const Column>, RowIndex)> pick) {
   const auto loop = [pick = std::move(pick)](std::span<const Column> inputs, const Selection& rows,
                                              ColumnBuilder& out) {
+    const ElementWriter writer{out, inputs};
     for (const RowIndex row : rows) {
       if (const auto element = pick(inputs, row)) {
-        element->copy_to(out, row);
+        writer.set(row, *element);
       } else {
         out.set_null(row);
       }

@@ -3,6 +3,7 @@
 #include <compare>
 #include <functional>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,6 @@ struct Element {
   RowIndex row;
 
   bool is_null() const { return column->is_null(row); }
-  void copy_to(ColumnBuilder& out, RowIndex to_row) const { out.copy_value(to_row, *column, row); }
 
   /// NULL equals NULL, and the order of a map's entries does not count.
   friend bool operator==(const Element& left, const Element& right);
@@ -27,17 +27,21 @@ struct Element {
 
 using Elements = std::vector<Element>;
 
-/// Appends the elements of the array in `row`, or the keys (child 0) or the values (child 1) of a map.
+/// The elements of the array in `row`, or the keys (child 0) or the values (child 1) of a map.
+inline auto elements_of(const Column& lists, RowIndex row, size_t child = 0) {
+  const ListRef list = lists.at<ListRef>(row);
+  return std::views::iota(list.first, list.end()) |
+         std::views::transform([column = &lists.child(child)](RowIndex i) { return Element{column, i}; });
+}
 void append_elements(Elements& elements, const Column& lists, RowIndex row, size_t child = 0);
-Elements elements_of(const Column& lists, RowIndex row, size_t child = 0);
 
 /// A function that gives an array or a map. For each row, `collect` lists its elements, or each key and then
-/// its value.
+/// its value. Each must lie in an input, or in a child of one.
 ColumnFunction list_function(
     std::function<void(std::span<const Column> inputs, RowIndex row, Elements& out)> collect,
     uint32_t sees_null = 0);
 
-/// A function that gives a value from within its inputs, or NULL if `pick` finds none.
+/// A function that gives an element, key or value of an input, or NULL if `pick` finds none.
 ColumnFunction element_function(
     std::function<std::optional<Element>(std::span<const Column> inputs, RowIndex row)> pick);
 

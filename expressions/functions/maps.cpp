@@ -1,6 +1,5 @@
-#include <set>
-
 #include "core/errors.hpp"
+#include "expressions/functions/distinct_values.hpp"
 #include "expressions/functions/elements.hpp"
 #include "expressions/functions/families.hpp"
 
@@ -35,10 +34,10 @@ ExprPtr resolve_entries(CallSite& call) {
 
 /// As in Flink, the entries of later maps come first.
 void unite(Inputs inputs, RowIndex row, Elements& out) {
-  std::set<Element> keys;
+  DistinctValues<Element> keys;
   for (size_t i = inputs.size(); i-- > 0;) {
     for (const Element& key : elements_of(inputs[i], row)) {
-      if (keys.insert(key).second) out.insert(out.end(), {key, {&inputs[i].child(1), key.row}});
+      if (keys.add(key).second) out.insert(out.end(), {key, {&inputs[i].child(1), key.row}});
     }
   }
 }

@@ -1,11 +1,11 @@
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 
 #include "core/errors.hpp"
 #include "expressions/casts/coercion.hpp"
 #include "expressions/folding.hpp"
+#include "expressions/functions/distinct_values.hpp"
 #include "expressions/functions/elements.hpp"
 #include "expressions/functions/families.hpp"
 
@@ -25,11 +25,12 @@ ExprPtr make_array(CallSite& call) {
 
 /// A key that is repeated keeps its first place and its last value.
 void list_entries(Inputs inputs, RowIndex row, Elements& out) {
-  std::map<Element, size_t> places;
+  DistinctValues<Element> keys;
   for (size_t i = 0; i < inputs.size(); i += 2) {
-    const auto [entry, is_new] = places.emplace(Element{&inputs[i], row}, out.size());
-    if (is_new) out.resize(out.size() + 2, entry->first);
-    out[entry->second + 1] = {&inputs[i + 1], row};
+    const Element key{&inputs[i], row};
+    const auto [place, is_new] = keys.add(key);
+    if (is_new) out.insert(out.end(), 2, key);
+    out[(2 * place) + 1] = {&inputs[i + 1], row};
   }
 }
 
