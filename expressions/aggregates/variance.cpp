@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include <boost/multiprecision/cpp_int.hpp>
 
@@ -113,6 +114,8 @@ public:
   }
   void report(const State& state, Output& out) const {
     if (state.count <= flavour_.lost_degrees) return out.push_null();
+    if (!is_decimal && is_small(state))
+      return out.push(narrowing_.fit<T>(std::optional{small_result(state)}));
     BigInteger result = variance(state);
     if (flavour_.root) result = root(result);
     const bool fits = result <= BigInteger{decimal::powers_of_ten.back()};
@@ -125,6 +128,24 @@ private:
   static BigInteger ten_to(int power) { return pow(BigInteger{10}, static_cast<unsigned>(power)); }
   static BigInteger divide(const BigInteger& value, const BigInteger& divisor) {
     return is_decimal ? (value + (divisor / 2)) / divisor : value / divisor;
+  }
+
+  /// Whether integers can be computed in 128 bits, which is many times faster.
+  static bool is_small(const State& state) {
+    const SumOfSquares& squares = state.squares;
+    return state.sum.wraps == 0 && state.sum.low == static_cast<int64_t>(state.sum.low) &&
+           squares.low_low.wraps == 0 && squares.low_low.low >= 0 &&
+           squares.low_low.low < (Int128{1} << 100U);
+  }
+
+  Int128 small_result(const State& state) const {
+    const Int128 spread = state.squares.low_low.low - (state.sum.low * state.sum.low / state.count);
+    const Int128 result = std::max<Int128>(spread, 0) / (state.count - flavour_.lost_degrees);
+    if (!flavour_.root) return result;
+    // At this size, the root of a double is off by less than one.
+    auto root = static_cast<int64_t>(std::sqrt(static_cast<double>(result))) + 1;
+    while (Int128{root} * root > result) --root;
+    return root;
   }
 
   BigInteger variance(const State& state) const {
