@@ -139,6 +139,11 @@ void append_integer(std::string& out, int64_t value) {
 }
 
 void append_padded(std::string& out, uint64_t value, int width) {
+  if (width == 2 && value < 100) {
+    out += static_cast<char>('0' + (value / 10));
+    out += static_cast<char>('0' + (value % 10));
+    return;
+  }
   std::array<char, 20> text{};
   const std::ptrdiff_t size = std::to_chars(text.begin(), text.end(), value).ptr - text.data();
   if (size < width) out.append(width - size, '0');

@@ -2,6 +2,9 @@
 
 #include <bit>
 #include <cstdint>
+#include <string_view>
+
+#include "core/bytes.hpp"
 
 /// Tests on eight bytes of text at once. Each sets the high bit of the bytes that pass, and no other bit.
 namespace weir::words {
@@ -17,5 +20,18 @@ constexpr uint64_t below(uint64_t word, char bound) {
   return ~(((word | high_bits) - of(bound)) | word) & high_bits;
 }
 constexpr uint64_t equal_to(uint64_t word, char byte) { return below(word ^ of(byte), 1); }
+
+/// Whether any byte of `text` passes `test`, which a letter must not.
+bool any_of(std::string_view text, auto test) {
+  uint64_t word = of('a');
+  if (text.size() < sizeof word) {
+    for (const char byte : text) word = (word << 8U) | static_cast<unsigned char>(byte);
+    return test(word) != 0;
+  }
+  const size_t last = text.size() - sizeof word;
+  uint64_t found = test(load<uint64_t>(&text[last]));
+  for (size_t start = 0; start < last; start += sizeof word) found |= test(load<uint64_t>(&text[start]));
+  return found != 0;
+}
 
 }  // namespace weir::words

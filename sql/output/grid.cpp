@@ -6,13 +6,16 @@
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
 #include "core/utf8.hpp"
+#include "core/words.hpp"
 #include "weir/print.hpp"
 
 namespace weir::output {
 namespace {
 
 bool is_plain(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+  return !words::any_of(text, [](uint64_t word) {
+    return words::below(word, ' ') | (words::below(word, '\x7F') ^ words::high_bits);
+  });
 }
 
 size_t width_of(std::string_view cell) { return is_plain(cell) ? cell.size() : utf8::display_width(cell); }
@@ -92,8 +95,9 @@ void Grid::read(const Batch& batch, RowIndex row, Row& cells) {
 
 void Grid::end_cell(Track& track, Row& cells, size_t start) {
   const auto cell = [&] { return std::string_view{cells}.substr(start); };
-  if (!is_plain(cell())) cells.replace(start, cell().size(), printable(cell()));
-  track.width = std::max(track.width, width_of(cell()));
+  const bool plain = is_plain(cell());
+  if (!plain) cells.replace(start, cell().size(), printable(cell()));
+  track.width = std::max(track.width, plain ? cell().size() : width_of(cell()));
   cells += '\t';
 }
 
@@ -155,9 +159,10 @@ void Grid::append_wrapped_row(std::string& out, std::string_view cells) const {
 
 void Grid::append_cell(std::string& out, const Track& track, std::string_view cell) {
   const size_t padding = track.width - width_of(cell);
-  out += '|';
-  out.append(1 + (track.right_aligned ? padding : 0), ' ').append(cell);
-  out.append(1 + (track.right_aligned ? 0 : padding), ' ');
+  const size_t start = out.size();
+  out.append(cell.size() + padding + 3, ' ');
+  out[start] = '|';
+  cell.copy(&out[start + 2 + (track.right_aligned ? padding : 0)], cell.size());
 }
 
 }  // namespace weir::output

@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "core/sql_text.hpp"
+#include "core/words.hpp"
 #include "sql/output/printers.hpp"
 #include "weir/column_builder.hpp"
 #include "weir/format.hpp"
@@ -13,9 +14,11 @@ namespace {
 /// Quotes the end of `out`, from `start` on, if CSV needs it. Unquoted, an empty cell would mean NULL.
 void quote_csv_cell(std::string& out, size_t start) {
   const std::string_view cell = std::string_view{out}.substr(start);
-  const auto is_special = [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; };
-  if (cell.empty() || std::ranges::any_of(cell, is_special))
-    out.replace(start, cell.size(), enclose(cell, '"'));
+  const auto is_special = [](uint64_t word) {
+    using words::equal_to;
+    return equal_to(word, ',') | equal_to(word, '"') | equal_to(word, '\n') | equal_to(word, '\r');
+  };
+  if (cell.empty() || words::any_of(cell, is_special)) out.replace(start, cell.size(), enclose(cell, '"'));
 }
 
 class CsvPrinter final : public Printer {
@@ -30,7 +33,7 @@ public:
         if (column.is_null(row)) continue;
         const size_t start = out.size();
         print_value(out, column, row, zone_);
-        quote_csv_cell(out, start);
+        if (!column.type().is_numeric() && !column.type().is_datetime()) quote_csv_cell(out, start);
       }
       out += '\n';
     }

@@ -4,8 +4,9 @@
 #include <list>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
+
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include "weir/change.hpp"
 
@@ -33,20 +34,35 @@ public:
   std::vector<std::string_view> slice(size_t first, size_t count) const;
 
 private:
-  struct Place;
-  /// Points into the index, whose elements never move.
-  using Order = std::list<std::pair<const std::string, Place>*>;
-  struct Place {
-    Order::iterator in_order;
+  struct Row;
+  using Order = std::list<Row>;
+  struct Row {
+    std::string text;
+    size_t hash;
+    /// The rows with the same text that came just before and just after, or the end.
+    Order::iterator older;
+    Order::iterator newer;
   };
-  using Index = std::unordered_multimap<std::string, Place>;
+  struct Text {
+    std::string_view text;
+    size_t hash;
+  };
+  /// Hashes and compares rows by their text.
+  struct ByText {
+    using is_transparent = void;
 
-  void erase(Index::iterator row);
-  void forget_first();
+    static Text of(Order::iterator row) { return {row->text, row->hash}; }
+    static Text of(Text text) { return text; }
+    size_t operator()(auto row) const { return of(row).hash; }
+    bool operator()(auto left, auto right) const { return of(left).text == of(right).text; }
+  };
+
+  void erase(Order::iterator row);
 
   Limits limits_;
   Order order_;
-  Index index_;
+  /// Of each text.
+  boost::unordered_flat_set<Order::iterator, ByText, ByText> newest_;
   /// The row after the one that was retracted last.
   Order::iterator vacated_ = order_.end();
   size_t bytes_ = 0;
