@@ -1,5 +1,9 @@
 #include "operators/sort.hpp"
 
+#include <algorithm>
+#include <utility>
+
+#include "core/prefetch.hpp"
 #include "operators/late_rows.hpp"
 #include "operators/time_ordered_rows.hpp"
 
@@ -26,9 +30,17 @@ public:
   }
 
   Output on_end() override {
-    for (const RowIndex index : sorted_order(keys_)) {
-      output_.add(ChangeKind::insert, rows_[index]);
-      if (output_.full()) co_yield output_.take();
+    const std::vector<RowIndex> order = sorted_order(std::exchange(keys_, {}));
+    std::vector<std::string_view> upcoming;
+    for (size_t first = 0; first < order.size(); first += upcoming.size()) {
+      // Loops that do little else have many cache misses under way at once.
+      upcoming.resize(std::min<size_t>(256, order.size() - first));
+      for (size_t i = 0; i < upcoming.size(); ++i) upcoming[i] = rows_[order[first + i]];
+      for (const std::string_view row : upcoming) prefetch(row.data());
+      for (const std::string_view row : upcoming) {
+        output_.add(ChangeKind::insert, row);
+        if (output_.full()) co_yield output_.take();
+      }
     }
     co_yield output_.take();
   }

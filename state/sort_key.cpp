@@ -77,30 +77,4 @@ const PackedRows& SortKeyPacker::pack(std::span<const Column> columns, const Sel
   return keys_;
 }
 
-std::vector<RowIndex> sorted_order(const PackedRows& keys) {
-  // Most comparisons are settled by the start of the key, without a cache miss.
-  struct Item {
-    uint64_t high;
-    uint64_t low;
-    RowIndex index;
-  };
-  std::vector<Item> items(keys.size());
-  for (RowIndex i = 0; i < items.size(); ++i) {
-    std::array<char, 2 * sizeof(uint64_t)> start{};
-    keys[i].copy(start.data(), start.size());
-    items[i] = {.high = __builtin_bswap64(load<uint64_t>(start.data())),
-                .low = __builtin_bswap64(load<uint64_t>(&start[sizeof(uint64_t)])),
-                .index = i};
-  }
-  std::ranges::sort(items, [&](const Item& left, const Item& right) {
-    if (left.high != right.high) return left.high < right.high;
-    if (left.low != right.low) return left.low < right.low;
-    const int order = keys[left.index].compare(keys[right.index]);
-    return order != 0 ? order < 0 : left.index < right.index;
-  });
-  std::vector<RowIndex> order(items.size());
-  std::ranges::transform(items, order.begin(), &Item::index);
-  return order;
-}
-
 }  // namespace weir

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <numeric>
 #include <random>
+#include <set>
 
 #include <catch2/catch.hpp>
 
@@ -68,6 +70,13 @@ TEST_CASE("packed rows read back as they were") {
   for (const Column& column : batch.columns()) types.push_back(column.type());
   RowPacker packer;
   CHECK(text_of(Batch{unpack_rows(types, packer.pack(batch)), batch.rows()}) == text_of(batch));
+  for (const RowIndex row : batch.rows()) {
+    for (size_t column = 0; column < types.size(); ++column) {
+      std::string alone;
+      pack_value(alone, batch.columns()[column], row);
+      CHECK(packed_value_at(packer.rows()[row], types, column) == alone);
+    }
+  }
 }
 
 TEST_CASE("sort keys order as their values do") {
@@ -153,6 +162,51 @@ TEST_CASE("a sorted map in a blob agrees with std::map") {
     for (auto item = map.last(); item; item = item.previous()) REQUIRE(item.key() == (backwards++)->first);
   }
   CHECK(map.size() == model.size());
+}
+
+TEST_CASE("a deep sorted map keeps its order as it grows, churns and shrinks") {
+  // Keys that share more than the start which the tree holds, and keys that do not.
+  const std::string prefix = GENERATE("", "a prefix of over sixteen bytes");
+  const bool in_order = GENERATE(false, true);
+  Churn churn;
+  Blob blob;
+  BlobSortedMap map{blob};
+  std::set<std::string> model;
+  constexpr int steps = 30'000;
+  for (int step = 0; step < 2 * steps; ++step) {
+    const int64_t number = in_order ? step % steps : static_cast<int64_t>(churn.below(steps));
+    const std::string key = prefix + std::string{IntegerKey{number}.view()};
+    const auto after = model.upper_bound(key);
+    const BlobSortedMap::Item floor = map.floor(key);
+    REQUIRE((floor ? floor.key() : "none") == (after == model.begin() ? "none" : *std::prev(after)));
+    if (churn.below(8) < (step < steps ? 7U : 1U)) {
+      REQUIRE(map.insert(key, {}).second == model.insert(key).second);
+    } else if (floor) {
+      model.erase(std::prev(after));
+      map.erase(floor);
+    }
+  }
+  auto expected = model.begin();
+  REQUIRE(map.size() == model.size());
+  for (const BlobSortedMap::Item item : map) REQUIRE(item.key() == *expected++);
+}
+
+TEST_CASE("sort keys are put in order, ties in the order of their indexes") {
+  const size_t shared = GENERATE(0, 60, 200);
+  const size_t size = GENERATE(3, 30, 100);
+  Churn churn;
+  PackedRows keys;
+  for (int i = 0; i < 3000; ++i) {
+    std::string key(shared + size, 'a');
+    if (churn.below(4) != 0) key[shared + churn.below(size)] = static_cast<char>(churn.below(3) * 127);
+    // As in real keys, none is the start of another.
+    keys.append(key + (churn.below(2) == 0 ? "." : "longer"));
+    keys.end_row();
+  }
+  std::vector<RowIndex> expected(keys.size());
+  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::stable_sort(expected, {}, [&](RowIndex index) { return keys[index]; });
+  CHECK(sorted_order(keys) == expected);
 }
 
 TEST_CASE("keyed state agrees with std::map") {
