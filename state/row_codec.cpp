@@ -126,6 +126,23 @@ void read_nested(ColumnBuilder& out, RowIndex row, const char*& cursor, const Bu
   out.set<ListRef>(row, list);
 }
 
+const char* end_of_value(const char* cursor, const Type& type) {
+  const auto tag = static_cast<uint8_t>(*cursor);
+  if (*cursor == RowEncoding::null_byte()) return cursor + 1;
+  if (tag == long_tag) return cursor + 1 + sizeof(uint32_t) + load<uint32_t>(cursor + 1);
+  if (!type.is_nested()) return cursor + tag;
+  const auto skip_children = [&] {
+    for (const Field& field : type.fields()) cursor = end_of_value(cursor, field.type);
+  };
+  ++cursor;
+  if (type.is(TypeKind::row)) {
+    skip_children();
+  } else {
+    while (*cursor++ == RowEncoding::mark_byte(true)) skip_children();
+  }
+  return cursor;
+}
+
 }  // namespace
 
 const PackedRows& RowPacker::pack(std::span<const Column> columns, const Selection& rows) {
@@ -147,6 +164,12 @@ std::vector<Column> unpack_rows(std::span<const Type> types, const PackedRows& r
     columns.push_back(std::move(builder).finish());
   }
   return columns;
+}
+
+std::string_view packed_value_at(std::string_view row, std::span<const Type> types, size_t column) {
+  const char* start = row.data();
+  for (const Type& type : types.first(column)) start = end_of_value(start, type);
+  return {start, end_of_value(start, types[column])};
 }
 
 void pack_value(std::string& out, const Column& column, RowIndex row) {

@@ -29,6 +29,9 @@ private:
 /// Dense columns whose strings point into `rows`. Bytes after the last of `types` are ignored.
 std::vector<Column> unpack_rows(std::span<const Type> types, const PackedRows& rows);
 
+/// One value of a packed row.
+std::string_view packed_value_at(std::string_view row, std::span<const Type> types, size_t column);
+
 /// A packed row of so many NULLs, of any types.
 inline std::string packed_nulls(size_t count) { return std::string(count, '\0'); }
 

@@ -29,13 +29,11 @@ RowRange Candidate::rows_of(VariableRef variable) const {
 }
 
 FormulaEvaluator::FormulaEvaluator(const Formula& formula, const MatchSpec& spec)
-    : formula_{&formula},
-      spec_{&spec},
-      evaluator_{formula.exprs},
-      null_row_{packed_nulls(spec.input.size())} {
+    : formula_{&formula}, spec_{&spec}, evaluator_{formula.exprs} {
   for (const Term& term : formula.terms) {
     if (const auto* lookup = std::get_if<Lookup>(&term)) {
-      if (std::ranges::count(picks_, lookup->row, &PickedRows::pick) == 0) picks_.push_back({lookup->row});
+      lookups_.push_back(*lookup);
+      lookup_types_.push_back(spec.input[lookup->column]);
     } else if (const auto* summary = std::get_if<Summary>(&term)) {
       summaries_.push_back(std::make_unique<SummaryCollector>(*summary, spec));
     }
@@ -47,11 +45,14 @@ FormulaEvaluator& FormulaEvaluator::operator=(FormulaEvaluator&&) noexcept = def
 FormulaEvaluator::~FormulaEvaluator() = default;
 
 void FormulaEvaluator::add(const Candidate& candidate) {
-  for (PickedRows& picked : picks_) {
-    const std::optional<RowNumber> row = locate(picked.pick, candidate);
-    picked.rows.append(row ? candidate.log[*row] : null_row_);
-    picked.rows.end_row();
+  for (const Lookup& lookup : lookups_) {
+    if (const std::optional<RowNumber> row = locate(lookup.row, candidate)) {
+      looked_up_.append(packed_value_at(candidate.log[*row], spec_->input, lookup.column));
+    } else {
+      looked_up_.append(packed_nulls(1));
+    }
   }
+  looked_up_.end_row();
   for (const auto& summary : summaries_) summary->add(candidate.log, candidate.rows_of(summary->variable()));
   times_.push_back(candidate.time);
 }
@@ -71,22 +72,15 @@ Selection FormulaEvaluator::matching_rows(const Batch& input) {
 }
 
 Batch FormulaEvaluator::take_terms() {
-  std::vector<std::vector<Column>> unpacked;
-  for (PickedRows& picked : picks_) {
-    unpacked.push_back(unpack_rows(spec_->input, picked.rows));
-    picked.rows.clear();
-  }
-
-  std::vector<Column> columns;
+  std::vector<Column> columns = unpack_rows(lookup_types_, looked_up_);
+  looked_up_.clear();
   auto summary = summaries_.begin();
-  for (const Term& term : formula_->terms) {
-    if (const auto* lookup = std::get_if<Lookup>(&term)) {
-      const auto pick = std::ranges::find(picks_, lookup->row, &PickedRows::pick) - picks_.begin();
-      columns.push_back(unpacked[pick][lookup->column]);
-    } else if (const auto* time = std::get_if<MatchTime>(&term)) {
-      columns.push_back(time_column(time->type, times_));
-    } else {
-      columns.push_back((*summary++)->take());
+  for (std::ptrdiff_t i = 0; i < std::ssize(formula_->terms); ++i) {
+    const Term& term = formula_->terms[i];
+    if (const auto* time = std::get_if<MatchTime>(&term)) {
+      columns.insert(columns.begin() + i, time_column(time->type, times_));
+    } else if (std::holds_alternative<Summary>(term)) {
+      columns.insert(columns.begin() + i, (*summary++)->take());
     }
   }
   Batch terms{std::move(columns), Selection::all(size())};

@@ -44,18 +44,15 @@ public:
   Selection matching_rows(const Batch& input);
 
 private:
-  struct PickedRows {
-    RowPick pick;
-    PackedRows rows;
-  };
-
   Batch take_terms();
 
   const Formula* formula_;
   const MatchSpec* spec_;
   Evaluator evaluator_;
-  std::string null_row_;
-  std::vector<PickedRows> picks_;
+  std::vector<Lookup> lookups_;
+  std::vector<Type> lookup_types_;
+  /// For each candidate, the values of `lookups_` as one row.
+  PackedRows looked_up_;
   /// In the order of their terms.
   std::vector<std::unique_ptr<SummaryCollector>> summaries_;
   std::vector<Millis> times_;
