@@ -19,9 +19,28 @@ struct Side {
   Millis earliest;
   Millis latest;
 
+  /// Whether a row that finds no partner is emitted when it expires.
+  bool keeps_unmatched;
+  /// Where nothing waits for a row's removal, it is put off to a multiple of this: one timer serves many
+  /// rows.
+  Millis removal_step;
+
   /// The watermark at which no more partners can come.
   Millis expiry(Millis time) const { return saturating_add(saturating_add(time, latest), 1); }
+  Millis removal(Millis time) const {
+    const Millis due = expiry(time);
+    if (keeps_unmatched || removal_step <= 1) return due;
+    return saturating_add(due, removal_step - floor_mod(due, removal_step));
+  }
 };
+
+Side make_side(Port port, JoinKind kind, const JoinInterval& interval, EntryLayout& layout) {
+  return {.rows = layout.add<Blob>(),
+          .earliest = port == Port::left ? -interval.most : interval.least,
+          .latest = port == Port::left ? -interval.least : interval.most,
+          .keeps_unmatched = keeps_unmatched(kind, port),
+          .removal_step = interval.event_time ? (interval.most / 4) - (interval.least / 4) : 0};
+}
 
 Millis time_of(BlobSortedMap::Item stored) { return IntegerKey<2>::part(stored.key(), 0); }
 uint32_t* matches_of(BlobSortedMap::Item stored) { return reinterpret_cast<uint32_t*>(stored.value_bytes()); }
@@ -32,15 +51,15 @@ public:
   IntervalJoin(TaskContext context, const JoinSpec& spec, JoinInterval interval, EntryLayout layout = {})
       : context_{std::move(context)},
         interval_{interval},
-        sides_{Side{layout.add<Blob>(), -interval.most, -interval.least},
-               Side{layout.add<Blob>(), interval.least, interval.most}},
+        sides_{make_side(Port::left, spec.kind, interval, layout),
+               make_side(Port::right, spec.kind, interval, layout)},
         arrivals_{layout.add<int64_t>()},
         state_{&context_.state->add(std::move(layout))},
         matcher_{spec, Matcher::Padding::deferred, context_.max_rows} {}
 
   Output on_changes(Port port, Batch batch) override {
     const Selection keyed = matcher_.rows_with_keys(port, batch);
-    if (keeps_unmatched(matcher_.spec().kind, port)) {
+    if (side(port).keeps_unmatched) {
       const PackedRows& keyless = packer_.pack(batch.select(batch.rows().without(keyed)));
       for (size_t i = 0; i < keyless.size(); ++i) matcher_.add_unmatched(port, keyless[i]);
     }
@@ -96,7 +115,7 @@ private:
     matcher_.begin(port, batch);
     for (RowIndex i = 0; i < batch.size(); ++i) {
       const auto [time, watermark] = times_[i];
-      // Rows that expire within this batch are still stored, but must not be found.
+      // Rows that have expired may still be stored, but must not be found.
       const Millis earliest =
           std::max(saturating_add(time, side(port).earliest), saturating_add(watermark, -other.latest));
       const Millis latest = saturating_add(time, side(port).latest);
@@ -121,8 +140,8 @@ private:
       if (side(port).expiry(time) > watermark) {
         BlobSortedMap{key[side(port).rows]}.insert(IntegerKey{time, key[arrivals_]++}.view(),
                                                    bytes_of(matches), rows[i]);
-        state_->set_timer_by(key, side(port).expiry(time));
-      } else if (!keeps_unmatched(matcher_.spec().kind, port)) {
+        state_->set_timer_by(key, side(port).removal(time));
+      } else if (!side(port).keeps_unmatched) {
         if (time < watermark && side(opposite(port)).expiry(time + side(port).latest) <= watermark)
           late_rows.push_back(batch.rows()[i]);
       } else if (matches == 0) {
@@ -136,13 +155,16 @@ private:
     while (const auto due = state_->pop_due(watermark)) {
       for (const Port port : {Port::left, Port::right}) {
         BlobSortedMap rows{due->entry[side(port).rows]};
+        if (!side(port).keeps_unmatched && !rows.empty() &&
+            side(port).expiry(time_of(rows.last())) <= watermark)
+          due->entry[side(port).rows].clear();
         BlobSortedMap::Item oldest = rows.first();
         for (; oldest && side(port).expiry(time_of(oldest)) <= watermark; oldest = rows.erase(oldest)) {
-          if (*matches_of(oldest) > 0 || !keeps_unmatched(matcher_.spec().kind, port)) continue;
+          if (*matches_of(oldest) > 0 || !side(port).keeps_unmatched) continue;
           matcher_.add_unmatched(port, row_of(oldest));
           if (matcher_.unmatched().full()) co_yield matcher_.unmatched().take();
         }
-        if (oldest) state_->set_timer_by(due->entry, side(port).expiry(time_of(oldest)));
+        if (oldest) state_->set_timer_by(due->entry, side(port).removal(time_of(oldest)));
       }
       if (!due->entry.timer()) state_->erase(due->entry);
     }
@@ -153,7 +175,7 @@ private:
   JoinInterval interval_;
   std::array<Side, 2> sides_;
   Slot<int64_t> arrivals_;
-  /// Invariant: a key has a timer while it has rows, no later than the first of them expires.
+  /// Invariant: a key has a timer while it has rows, no later than the first of them is to be removed.
   KeyedState* state_;
   Matcher matcher_;
   Millis watermark_ = start_of_time;
