@@ -69,7 +69,9 @@ def cpu_seconds(command: list[str | Path], line: Line, workload: Workload) -> fl
         shutil.rmtree(line.fills, ignore_errors=True)
     with script_file(workload.script(line.statements + ";")) as script:
         before = cpu_seconds_of_ended_children()
-        done = subprocess.run([*command, script], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        done = subprocess.run(
+            [*command, script], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        )
     if done.returncode:
         sys.exit(f"{line.name}: {done.stderr}")
     return cpu_seconds_of_ended_children() - before
@@ -95,7 +97,9 @@ def cells(seconds: tuple[float | None, float], scale: float) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("pattern", nargs="?", default="", help="a regular expression that picks lines by name")
+    parser.add_argument(
+        "pattern", nargs="?", default="", help="a regular expression that picks lines by name"
+    )
     parser.add_argument("--weir", type=Path, default=DEFAULT_WEIR)
     parser.add_argument("--events", type=int, default=2_000_000, help="of the large input")
     args = parser.parse_args()
@@ -103,13 +107,17 @@ def main() -> None:
     small, large = (Workload(generate(weir, events), "csv") for events in (SMALL_EVENTS, args.events))
     nanoseconds_per_bid = 1e9 / (args.events * BIDS_PER_EVENT)
 
-    print(f"{'':36}{'small, ms':>20}{'large, ns per bid':>20}\n{'':36}" + f"{'program':>10}{'library':>10}" * 2)
+    print(
+        f"{'':36}{'small, ms':>20}{'large, ns per bid':>20}\n{'':36}" + f"{'program':>10}{'library':>10}" * 2
+    )
     ranking = []
     with tempfile.TemporaryDirectory() as scratch:
         for topic, lines in lines_by_topic(Path(scratch, "kept")):
             if not re.search(args.pattern, topic):
                 continue
-            for line, few, many in zip(lines, costs(lines, weir, small), costs(lines, weir, large), strict=True):
+            for line, few, many in zip(
+                lines, costs(lines, weir, small), costs(lines, weir, large), strict=True
+            ):
                 text = f"{line.name:36}{cells(few, 1e3)}{cells(many, nanoseconds_per_bid)}"
                 print(text, flush=True)
                 ranking.append((many[0] or many[1], text))

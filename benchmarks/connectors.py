@@ -40,6 +40,11 @@ COLUMNS = "id BIGINT, name VARCHAR(40), price DECIMAL(12, 2), ts TIMESTAMP(3)"
 KEYED_COLUMNS = f"{COLUMNS}, PRIMARY KEY (id) NOT ENFORCED"
 BID_COLUMNS = """auction BIGINT, bidder BIGINT, price BIGINT, channel STRING, url STRING, ts TIMESTAMP(3),
     extra STRING"""
+READS = {
+    "scan": "SELECT * FROM target",
+    "lookups": """SELECT t.* FROM (SELECT id, PROCTIME() AS now FROM given) AS g
+        JOIN target FOR SYSTEM_TIME AS OF g.now AS t ON t.id = g.id""",
+}
 SERVER_TABLE = "DROP TABLE IF EXISTS target; CREATE TABLE target ({}, PRIMARY KEY (id));"
 
 
@@ -57,6 +62,8 @@ class Sink:
     in_flink: bool = True
     flink_class_path: Callable[[], str] | None = None
     """Set if its connector needs another Flink."""
+    reads: tuple[str, ...] = ()
+    """Those of `READS` that it has."""
 
 
 def write_rows(path: Path) -> None:
@@ -82,11 +89,13 @@ SINKS = {
         bulk_load=lambda path: mariadb(
             f"LOAD DATA LOCAL INFILE '{path}' INTO TABLE target FIELDS TERMINATED BY ','"
         ),
+        reads=tuple(READS),
     ),
     "postgres": Sink(
         lambda: sql_options("postgres", "target"),
         reset=lambda: postgres(SERVER_TABLE.format(COLUMNS)),
         bulk_load=lambda path: postgres(f"\\copy target FROM '{path}' CSV"),
+        reads=tuple(READS),
     ),
     "hbase": Sink(
         lambda: hbase_options("target"),
@@ -94,12 +103,14 @@ SINKS = {
         "id, ROW(name, price, ts)",
         reset=lambda: hbase("create target f"),
         flink_class_path=hbase_flink_class_path,
+        reads=tuple(READS),
     ),
     "redis": Sink(
         redis_options,
         reset=lambda: redis("FLUSHALL"),
         bulk_load=lambda path: redis("--pipe", given=path.with_suffix(".resp").read_bytes()),
         in_flink=False,
+        reads=("lookups",),
     ),
 }
 
@@ -153,12 +164,12 @@ class Bench:
 
     def sink(self, name: str) -> bool:
         sink = SINKS[name]
-        script = f"""
+        tables = f"""
             SET 'pipeline.object-reuse' = 'true';
             CREATE TABLE given ({COLUMNS})
               WITH ('connector' = 'filesystem', 'path' = '{self.rows}', 'format' = 'csv');
-            CREATE TABLE target ({sink.columns}) WITH ({sink.options()});
-            INSERT INTO target SELECT {sink.selected} FROM given;"""
+            CREATE TABLE target ({sink.columns}) WITH ({sink.options()});"""
+        script = f"{tables} INSERT INTO target SELECT {sink.selected} FROM given;"
 
         def rate(seconds: Callable[[], float]) -> float:
             """The best of three runs, of which the first warms up."""
@@ -169,6 +180,9 @@ class Bench:
             return SINK_ROWS / min(times)
 
         ours = rate(lambda: self.weir.run(script).seconds)
+        for read in sink.reads:
+            seconds = self.weir.median_seconds(f"{tables} {INTO_BLACKHOLE} {READS[read]};", runs=3)
+            print(f"{name:13} weir {SINK_ROWS / seconds:9,.0f} rows/s by {read}", flush=True)
         line, met = f"{name:13} weir {ours:9,.0f} rows/s", False
         if sink.in_flink:
             with self.flink_for(sink) as flink:
