@@ -46,6 +46,7 @@ public:
 
   Output on_changes(Port /*port*/, Batch batch) override {
     if (window() != nullptr) batch = without_late_rows(batch, watermark_, context_, closing_times(batch));
+    if (spec_.passing_windows) batch = without_passed_windows(batch);
     for (RowIndex first = 0; first < batch.size();) {
       const Batch piece = mini_batch_ ? mini_batch_->admit(batch, first) : batch;
       first += piece.size();
@@ -55,6 +56,7 @@ public:
   }
 
   Output on_watermark(Millis watermark) override {
+    if (!emits_on_close()) co_return;
     watermark_ = watermark;
     while (const auto due = partitions_->pop_due(watermark)) {
       emit_changes(due->entry, {});
@@ -78,6 +80,7 @@ public:
     }
     partitions_->erase_if(maybe_empty_, [this](Entry partition) { return board_.is_empty(partition); });
     maybe_empty_.clear();
+    while (const auto due = partitions_->pop_due(passed_)) partitions_->erase(due->entry);
     if (mini_batch_) mini_batch_->restart();
     if (!output_.empty()) co_yield output_.take();
   }
@@ -101,17 +104,31 @@ private:
   }
 
   auto closing_times(const Batch& batch) const {
-    return closing_time_in(batch.column(window()->window_end_column), window()->clock);
+    const auto& passing = spec_.passing_windows;
+    return passing ? closing_time_in(batch.column(passing->end_column), passing->clock)
+                   : closing_time_in(batch.column(window()->window_end_column), window()->clock);
+  }
+
+  /// Goes by the rows rather than by the clock alone, since they may have waited long behind a slow sink.
+  Batch without_passed_windows(const Batch& batch) {
+    const auto ends = closing_times(batch);
+    Selection in_time = batch.rows().filter([&](RowIndex row) { return ends(row) > passed_; });
+    const auto starts =
+        closing_time_in(batch.column(spec_.passing_windows->start_column), spec_.passing_windows->clock);
+    const Millis now = context_.clock->now();
+    for (const RowIndex row : in_time)
+      passed_ = std::max(passed_, std::min(starts(row), now) - RankSpec::PassingWindows::longest_lag);
+    return keep_in_time(batch, std::move(in_time), context_);
   }
 
   void find_partitions(const Batch& batch) {
     keys_.assign(batch.columns_at(spec_.key), batch.rows());
     partitions_->find_or_add(keys_, entries_);
-    if (!emits_on_close()) return;
+    if (!emits_on_close() && !spec_.passing_windows) return;
+    const bool is_windowed = window() != nullptr || spec_.passing_windows;
     for (RowIndex i = 0; i < batch.size(); ++i) {
       if (entries_[i].timer()) continue;
-      partitions_->set_timer(entries_[i],
-                             window() != nullptr ? closing_times(batch)(batch.rows()[i]) : end_of_time);
+      partitions_->set_timer(entries_[i], is_windowed ? closing_times(batch)(batch.rows()[i]) : end_of_time);
     }
   }
 
@@ -214,6 +231,8 @@ private:
   Slot<bool> is_saved_;
   KeyedState* partitions_;
   Millis watermark_ = start_of_time;
+  /// The processing time up to which windows take no more rows.
+  Millis passed_ = start_of_time;
 
   Keys keys_;
   std::vector<Entry> entries_;
@@ -234,7 +253,7 @@ private:
 OperatorFactory make_rank(RankSpec spec) {
   if (spec.last < std::max<int64_t>(spec.first, 1)) return make_limit(0, 0);
   const bool keeps_one = spec.last == 1 && !spec.quota_column && !spec.updating_input;
-  if (keeps_one && !spec.emit_update_before &&
+  if (keeps_one && !spec.emit_update_before && !spec.passing_windows &&
       std::holds_alternative<RankSpec::AfterEachRow>(spec.emission)) {
     return make_new_leaders(std::move(spec));
   }

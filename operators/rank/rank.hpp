@@ -25,6 +25,16 @@ struct RankSpec {
     int window_end_column;
     WindowClock clock;
   };
+  /// Windows in processing time, whose bounds are among the key's columns.
+  struct PassingWindows {
+    /// How long a row may take from the step that gave it its window, beyond other rows. Later ones are
+    /// dropped.
+    static constexpr Millis longest_lag = 60'000;
+
+    int start_column;
+    int end_column;
+    WindowClock clock;
+  };
 
   std::vector<Type> types;
   /// The input is routed by these columns, or to one partition if there are none.
@@ -43,6 +53,8 @@ struct RankSpec {
   bool updating_input = false;
   bool emit_update_before = true;
   std::variant<AfterEachRow, MiniBatch, AtEnd, AtWindowClose> emission;
+  /// If set, a partition is freed once rows come whose window began well after its own has ended.
+  std::optional<PassingWindows> passing_windows;
 
   /// Whether a row that takes another's rank is an update of it. If not, the output has only `+I` and `-D`.
   bool updates_by_rank() const { return emit_rank || first > 1 || last == 1; }

@@ -96,6 +96,21 @@ TEST_CASE("window Top-N ranks the rows that were not late, and frees closed wind
   });
 }
 
+TEST_CASE("window Top-N in processing time frees a window once much later ones get rows") {
+  constexpr Millis lag = RankSpec::PassingWindows::longest_lag;
+  RankSpec spec{.types = Row::types(), .key = {2}, .order = {{.column = 1}}};
+  spec.passing_windows = {.start_column = 2, .end_column = 2};
+  OperatorHarness least{make_rank(spec), Row::types()};
+  CHECK(least.push("+I 1 5 1000") == "+I 1 5 1000");
+  CHECK(least.set_clock(100 * lag).empty());
+  CHECK(least.watermark(100 * lag).empty());
+  CHECK(least.push("+I 1 4 1000") == "-U 1 5 1000 | +U 1 4 1000");
+
+  for (Millis end = 2 * lag; end < 20 * lag; end += lag) least.push("+I 1 5 " + std::to_string(end));
+  CHECK(least.state_entries() == 1);
+  CHECK(least.push("+I 1 3 1000").empty());
+}
+
 TEST_CASE("a mini-batch of deduplication emits one change per key when its latency is up") {
   const RankSpec spec{
       .types = Row::types(), .key = {0}, .newest_first = true, .emission = MiniBatch{100, 50}};

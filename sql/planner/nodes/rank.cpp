@@ -30,9 +30,13 @@ bool Rank::keeps_first_row() const {
   return deduplicates() && !spec_.order.front().descending && !input()->updates() && !window();
 }
 
-std::optional<WindowColumns> Rank::window() const {
+bool Rank::keeps_first_of_passing_window() const {
+  return keeps_first_row() && time_order() == TimeAttribute::processing && window(TimeAttribute::processing);
+}
+
+std::optional<WindowColumns> Rank::window(TimeAttribute time) const {
   auto found = find_window(input()->columns(), spec_.partition);
-  return found && found->windowing.time == TimeAttribute::event && !input()->updates() ? found : std::nullopt;
+  return found && found->windowing.time == time && !input()->updates() ? found : std::nullopt;
 }
 
 RankSpec Rank::operator_spec() const {
@@ -78,9 +82,9 @@ std::vector<UniqueKey> Rank::output_keys() const {
 }
 
 Description Rank::describe() const {
-  Description description{window()         ? "WindowTopN"
-                          : deduplicates() ? "Deduplicate"
-                                           : "TopN",
+  Description description{window() || keeps_first_of_passing_window() ? "WindowTopN"
+                          : deduplicates()                            ? "Deduplicate"
+                                                                      : "TopN",
                           input()->columns()};
   describe_order(description.add("by", spec_.partition), spec_.order);
   if (spec_.quota_column) description.add("at most", std::span{&*spec_.quota_column, 1});
@@ -124,7 +128,7 @@ TimeNeed Rank::needs_of_time(TimeNeed wanted) const {
 }
 
 Stream Rank::lower(Lowering& lowering) const {
-  if (keeps_first_row()) return lower_first_row(lowering);
+  if (keeps_first_row() && !keeps_first_of_passing_window()) return lower_first_row(lowering);
   RankSpec spec = operator_spec();
   spec.emit_update_before = lowering.update_before_wanted();
   const auto windowed = window();
@@ -136,12 +140,15 @@ Stream Rank::lower(Lowering& lowering) const {
     // A mini-batch would make rows late, and hide versions from a temporal join.
     if (needs_of_time(lowering.time_wanted()) == TimeNeed::none) spec.emission = *mini_batch;
   }
+  const auto passing = window(TimeAttribute::processing);
+  if (passing) spec.passing_windows = {passing->start, passing->end, lowering.clock_of(passing->windowing)};
   const bool is_small = spec_.partition.empty() && !input()->updates();
   return lowering
-      .add(windowed ? lowering.timed(make_rank(std::move(spec)), "the top rows of open windows")
-                    : lowering.expiring(make_rank(std::move(spec)),
-                                        input()->updates() ? "every row" : "the top rows of each partition",
-                                        is_small ? Retention::Bound::size : Retention::Bound::time_to_live),
+      .add(windowed || passing
+               ? lowering.timed(make_rank(std::move(spec)), "the top rows of open windows", !passing)
+               : lowering.expiring(make_rank(std::move(spec)),
+                                   input()->updates() ? "every row" : "the top rows of each partition",
+                                   is_small ? Retention::Bound::size : Retention::Bound::time_to_live),
            {Feed::by_key(lowering.input(), spec_.partition)})
       .partitioned(spec_.partition);
 }

@@ -41,8 +41,10 @@ private:
   bool deduplicates() const;
   /// Whether a key's first row is final, so that nothing is ever retracted.
   bool keeps_first_row() const;
-  /// The event-time window that each partition lies in.
-  std::optional<WindowColumns> window() const;
+  /// The same, by processing time within a window of it, whose keys can be forgotten.
+  bool keeps_first_of_passing_window() const;
+  /// The window that each partition lies in, if it goes by that kind of `time`.
+  std::optional<WindowColumns> window(TimeAttribute time = TimeAttribute::event) const;
   RankSpec operator_spec() const;
   Columns output_columns() const;
   ChangeSet output_changes() const;
