@@ -37,11 +37,18 @@ bool Write::materializes() const {
   return input()->updates() && !target_->key.empty() && !input()->key_within(target_->key);
 }
 
+bool Write::moves_rows() const {
+  const std::optional<UniqueKey> own = input()->key_within(target_->key);
+  return input()->updates() && own && own->size() < target_->key.size();
+}
+
 bool Write::sink_needs_update_before() const {
   return target_->sink.accepts.has(ChangeKind::update_before) && !target_->sink.ignores_update_before;
 }
 
-bool Write::needs_update_before(size_t, bool) const { return materializes() || sink_needs_update_before(); }
+bool Write::needs_update_before(size_t, bool) const {
+  return materializes() || moves_rows() || sink_needs_update_before();
+}
 
 void Write::check_changes() const {
   if (!input()->updates() || !target_->sink.accepts.insert_only()) return;
@@ -83,8 +90,9 @@ Stream Write::lower(Lowering& lowering) const {
             .partitioned(key);
     request.changes = sink_needs_update_before() ? ChangeSet::all() : ChangeSet::upserts();
   } else if (request.changes.has(ChangeKind::update_before) &&
-             !target_->sink.accepts.has(ChangeKind::update_before)) {
-    // They were not asked for, but a filter or another reader of the input may need them.
+             (moves_rows() ? !sink_needs_update_before()
+                           : !target_->sink.accepts.has(ChangeKind::update_before))) {
+    // Even if they were not asked for, a filter or another reader of the input may need them.
     rows =
         lowering.add(OperatorNode{make_upserts(key)}, {Feed::forward(rows)}).partitioned(rows.partitioned_by);
     request.changes = ChangeSet::upserts();

@@ -25,13 +25,15 @@ public:
   Description describe() const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   bool needs_update_before(size_t input, bool wanted) const override;
-  bool looks_up_retractions() const override { return materializes(); }
+  bool looks_up_retractions() const override { return materializes() || moves_rows(); }
   bool reads_watermark() const override { return target_->sink.reads_watermark; }
   Stream lower(Lowering& lowering) const override;
 
 private:
   /// Whether several of the query's rows may have one key of the table, so that the latest must be tracked.
   bool materializes() const;
+  /// Whether an update can give a row another key of the table, so that the old one must be deleted.
+  bool moves_rows() const;
   bool sink_needs_update_before() const;
   void check_changes() const;
   Stream without_nulls(Lowering& lowering) const;
