@@ -39,7 +39,7 @@ Topology lower(const detail::PipelineParts& pipeline, const State& state) {
     throw Error{"the pipeline writes nothing"}.hint("call sink() on a stream, or insert() on the pipeline");
   ExprContext context = environment_of(state).expressions;
   context.settings.parallelism = pipeline.parallelism.value_or(context.settings.parallelism);
-  return plan::lower(pipeline.sinks, context, state.configuration.time_to_live()).topology;
+  return plan::lower(pipeline.sinks, context, state.configuration.plan_options()).topology;
 }
 
 }  // namespace

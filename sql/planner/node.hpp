@@ -123,6 +123,8 @@ public:
   virtual bool needs_update_before(size_t /*input*/, bool /*wanted*/) const { return true; }
   /// Whether it finds the row that a retraction takes back by comparing all of their values.
   virtual bool looks_up_retractions() const { return false; }
+  /// Whether it goes wrong if a retraction differs from its row in a column that it reads.
+  virtual bool needs_exact_retractions() const { return looks_up_retractions(); }
   /// Whether its retractions can differ from the rows that they take back, as they do in a column of NOW().
   virtual bool retracts_inexactly() const { return false; }
 

@@ -28,13 +28,12 @@ Demands demands_on(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>
 
 }  // namespace
 
-LoweredPlan lower(std::vector<PlanPtr> roots, const ExprContext& context,
-                  std::optional<TimeToLive> time_to_live) {
-  LoweredPlan plan{optimize(std::move(roots))};
+LoweredPlan lower(std::vector<PlanPtr> roots, const ExprContext& context, const PlanOptions& options) {
+  LoweredPlan plan{options.optimizes ? optimize(std::move(roots)) : make_runnable(std::move(roots))};
   const std::vector<PlanPtr> order = bottom_up(plan.roots);
   const Demands demands = demands_on(order, plan.roots);
 
-  Lowering::Job job{{}, &context, time_to_live};
+  Lowering::Job job{{}, &context, options.time_to_live};
   const Identities identities{order, plan.roots, context.settings.zone};
   std::unordered_map<PlanPtr, Stream> streams;
   for (const PlanPtr& node : order) {

@@ -5,6 +5,7 @@
 
 #include "expressions/context.hpp"
 #include "sql/planner/lowering.hpp"
+#include "sql/planner/plan_options.hpp"
 #include "weir/topology.hpp"
 
 namespace weir::plan {
@@ -18,7 +19,6 @@ struct LoweredPlan {
 
 /// One job for all of `roots`, which come from `deliver` and `binder::bind_insert`. What they have in
 /// common is computed once. Throws if some step cannot run; touches no server or file.
-LoweredPlan lower(std::vector<PlanPtr> roots, const ExprContext& context,
-                  std::optional<TimeToLive> time_to_live);
+LoweredPlan lower(std::vector<PlanPtr> roots, const ExprContext& context, const PlanOptions& options);
 
 }  // namespace weir::plan

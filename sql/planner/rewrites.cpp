@@ -67,6 +67,14 @@ Roots push_filters(Roots roots) {
   });
 }
 
+/// A filter still makes a Top-N of the ROW_NUMBER that it bounds, but enters no node.
+Roots find_top_rows(Roots roots) {
+  return transform(std::move(roots), [](const PlanPtr& node, const Shared&) {
+    return node->as<Calc>() != nullptr ? node->filtered({}, FilterPusher{[](const Node&) { return false; }})
+                                       : node;
+  });
+}
+
 Roots fuse_calcs(Roots roots) {
   return transform(std::move(roots), [](const PlanPtr& node, const Shared& shared) {
     const Calc* calc = node->as<Calc>();
@@ -113,10 +121,8 @@ Roots prune_columns(Roots roots) {
   return roots;
 }
 
-/// Where a key tells which row an inexact retraction means, puts that row in its place. This must come before
-/// pruning, which would drop a key that the query does not read, but heeds only columns that pruning leaves.
-Roots repair_retractions(Roots roots) {
-  if (std::ranges::none_of(bottom_up(roots), &Node::retracts_inexactly)) return roots;
+/// Where a key tells a join or a rank which row an inexact retraction means, puts that row in its place.
+Roots repair_at_readers(Roots roots) {
   roots = transform(std::move(roots), [](const PlanPtr& node, const Shared&) {
     return node->retracts_inexactly() ? with_key_in_reach(node) : node;
   });
@@ -128,6 +134,24 @@ Roots repair_retractions(Roots roots) {
     }
     return node->with_inputs(inputs);
   });
+}
+
+/// The last resort, since it changes the retractions of every reader.
+Roots repair_at_origins(Roots roots) {
+  const std::vector<PlanPtr> order = bottom_up(roots);
+  const auto uses = uses_of(order, roots);
+  const auto harmful = harmful_recomputations(order, uses);
+  return replace_nodes(std::move(roots), [&](const PlanPtr& node, const std::vector<PlanPtr>& inputs) {
+    const PlanPtr same = node->with_inputs(inputs);
+    return harmful.contains(node) ? retracting_exactly(same, uses.at(node)) : same;
+  });
+}
+
+/// This must come before pruning, which would drop a key that the query does not read, but heeds only columns
+/// that pruning leaves.
+Roots repair_retractions(Roots roots) {
+  if (std::ranges::none_of(bottom_up(roots), &Node::retracts_inexactly)) return roots;
+  return repair_at_origins(repair_at_readers(std::move(roots)));
 }
 
 }  // namespace
@@ -152,6 +176,10 @@ std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots) {
     roots = rewrite(std::move(roots));
   }
   return roots;
+}
+
+std::vector<PlanPtr> make_runnable(std::vector<PlanPtr> roots) {
+  return repair_retractions(find_top_rows(std::move(roots)));
 }
 
 }  // namespace weir::plan

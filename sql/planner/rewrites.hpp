@@ -13,5 +13,7 @@ std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order
 
 /// Plans that are ready to run, and cost less. Each rewrite visits a node once, however it is shared.
 std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots);
+/// Plans that are ready to run, and otherwise as they were written.
+std::vector<PlanPtr> make_runnable(std::vector<PlanPtr> roots);
 
 }  // namespace weir::plan

@@ -113,6 +113,7 @@ struct DeclaredSettings {
   std::optional<bool> mini_batch_enabled;
   std::optional<int64_t> mini_batch_size;
   std::optional<Duration> mini_batch_latency;
+  bool optimizes = true;
 
   void declare(OptionTable& table) {
     table.add("execution.runtime-mode", settings.batch_mode, {{"streaming", false}, {"batch", true}})
@@ -159,6 +160,9 @@ struct DeclaredSettings {
         .at_least(1)
         .at_most(max_batch_rows)
         .doc("The most rows in one message between actors.");
+    table.add("weir.optimizer.enabled", optimizes)
+        .doc(
+            "Whether plans are rewritten to cost less. `false` helps to tell whether a rewrite is at fault.");
     state.declare(table);
     nodes.declare(table);
     display.declare(table);
@@ -232,7 +236,7 @@ void Configuration::assign(Options given) {
   }
   declared.table.read(honoured);
   const StateSettings& state = declared.values.state;
-  time_to_live_ = state.time_to_live();
+  plan_options_ = {state.time_to_live(), declared.values.optimizes};
   settings_ = declared.values.resolved();
   job_name_ = declared.values.job_name;
   result_display_ = declared.values.display.resolved(settings_.batch_mode);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/settings.hpp"
+#include "sql/planner/plan_options.hpp"
 #include "sql/session/restart_strategy.hpp"
 #include "weir/options.hpp"
 #include "weir/session.hpp"
@@ -35,7 +36,7 @@ public:
   JobOptions job_options() const;
   const std::optional<std::string>& checkpoint_folder() const { return checkpoint_folder_; }
   const RestartStrategy& restart_strategy() const { return restart_strategy_; }
-  std::optional<TimeToLive> time_to_live() const { return time_to_live_; }
+  const plan::PlanOptions& plan_options() const { return plan_options_; }
   /// Unset if jobs run in this process.
   const std::optional<Cluster>& cluster() const { return cluster_; }
   bool detaches() const { return detaches_; }
@@ -54,7 +55,7 @@ private:
   std::optional<std::string> dead_letter_path_;
   std::optional<std::string> checkpoint_folder_;
   RestartStrategy restart_strategy_;
-  std::optional<TimeToLive> time_to_live_;
+  plan::PlanOptions plan_options_;
 };
 
 }  // namespace weir::session

@@ -135,7 +135,7 @@ private:
   }
 
   plan::LoweredPlan lower(Plans roots) const {
-    return plan::lower(std::move(roots), environment_.expressions, state_.configuration.time_to_live());
+    return plan::lower(std::move(roots), environment_.expressions, state_.configuration.plan_options());
   }
   Topology to_topology(Plans sinks) const { return lower(std::move(sinks)).topology; }
 

@@ -38,6 +38,7 @@ public:
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   std::optional<int> filter_source(int column) const override;
   TimeNeed needs_of_time(TimeNeed) const override { return TimeNeed::none; }
+  bool needs_exact_retractions() const override { return true; }
   Stream lower(Lowering& lowering) const override;
 
 private:

@@ -28,6 +28,7 @@ public:
   std::optional<int> filter_source(int column) const override;
   PlanPtr top_rows(int column, RankRange range, const ExprPtr& quota) const override;
   bool reads_watermark() const override { return true; }
+  bool needs_exact_retractions() const override { return true; }
   Stream lower(Lowering& lowering) const override;
 
 private:

@@ -13,6 +13,7 @@ public:
 
   Description describe() const override { return Description{origin().words}; }
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
+  bool needs_exact_retractions() const override { return true; }
   Stream lower(Lowering& lowering) const override;
 
 private:
