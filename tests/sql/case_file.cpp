@@ -8,9 +8,7 @@
 #include "core/number_text.hpp"
 
 namespace weir::test {
-namespace {
 
-/// Splits CSV at each `separator` that is outside quotes.
 Lines split_unquoted(std::string_view text, char separator) {
   Lines parts{""};
   bool quoted = false;
@@ -24,8 +22,6 @@ Lines split_unquoted(std::string_view text, char separator) {
   }
   return parts;
 }
-
-}  // namespace
 
 CaseFile::CaseFile(std::string_view text) {
   constexpr std::string_view section_mark = "=== ";

@@ -25,6 +25,9 @@ private:
   std::map<std::string, std::string> sections_;
 };
 
+/// Splits CSV at each `separator` that is outside quotes.
+Lines split_unquoted(std::string_view text, char separator);
+
 /// `result` with its fractions rounded to nine digits.
 SqlResult approximated(SqlResult result);
 

@@ -24,13 +24,7 @@ public:
   }
 
   void on_changes(const Batch& batch) override {
-    for (const RowIndex row : batch.rows()) {
-      std::string& line = result.changes.emplace_back(symbol_of(batch.kind(row)));
-      for (const Column& column : batch.columns()) {
-        line += ',' +
-                csv_cell(column.is_null(row) ? std::nullopt : std::optional{value_text(column, row, zone_)});
-      }
-    }
+    for (const RowIndex row : batch.rows()) result.changes.push_back(change_line(batch, row, zone_));
     on_change();
   }
 
@@ -49,6 +43,13 @@ std::string csv_cell(const std::optional<std::string>& value) {
   if (!value) return "";
   return value->empty() || value->find_first_of(",\"\r\n") != std::string::npos ? enclose(*value, '"')
                                                                                 : *value;
+}
+
+std::string change_line(const Batch& batch, RowIndex row, const TimeZone& zone) {
+  std::string line{symbol_of(batch.kind(row))};
+  for (const Column& column : batch.columns())
+    line += ',' + csv_cell(column.is_null(row) ? std::nullopt : std::optional{value_text(column, row, zone)});
+  return line;
 }
 
 Lines SqlResult::table() const {

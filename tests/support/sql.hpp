@@ -15,6 +15,8 @@ using SqlSettings = std::map<std::string, std::string>;
 
 /// A cell as `weir run --output csv` writes it: NULL is nothing, and the empty string is `""`.
 std::string csv_cell(const std::optional<std::string>& value);
+/// `+I,oslo,3`.
+std::string change_line(const Batch& batch, RowIndex row, const TimeZone& zone);
 
 /// The last result of a script, in the lines of `weir run --output csv`.
 struct SqlResult {

@@ -5,139 +5,116 @@
 #include <catch2/catch.hpp>
 #include <fmt/core.h>
 
-#include "core/wording.hpp"
-#include "tests/sql/case_file.hpp"
-#include "tests/sql/interruption.hpp"
-#include "tests/sql/random/queries.hpp"
-#include "tests/sql/random/tables.hpp"
+#include "tests/sql/random/ways.hpp"
 
 namespace weir::test {
 namespace {
 
-/// A case without its answer.
-std::string random_case(Choices& choices) {
-  std::vector<RandomTable> tables;
-  std::vector<Relation> relations;
-  for (const std::string name : {"t1", "t2", "t3"}) {
-    tables.push_back(RandomTable::declare(choices, name, name != "t1" && choices.one_in(2)));
-    relations.push_back(tables.back().relation);
-  }
-  const std::string query = QueryMaker{choices, relations}.script(3);
-  std::string text = "-- check: table\n";
-  std::string ddl;
-  for (const RandomTable& table : tables) {
-    if (query.find(table.relation.sql) == std::string::npos) continue;
-    text += table.file_section(choices);
-    ddl += table.ddl();
-  }
-  return text + "=== script\n" + ddl + query + "=== expect\n";
-}
-
-/// One way to run a script.
-struct Way {
-  static Way random(Choices& choices) {
-    Way way{{{"weir.batch.max-rows", choices.word({"4096", "1", "2", "5"})},
-             {"parallelism.default", choices.word({"1", "2", "3"})}}};
-    if (choices.one_in(3)) way.settings["table.exec.mini-batch.size"] = choices.word({"1000", "2", "5"});
-    if (choices.one_in(4)) way.stop_at_eighths = choices.below(9);
-    way.resumed_parallelism = choices.word({"1", "2", "3"});
-    return way;
-  }
-
-  std::string describe() const {
-    const auto spell = [](const auto& setting) { return setting.first + '=' + setting.second; };
-    const std::string stop = stop_at_eighths ? fmt::format(", stopped at {}/8 and resumed at parallelism {}",
-                                                           *stop_at_eighths, resumed_parallelism)
-                                             : "";
-    return joined(settings, " ", spell) + stop;
-  }
-
-  SqlSettings settings;
-  std::optional<int> stop_at_eighths;
-  std::string resumed_parallelism;
+struct Fault {
+  /// Its first words tell the kind.
+  std::string description;
+  std::string case_text;
 };
 
 class Trial {
 public:
   explicit Trial(Choices& choices)
-      : ways_{Way::random(choices), Way::random(choices)}, text_{random_case(choices)} {}
+      : first_way_{Way::random(choices)}, second_way_{Way::random(choices)}, script_{choices, Dialect::weir} {
+    // A batch job is not resumed, but starts over.
+    if (!script_.streaming) first_way_.stop_at_eighths.reset();
+    if (script_.batch) second_way_.stop_at_eighths.reset();
+  }
 
-  const std::string& text() const { return text_; }
-
-  /// Empty if every way leaves the table that plain streaming does. Otherwise its first line tells the kind
-  /// of fault.
-  std::string fault() const {
-    std::string doing = "streaming";
+  /// Compares two ways with the plan as it was written. The second is in batch mode, if the query has both
+  /// forms.
+  std::optional<Fault> fault() const {
+    const RandomScript::Form& form = script_.streaming ? *script_.streaming : *script_.batch;
+    Way as_written;
+    as_written.settings["weir.optimizer.enabled"] = "false";
+    std::string doing = as_written.describe();
     try {
-      const Lines expected = run({}).table();
-      for (const Way& way : all_ways()) {
-        doing = way.describe();
-        const Lines actual = run(way).table();
-        if (actual != expected)
-          return fmt::format("tables differ\nwith {}:\n{}\nbut streaming:\n{}", doing, joined(actual, "\n"),
-                             joined(expected, "\n"));
+      const ReadyScript script{form};
+      const SqlResult expected = script.run(as_written);
+      expected.table();
+      doing = first_way_.describe();
+      check(script, first_way_, expected);
+      doing = second_way_.describe();
+      if (script_.streaming && script_.batch) {
+        doing += ", in batch mode";
+        check(ReadyScript{*script_.batch}, second_way_, expected);
+      } else {
+        check(script, second_way_, expected);
       }
     } catch (const std::exception& error) {
-      return fmt::format("{}\nwith {}", error.what(), doing);
+      return Fault{fmt::format("{}\nwith {}", error.what(), doing), form.as_case()};
     }
-    return {};
+    return std::nullopt;
   }
 
 private:
-  std::vector<Way> all_ways() const {
-    std::vector<Way> ways = ways_;
-    // Batch mode reads no changelogs.
-    if (text_.find("debezium") != std::string::npos) return ways;
-    Way batch{ways_[0].settings};
-    batch.settings["execution.runtime-mode"] = "batch";
-    ways.push_back(batch);
-    return ways;
+  static void check(const ReadyScript& script, const Way& way, const SqlResult& expected) {
+    try {
+      script.check(way, expected);
+    } catch (const Error& error) {
+      // The first run wrapped around where this one may stop.
+      const bool overflows = error.hint().find("weir.overflow") != std::string::npos;
+      if (!overflows || way.settings.at("weir.overflow") != "error") throw;
+    }
   }
 
-  SqlResult run(const Way& way) const {
-    SqlSettings settings = way.settings;
-    settings["weir.overflow"] = "flink";
-    if (!way.stop_at_eighths) return run_sql(script_, settings);
-
-    const TemporaryFolder checkpoints{"/dev/shm"};
-    settings["execution.checkpointing.dir"] = checkpoints.path();
-    SqlResult result = run_in_rows(script_, settings, folder_.path(),
-                                   [&](RowIndex rows) { return rows * *way.stop_at_eighths / 8; });
-    settings["parallelism.default"] = way.resumed_parallelism;
-    SqlResult rest = run_in_rows(script_, settings, folder_.path());
-    if (!rest.was_told("resuming")) return rest;
-    result.changes.insert(result.changes.end(), rest.changes.begin(), rest.changes.end());
-    return result;
-  }
-
-  std::vector<Way> ways_;
-  std::string text_;
-  TemporaryFolder folder_{"/dev/shm"};
-  std::string script_ = CaseFile{text_}.set_up(folder_);
+  Way first_way_;
+  Way second_way_;
+  RandomScript script_;
 };
 
-/// Writes the smallest case found that has the same kind of fault, and gives that fault.
-std::string shrink_to_file(const Tape& tape, const std::string& fault, const std::string& path) {
-  const std::string kind = fault.substr(0, 12);
-  Choices smallest{shrink(tape, [&](Choices& choices) { return Trial{choices}.fault().starts_with(kind); })};
-  const Trial trial{smallest};
-  write_file(path, trial.text());
-  return fmt::format("{}\nThe smallest such case is {}", trial.fault(), path);
+/// Writes the smallest case found that has the same kind of fault, and describes that fault.
+std::string shrink_to_file(const Tape& tape, Fault fault, const std::string& path) {
+  const std::string kind = fault.description.substr(0, 12);
+  if (std::getenv("WEIR_NO_SHRINKING") == nullptr) {
+    shrink(tape, [&](Choices& choices) {
+      const std::optional<Fault> found = Trial{choices}.fault();
+      const bool is_alike = found && found->description.starts_with(kind);
+      if (is_alike && found->case_text.size() <= fault.case_text.size()) fault = *found;
+      return is_alike;
+    });
+  }
+  write_file(path, fault.case_text);
+  return fmt::format("{}\nThe smallest such case is {}", fault.description, path);
 }
 
-TEST_CASE("random queries leave the same table however they are run", "[random]") {
+void for_each_seed(const std::function<void(uint64_t, Choices&)>& visit) {
   const char* wanted = std::getenv("WEIR_QUERIES");
   const uint64_t count = wanted != nullptr ? std::stoull(wanted) : 500;
   for (uint64_t seed = Catch::rngSeed(); seed < Catch::rngSeed() + count; ++seed) {
     CAPTURE(seed);
     Choices choices{seed};
-    const Trial trial{choices};
-    if (const char* folder = std::getenv("WEIR_KEEP_CASES"))
-      write_file(fmt::format("{}/{}.case", folder, seed), trial.text());
-    const std::string fault = trial.fault();
-    INFO((fault.empty() ? "" : shrink_to_file(choices.tape(), fault, fmt::format("./random_{}.case", seed))));
-    CHECK(fault.empty());
+    visit(seed, choices);
   }
+}
+
+TEST_CASE("random queries leave the same table however they are run", "[random]") {
+  for_each_seed([](uint64_t seed, Choices& choices) {
+    const std::optional<Fault> fault = Trial{choices}.fault();
+    INFO((fault ? shrink_to_file(choices.tape(), *fault, fmt::format("./random_{}.case", seed)) : ""));
+    CHECK_FALSE(fault.has_value());
+  });
+}
+
+TEST_CASE("an update deletes its old row from a sink whose key holds an updated column") {
+  const ReadyScript script{
+      {.select = "SELECT word, COUNT(*) AS n FROM (VALUES 'a', 'a') AS t (word) GROUP BY word"}};
+  CHECK_NOTHROW(script.check({.key_width = 2}, script.run({})));
+}
+
+TEST_CASE("write random cases for Flink to answer", "[.][for flink]") {
+  const char* folder = std::getenv("WEIR_KEEP_CASES");
+  REQUIRE(folder != nullptr);
+  for_each_seed([&](uint64_t seed, Choices& choices) {
+    const RandomScript script{choices, Dialect::flink};
+    if (script.streaming)
+      write_file(fmt::format("{}/streaming/{}.case", folder, seed), script.streaming->as_case());
+    if (script.batch) write_file(fmt::format("{}/batch/{}.case", folder, seed), script.batch->as_case());
+  });
 }
 
 }  // namespace

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-namespace weir::test {
+#include "tests/sql/random/domains.hpp"
 
-/// Types whose results do not depend on the order of rows, as sums of doubles would.
-enum class Domain : uint8_t { integer, text, decimal, boolean, timestamp };
+namespace weir::test {
 
 struct Term {
   std::string sql;
@@ -16,19 +14,35 @@ struct Term {
 };
 using Terms = std::vector<Term>;
 
+inline Terms operator+(Terms first, const Terms& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// A time attribute.
+struct Time {
+  enum class Kind : uint8_t {
+    none,
+    /// Rows are only inserted, and none is behind the watermark.
+    punctual,
+    /// Some rows are behind it. Which are is fixed only as long as they come from one file, unshuffled.
+    late,
+    /// Rows are updated by a primary key, which is the first column. None is behind the watermark.
+    versioned,
+  };
+
+  std::string sql;
+  Kind kind = Kind::none;
+  /// Whether no two rows share a time, so that it puts them in one order.
+  bool is_unique = false;
+};
+
 /// Something to select from. Its column names are unique within the script, so none needs a qualifier.
 struct Relation {
   std::string sql;
   Terms columns;
-  /// Its time attribute, which is not among the columns. Empty if it has none, as when it updates.
-  std::string time;
-  /// Whether no two rows share a time, so that it puts them in one order.
-  bool has_unique_times = false;
+  /// It is not among the columns.
+  Time time;
 };
-
-inline std::string type_of(Domain domain) {
-  constexpr std::array names{"INT", "STRING", "DECIMAL(10, 2)", "BOOLEAN", "TIMESTAMP(3)"};
-  return names[static_cast<size_t>(domain)];
-}
 
 }  // namespace weir::test
