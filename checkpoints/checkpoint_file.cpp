@@ -50,7 +50,16 @@ void serialize(Archive& archive, Manifest& manifest, unsigned /*version*/) {
 constexpr char block_mark = 'B';
 constexpr char manifest_mark = 'M';
 
-std::string version_text() { return fmt::format("weir checkpoint {}", format_version); }
+std::string version_text(uint32_t version = format_version) {
+  return fmt::format("weir checkpoint {}", version);
+}
+
+bool is_readable(std::string_view text) {
+  for (uint32_t version = oldest_readable_version; version <= format_version; ++version) {
+    if (text == version_text(version)) return true;
+  }
+  return false;
+}
 
 // A string stream would copy each block once more, into fresh memory.
 class Appending final : public std::streambuf {
@@ -106,7 +115,7 @@ std::shared_ptr<const Checkpoint> Checkpoint::open(std::unique_ptr<InputFile> fi
   uint64_t offset = 0;
   std::string payload;
   if (!read_frame(*file, offset, payload)) return nullptr;
-  if (payload != version_text()) {
+  if (!is_readable(payload)) {
     throw input_error("`{}` has the format {}, but this weir reads '{}'", file->status().path,
                       quoted_excerpt(payload), version_text())
         .hint("run the version of weir that wrote it, or start over with --fresh");

@@ -1,86 +1,77 @@
 #include "state/blob_sorted_map.hpp"
 
-#include <algorithm>
-#include <bit>
+#include <optional>
 
-#include "core/hash.hpp"
+#include "state/blob_sorted_map_tree.hpp"
 #include "state/key_bytes.hpp"
 
 namespace weir {
+namespace {
 
-uint32_t& BlobSortedMap::link_after(uint32_t offset, uint32_t level) const {
-  return offset == 0 ? header().first[level] : item_at(offset).links()[level];
+constexpr size_t longest_without_tree = 16;
+
+}  // namespace
+
+uint32_t& BlobSortedMap::link_after(uint32_t offset) const {
+  return offset == 0 ? header().first : item_at(offset).node().next;
 }
 
-BlobSortedMap::Path BlobSortedMap::path_before(std::string_view key) const {
-  if (bytes_less(last().key(), key)) return header().last;
-  Path path{};
-  if (!bytes_less(first().key(), key)) return path;
-  uint32_t offset = 0;
-  for (uint32_t level = header().levels; level-- > 0;) {
-    for (uint32_t next = link_after(offset, level); next != 0 && bytes_less(item_at(next).key(), key);) {
-      offset = next;
-      next = link_after(offset, level);
-    }
-    path[level] = offset;
-  }
-  return path;
+uint32_t& BlobSortedMap::link_before(uint32_t offset) const {
+  return offset == 0 ? header().last : item_at(offset).node().previous;
 }
 
-BlobSortedMap::Item BlobSortedMap::lower_bound(std::string_view key) const {
-  return empty() ? Item{} : item_at(link_after(path_before(key)[0], 0));
-}
-
-BlobSortedMap::Item BlobSortedMap::find(std::string_view key) const {
-  const Item item = lower_bound(key);
-  return item && item.key() == key ? item : Item{};
+BlobSortedMap::Item BlobSortedMap::floor_in_list(std::string_view key) const {
+  Item item = last();
+  while (item && bytes_less(key, item.key())) item = item.previous();
+  return item;
 }
 
 BlobSortedMap::Item BlobSortedMap::floor(std::string_view key) const {
-  const Item item = lower_bound(key);
-  if (!item) return last();
-  return item.key() == key ? item : item.previous();
+  return empty() || header().root_page == 0 ? floor_in_list(key) : Tree{*this, key}.floor();
+}
+
+BlobSortedMap::Item BlobSortedMap::lower_bound(std::string_view key) const {
+  const Item item = floor(key);
+  if (!item) return first();
+  return same_bytes(item.key(), key) ? item : item.next();
+}
+
+BlobSortedMap::Item BlobSortedMap::find(std::string_view key) const {
+  const Item item = floor(key);
+  return item && same_bytes(item.key(), key) ? item : Item{};
 }
 
 std::pair<BlobSortedMap::Item, bool> BlobSortedMap::insert(std::string_view key, std::string_view value,
                                                            std::string_view more) {
   if (empty()) {
+    blob_->reserve_more(sizeof(Header) + room_for(key.size() + value.size() + more.size()));
     blob_->resize(sizeof(Header));
     header() = {};
-    return {add_after({}, key, value, more), true};
   }
-  const Path path = path_before(key);
-  if (const Item found = item_at(link_after(path[0], 0)); found && !bytes_less(key, found.key()))
-    return {found, false};
-  return {add_after(path, key, value, more), true};
+  if (header().root_page == 0 && size() == longest_without_tree) Tree::plant(*this);
+  std::optional<Tree> place;
+  if (header().root_page != 0) place.emplace(*this, key);
+  const Item previous = place ? place->floor() : floor_in_list(key);
+  if (previous && same_bytes(previous.key(), key)) return {previous, false};
+  const Item item = link(previous, key, value, more);
+  if (place) place->insert(item);
+  return {item_at(item.offset_), true};
 }
 
-size_t BlobSortedMap::bytes_of(const Node& node) {
-  const size_t payload = size_t{node.key_size} + node.value_size + alignof(Node) - 1;
-  return sizeof(Node) + (node.levels * sizeof(uint32_t)) + (payload / alignof(Node) * alignof(Node));
-}
-
-BlobSortedMap::Item BlobSortedMap::add_after(Path path, std::string_view key, std::string_view value,
-                                             std::string_view more) {
-  const auto zero_bits = static_cast<uint32_t>(std::countl_zero(hash_combine(0, ++header().insertions)));
+BlobSortedMap::Item BlobSortedMap::link(Item previous, std::string_view key, std::string_view value,
+                                        std::string_view more) {
   const Node node{.key_size = static_cast<uint32_t>(key.size()),
                   .value_size = static_cast<uint32_t>(value.size() + more.size()),
-                  .previous = path[0],
-                  .levels = std::min(1 + (zero_bits / 3), max_levels)};
-  const uint32_t offset = blob_->extend(bytes_of(node));
+                  .previous = previous.offset_,
+                  .next = link_after(previous.offset_)};
+  const uint32_t offset = blob_->extend(room_for(key.size() + value.size() + more.size()));
+  blob_->at<uint64_t>(blob_->size() - alignment) = 0;  // The padding.
   const Item item = item_at(offset);
-  blob_->at<uint32_t>(blob_->size() - sizeof(uint32_t)) = 0;  // The padding.
   item.node() = node;
   char* out = item.value_bytes();
   for (const std::string_view part : {value, more, key}) out += part.copy(out, part.size());
-
-  for (uint32_t level = 0; level < node.levels; ++level) {
-    item.links()[level] = std::exchange(link_after(path[level], level), offset);
-    if (item.links()[level] == 0) header().last[level] = offset;
-  }
-  if (item.next()) item.next().node().previous = offset;
+  link_after(node.previous) = link_before(node.next) = offset;
   ++header().size;
-  header().levels = std::max(header().levels, node.levels);
   return item;
 }
 
@@ -89,32 +80,37 @@ BlobSortedMap::Item BlobSortedMap::erase(Item item) {
     blob_->clear();
     return {};
   }
-  // Seven nodes in eight are on the lowest level only, and need no search.
-  const Path path = item.node().levels == 1 ? Path{item.node().previous} : path_before(item.key());
-  for (uint32_t level = 0; level < item.node().levels; ++level) {
-    link_after(path[level], level) = item.links()[level];
-    if (item.links()[level] == 0) header().last[level] = path[level];
-  }
-  const Item next = item.next();
-  if (next) next.node().previous = path[0];
+  if (header().root_page != 0) Tree{*this, item.key()}.erase();
+  const Node& node = item.node();
+  link_after(node.previous) = node.next;
+  link_before(node.next) = node.previous;
   --header().size;
-  header().erased_bytes += static_cast<uint32_t>(bytes_of(item.node()));
-  return header().erased_bytes > blob_->size() / 2 ? compact(next) : next;
+  header().erased_bytes += static_cast<uint32_t>(room_for(size_t{node.key_size} + node.value_size));
+  return header().erased_bytes > blob_->size() / 2 ? compact(item.next()) : item.next();
 }
 
 BlobSortedMap::Item BlobSortedMap::compact(Item kept) {
   Blob old = std::move(*blob_);
-  const BlobSortedMap before{old};
   // Room to grow back to the old size, since a map that is trimmed is usually being added to as well.
   blob_->reserve_more(old.size());
-  blob_->resize(sizeof(Header));
-  header() = {.insertions = before.header().insertions};
   uint32_t kept_offset = 0;
-  for (const Item item : before) {
-    const Item copy = add_after(header().last, item.key(), item.value(), {});
+  for (const Item item : BlobSortedMap{old}) {
+    const Item copy = insert(item.key(), item.value()).first;
     if (item == kept) kept_offset = copy.offset_;
   }
   return item_at(kept_offset);
+}
+
+// A skip list starts like a header. Its nodes have a number of links where `next` is, and those links before
+// the value, the first of them to the next node.
+void BlobSortedMap::convert_skip_list() {
+  const Blob old = std::move(*blob_);
+  for (uint32_t offset = old.at<Header>(0).first; offset != 0;
+       offset = old.at<uint32_t>(offset + sizeof(Node))) {
+    const Node& node = old.at<Node>(offset);
+    const std::string_view bytes = old.view().substr(offset + sizeof(Node) + (node.next * sizeof(uint32_t)));
+    insert(bytes.substr(node.value_size, node.key_size), bytes.substr(0, node.value_size));
+  }
 }
 
 }  // namespace weir

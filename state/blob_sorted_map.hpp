@@ -11,15 +11,17 @@ namespace weir {
 
 /// A view of a blob as a map between byte strings, in the order of its keys. An empty map is an empty blob.
 ///
-/// Lookups and changes take logarithmic time; those at either end, constant time. Adding or erasing
-/// invalidates items.
+/// Lookups and changes take logarithmic time. Adding or erasing invalidates items.
+///
+/// The items are a linked list, which is searched through a B+ tree once it is long. Nothing is freed until
+/// half of the blob is, and then the map is rebuilt.
 class BlobSortedMap {
-  /// A node of a skip list: this, then a link per level, the value and the key.
+  /// The value and the key follow it.
   struct Node {
     uint32_t key_size;
     uint32_t value_size;
     uint32_t previous;
-    uint32_t levels;
+    uint32_t next;
   };
 
 public:
@@ -31,10 +33,10 @@ public:
 
     std::string_view key() const { return {value_bytes() + node().value_size, node().key_size}; }
     std::string_view value() const { return {value_bytes(), node().value_size}; }
-    /// To change in place. Aligned to 4 bytes.
-    char* value_bytes() const { return reinterpret_cast<char*>(links() + node().levels); }
+    /// To change in place. Aligned to 8 bytes.
+    char* value_bytes() const { return base_ + offset_ + sizeof(Node); }
 
-    Item next() const { return {base_, links()[0]}; }
+    Item next() const { return {base_, node().next}; }
     Item previous() const { return {base_, node().previous}; }
 
     Item operator*() const { return *this; }
@@ -45,24 +47,26 @@ public:
     friend BlobSortedMap;
     Item(char* base, uint32_t offset) : base_{base}, offset_{offset} {}
     Node& node() const { return *reinterpret_cast<Node*>(base_ + offset_); }
-    uint32_t* links() const { return reinterpret_cast<uint32_t*>(&node() + 1); }
 
     char* base_ = nullptr;
     uint32_t offset_ = 0;
   };
 
-  /// The room that a map takes besides its items, and about what an item takes.
+  /// The room that a map takes besides its items, and what an item takes.
   static constexpr size_t header_bytes() { return sizeof(Header); }
   static constexpr size_t room_for(size_t item_bytes) {
-    return sizeof(Node) + (2 * sizeof(uint32_t)) + item_bytes;
+    return sizeof(Node) + ((item_bytes + alignment - 1) / alignment * alignment);
   }
 
-  explicit BlobSortedMap(Blob& blob) : blob_{&blob} {}
+  explicit BlobSortedMap(Blob& blob) : blob_{&blob} {
+    if (!empty() && header().skip_list_levels != 0) [[unlikely]]
+      convert_skip_list();
+  }
 
   bool empty() const { return blob_->empty(); }
   size_t size() const { return empty() ? 0 : header().size; }
-  Item first() const { return item_at(empty() ? 0 : header().first[0]); }
-  Item last() const { return item_at(empty() ? 0 : header().last[0]); }
+  Item first() const { return item_at(empty() ? 0 : header().first); }
+  Item last() const { return item_at(empty() ? 0 : header().last); }
   Item begin() const { return first(); }
   static Item end() { return {}; }
 
@@ -79,29 +83,31 @@ public:
   Item erase(Item item);
 
 private:
-  /// Each level skips about eight nodes of the one below.
-  static constexpr uint32_t max_levels = 8;
-  /// For each level, the offset of a node, or 0.
-  using Path = std::array<uint32_t, max_levels>;
+  class Tree;
+  static constexpr size_t alignment = 8;
 
+  /// Items and pages are known by their offsets, and none by 0.
   struct Header {
     uint32_t size;
     uint32_t erased_bytes;
-    /// Counts insertions, to draw each node's levels from.
-    uint32_t insertions;
-    /// No node has more.
-    uint32_t levels;
-    Path first;
-    Path last;
+    uint32_t root_page;
+    /// Zero, but in a map from a checkpoint of format 1.
+    uint32_t skip_list_levels;
+    uint32_t first;
+    uint32_t last;
+    /// Where the last search ended, as the next often does.
+    uint32_t recent_leaf;
+    uint32_t padding;
   };
 
   Header& header() const { return blob_->at<Header>(0); }
   Item item_at(uint32_t offset) const { return {blob_->data(), offset}; }
-  uint32_t& link_after(uint32_t offset, uint32_t level) const;
-  Path path_before(std::string_view key) const;
-  static size_t bytes_of(const Node& node);
-  Item add_after(Path path, std::string_view key, std::string_view value, std::string_view more);
+  uint32_t& link_after(uint32_t offset) const;
+  uint32_t& link_before(uint32_t offset) const;
+  Item floor_in_list(std::string_view key) const;
+  Item link(Item previous, std::string_view key, std::string_view value, std::string_view more);
   Item compact(Item kept);
+  void convert_skip_list();
 
   Blob* blob_;
 };
