@@ -20,14 +20,7 @@ struct Visit {
   int64_t number;
 };
 
-/// Numbers the visits of each page.
-struct CountVisits {
-  using Context = KeyContext<int64_t, int64_t, Visit>;
-
-  static void on_row(const Visit& visit, Context& context) { context.emit({visit.page, ++context.state()}); }
-};
-
-/// What the sinks in one process have been given: the highest number of each page.
+/// What one process has seen: the highest number of each page.
 class Tally {
 public:
   void add(const Visit& visit) {
@@ -39,6 +32,19 @@ public:
 
 private:
   std::mutex mutex_;
+};
+
+/// Numbers the visits of each page, and tells the tally of the process that it runs in.
+struct CountVisits {
+  using Context = KeyContext<int64_t, int64_t, Visit>;
+
+  Tally* tally;
+
+  void on_row(const Visit& visit, Context& context) const {
+    const Visit numbered{visit.page, ++context.state()};
+    tally->add(numbered);
+    context.emit(numbered);
+  }
 };
 
 constexpr int64_t page_count = 50;
@@ -53,8 +59,8 @@ Pipeline count_visits(Session& session, std::string_view visits, Tally& tally,
               })
       .map([](const Visit& visit) { return Visit{visit.page % page_count, 0}; })
       .key_by(&Visit::page)
-      .process(step, CountVisits{})
-      .sink("tally", [&tally](const Visit& visit) { tally.add(visit); });
+      .process(step, CountVisits{&tally})
+      .sink("discard", [](const Visit& /*visit*/) {});
   return pipeline;
 }
 
@@ -80,13 +86,13 @@ struct TwoNodes {
 };
 
 TEST_CASE_METHOD(TwoNodes, "programs that are nodes share the keys of a custom operator") {
-  for (int run = 0; run < 2; ++run)
-    count_visits(session, "10000", own).start(Recipe{"visits", "10000"}).wait();
+  count_visits(session, "10000", own).start(Recipe{"visits", "10000"}).wait();
 
   CHECK(own.pages.empty());
   CHECK_FALSE(first.tally.pages.empty());
   CHECK_FALSE(second.tally.pages.empty());
   first.tally.pages.merge(second.tally.pages);
+  CHECK(second.tally.pages.empty());  // No page was counted on both.
   CHECK(first.tally.pages.size() == page_count);
   for (const auto& [page, visits] : first.tally.pages) CHECK(visits == 10000 / page_count);
 }
