@@ -1,12 +1,13 @@
 #include "checkpoints/checkpoint_file.hpp"
 
+#include <algorithm>
 #include <streambuf>
 
-#include <boost/archive/binary_iarchive.hpp>
 #include <boost/archive/binary_oarchive.hpp>
 #include <boost/serialization/string.hpp>
 #include <boost/serialization/vector.hpp>
 
+#include "checkpoints/checked_archive.hpp"
 #include "checkpoints/frames.hpp"
 #include "core/errors.hpp"
 
@@ -81,10 +82,25 @@ public:
   explicit Reading(std::span<char> bytes) { setg(bytes.data(), bytes.data(), bytes.data() + bytes.size()); }
 };
 
+/// False unless the payload is of that kind, and makes sense.
 template <class Content>
-void parse(std::string& payload, Content& content) {
+bool parse(std::string& payload, char kind, Content& content) {
+  if (!payload.starts_with(kind)) return false;
   Reading bytes{std::span{payload}.subspan(1)};
-  boost::archive::binary_iarchive{bytes, boost::archive::no_codecvt} >> content;
+  try {
+    CheckedArchive{bytes} >> content;
+    return true;
+  } catch (const boost::archive::archive_exception&) {
+    return false;
+  }
+}
+
+bool is_sound(const NodeRecord& node) {
+  const auto is_of_a_partition = [&](const BlockPlace& place) {
+    return place.partition >= 0 && place.partition < node.parallelism;
+  };
+  return node.kind <= NodeRecord::Kind::sink_of_updates && node.parallelism > 0 &&
+         node.parallelism <= max_parallelism && std::ranges::all_of(node.blocks, is_of_a_partition);
 }
 
 }  // namespace
@@ -123,9 +139,9 @@ std::shared_ptr<const Checkpoint> Checkpoint::open(std::unique_ptr<InputFile> fi
   while (offset < file->status().size) {
     if (!read_frame(*file, offset, payload)) return nullptr;
   }
-  if (!payload.starts_with(manifest_mark)) return nullptr;
   Manifest manifest;
-  parse(payload, manifest);
+  if (!parse(payload, manifest_mark, manifest) || !std::ranges::all_of(manifest.nodes, is_sound))
+    return nullptr;
   return std::make_shared<const Checkpoint>(std::move(file), std::move(manifest));
 }
 
@@ -134,9 +150,8 @@ void Checkpoint::restore(const NodeRecord& node, KeyGroups owned, StateStore& st
   StateBlock block;
   for (BlockPlace place : node.blocks) {
     if (!owned.overlaps({place.partition, node.parallelism})) continue;
-    if (!read_frame(*file_, place.offset, payload))
-      throw input_error("`{}` changed while it was read", path());
-    parse(payload, block);
+    if (!read_frame(*file_, place.offset, payload) || !parse(payload, block_mark, block))
+      throw input_error("`{}` is damaged, or changed while it was read", path());
     state.restore(block, owned);
   }
 }

@@ -5,6 +5,13 @@
 
 namespace weir {
 
+bool BlobQueue::is_sound(std::string_view bytes) {
+  if (bytes.size() < sizeof(Header)) return bytes.empty();
+  size_t at = load<Header>(bytes.data()).front;
+  while (at + framing <= bytes.size()) at += load<Size>(&bytes[at]) + framing;
+  return at == bytes.size();
+}
+
 void BlobQueue::push_back(std::string_view first, std::string_view second) {
   char* item = push_back_uninitialized(first.size() + second.size());
   second.copy(item + first.copy(item, first.size()), second.size());

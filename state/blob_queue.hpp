@@ -37,6 +37,9 @@ public:
   static constexpr size_t header_bytes() { return sizeof(Header); }
   static constexpr size_t room_for(size_t item_bytes) { return item_bytes + framing; }
 
+  /// Whether stored bytes are a queue that can be walked forwards.
+  static bool is_sound(std::string_view bytes);
+
   explicit BlobQueue(Blob& blob) : blob_{&blob} {}
 
   bool empty() const { return blob_->empty(); }

@@ -1,4 +1,5 @@
 // The part of `KeyedState` that takes snapshots and restores them.
+#include "core/errors.hpp"
 #include "state/blob_queue.hpp"
 #include "state/keyed_state.hpp"
 
@@ -49,9 +50,12 @@ void KeyedState::restore(std::string_view records, KeyGroups owned) {
 }
 
 void KeyedState::restore_routed_items(const EntryPool::Record& record, KeyGroups owned) {
+  const auto damaged = [] { return input_error("a record of state is damaged"); };
+  if (!BlobQueue::is_sound(record.blobs.front())) throw damaged();
   Blob items;
   items.append(record.blobs.front());
   for (const std::string_view item : BlobQueue{items}) {
+    if (item.size() < sizeof(Hash)) throw damaged();
     if (!owned.contains(load<Hash>(item.data()))) continue;
     const Entry entry = find_or_add(record.key);
     BlobQueue{entry[pool_.layout().blobs_.front()]}.push_back(item);
