@@ -134,7 +134,7 @@ std::string_view name_of(Kind kind) { return kind_names[static_cast<size_t>(kind
 NodePtr parse_schema(std::string_view json) {
   try {
     simdjson::dom::parser parser;
-    return SchemaParser{}.parse(checked(parser.parse(json.data(), json.size())), "").node;
+    return SchemaParser{}.parse(checked(parser.parse(simdjson::padded_string{json})), "").node;
   } catch (const simdjson::simdjson_error& error) {
     throw input_error("{} is not an Avro schema: {}", quoted_excerpt(json), error.what());
   }
