@@ -1,10 +1,11 @@
 # A thin front for the CMake presets. `make test PRESET=sanitizers` picks another: release, debug, sanitizers.
 PRESET ?= release
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
+FUZZ_SECONDS ?= 600
 VENV := .venv/bin
 CPP_FILES = $(shell find * -name '*.[ch]pp' -not -path 'build*')
 
-.PHONY: weir demo package test lint format bench configure linters clean
+.PHONY: weir demo package test sanitize fuzz lint format bench configure linters clean
 
 weir: configure
 	cmake --build --preset $(PRESET) --target weir_cli
@@ -20,6 +21,16 @@ test: configure
 	@scripts/setup test package
 	cmake --build --preset $(PRESET)
 	ctest --preset $(PRESET) --parallel $(shell nproc)
+
+sanitize:
+	@$(MAKE) --no-print-directory configure PRESET=sanitizers
+	cmake --build --preset sanitizers --target quick_tests
+	ctest --preset sanitizers --parallel $(shell nproc) --label-regex quick
+
+fuzz:
+	@$(MAKE) --no-print-directory configure PRESET=sanitizers
+	cmake --build --preset sanitizers --target fuzzers
+	tests/fuzz/run build-sanitizers $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 lint: configure linters
 	@clang-format-22 --dry-run --Werror $(CPP_FILES)
@@ -52,7 +63,7 @@ bench: weir
 	benchmarks/compare.py time --weir $(BUILD)/weir
 
 configure:
-	@scripts/setup build
+	@scripts/setup build $(filter sanitizers,$(PRESET))
 	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET)
 
 linters:

@@ -2,7 +2,8 @@
 add_library(weir_options INTERFACE)
 target_compile_features(weir_options INTERFACE cxx_std_20)
 target_include_directories(weir_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(weir_options INTERFACE -Wall -Wextra -Wshadow=local -Wno-missing-field-initializers)
+target_compile_options(weir_options INTERFACE -Wall -Wextra $<$<CXX_COMPILER_ID:GNU>:-Wshadow=local>
+                                              -Wno-missing-field-initializers)
 
 # weir_layer(NAME LIBRARY...) builds the sources under the current folder as the library weir_NAME.
 function(weir_layer name)

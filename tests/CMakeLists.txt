@@ -99,3 +99,12 @@ add_dependencies(test_extending text_plugin stale_plugin)
 add_test(NAME extending COMMAND test_extending)
 add_test(NAME misuse COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/extending/misuse_test.py ${CMAKE_CXX_COMPILER}
                              -I${PROJECT_SOURCE_DIR}/include)
+
+add_subdirectory(fuzz)
+
+# What `make sanitize` runs: tests that need no server and do not measure.
+set(quick core state expressions operators formats clients sources sinks checkpoints actors sql embedding)
+set_tests_properties(${quick} node_cases PROPERTIES LABELS quick)
+list(TRANSFORM quick PREPEND test_)
+add_custom_target(quick_tests)
+add_dependencies(quick_tests ${quick} weir_cli replays)

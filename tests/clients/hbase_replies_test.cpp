@@ -6,37 +6,14 @@
 
 #include "clients/hbase/cluster.hpp"
 #include "clients/hbase/connection.hpp"
+#include "tests/clients/hbase_frames.hpp"
 
 namespace weir::hbase {
 namespace {
 
 using namespace std::string_literals;
 using Catch::Contains;
-
-/// Of less than 128 bytes.
-std::string delimited(const std::string& bytes) { return static_cast<char>(bytes.size()) + bytes; }
-std::string field(int number, const std::string& bytes) {
-  return static_cast<char>((number * 8) + 2) + delimited(bytes);
-}
-
-std::string exception(const std::string& name) {
-  return field(1, "hbase." + name) + field(2, "hbase." + name + ": why\n\tat somewhere");
-}
-
-std::string region_cells() {
-  std::string cells;
-  append_cell(cells, {"t,m,1", "info", "regioninfo", "PBUF" + field(3, "m")});
-  append_cell(cells, {"t,m,1", "info", "server", "host:16020"});
-  return cells;
-}
-
-/// Action 5 has found two cells, and a second region has failed.
-std::string multi_frame(const std::string& exception_name) {
-  return delimited("\x08\x01") +
-         delimited(field(1, field(1, "\x08\x05" + field(2, "\x10\x02"))) +
-                   field(1, field(2, exception(exception_name)))) +
-         region_cells();
-}
+using test::multi_frame;
 
 /// Listens on a loopback port, and never answers.
 class SilentServer {

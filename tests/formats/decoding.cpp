@@ -5,10 +5,18 @@
 #include "tests/support/changelog.hpp"
 
 namespace weir::test {
+namespace {
+
+const FormatRegistry& formats() {
+  static const FormatRegistry registry = FormatRegistry::built_in();
+  return registry;
+}
+
+}  // namespace
 
 Decoding::Decoding(const std::string& format, const Schema& columns, const Options& options,
                    const ScanRequest& request)
-    : decoder_{FormatRegistry::built_in().decoding({format, {}, options}, columns).make_decoder(request)} {}
+    : decoder_{formats().decoding({format, {}, options}, columns).make_decoder(request)} {}
 
 DecodeInput Decoding::input_of(std::string_view text, size_t offset) {
   const auto buffer = std::make_shared<Buffer>(text.size());
@@ -27,6 +35,11 @@ std::string Decoding::file(std::string_view text, size_t stretch_size) {
     input.ends_file = at + size >= text.size();
     std::string_view stretch{input.buffer->data(), input.buffer->size()};
     if (!input.ends_file) stretch = stretch.substr(0, file->whole_records(stretch));
+    if (keeps_dead_letters_) {
+      input.set_aside = [&](size_t record, const Error&) {
+        dead_letters_[at + record] = file->first_record(stretch.substr(record));
+      };
+    }
     if (!stretch.empty()) rows = joined(rows, text_of(file->decode(stretch, input)));
     at += stretch.size();
     size = stretch.empty() ? 2 * size : stretch_size;
@@ -42,7 +55,16 @@ std::string Decoding::file_error(std::string_view text) {
   }
 }
 
-std::string Decoding::messages(const std::vector<Message>& payloads) {
+std::string Decoding::dead_letters() const {
+  std::string text;
+  for (const auto& [offset, record] : dead_letters_)
+    text = joined(text, std::to_string(offset) + ' ' + record);
+  return text;
+}
+
+std::string Decoding::messages(const std::vector<Message>& payloads) { return text_of(batch_of(payloads)); }
+
+Batch Decoding::batch_of(const std::vector<Message>& payloads) {
   std::string all;
   for (const Message& payload : payloads) all += payload.value_or("");
   const DecodeInput input = input_of(all, 0);
@@ -53,13 +75,13 @@ std::string Decoding::messages(const std::vector<Message>& payloads) {
   }
   DecodedMessages decoded = decoder_->decode(placed, input);
   origins_ = std::move(decoded.origins);
-  return text_of(decoded.batch);
+  return decoded.batch;
 }
 
 EncodedRows encoded(const std::string& format, const Schema& columns, const Batch& batch,
                     const Options& options) {
   EncodedRows rows;
-  FormatRegistry::built_in().encoding({format, {}, options}, columns).encoder->encode(batch, rows);
+  formats().encoding({format, {}, options}, columns).encoder->encode(batch, rows);
   return rows;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -20,6 +21,12 @@ public:
   /// The message and the hint of the error that `file` throws.
   std::string file_error(std::string_view text);
   std::string messages(const std::vector<Message>& payloads);
+  Batch batch_of(const std::vector<Message>& payloads);
+
+  /// Makes `file` set bad records aside.
+  void keep_dead_letters() { keeps_dead_letters_ = true; }
+  /// Each with its offset, in the order of the file.
+  std::string dead_letters() const;
 
   uint64_t dropped() const { return dropped_; }
   /// Of the latest messages.
@@ -30,6 +37,8 @@ private:
 
   std::shared_ptr<const Decoder> decoder_;
   uint64_t dropped_ = 0;
+  bool keeps_dead_letters_ = false;
+  std::map<size_t, std::string> dead_letters_;
   std::vector<RowIndex> origins_;
 };
 

@@ -1,0 +1,36 @@
+add_library(weir_fuzz_support STATIC target.cpp table_file.cpp ../formats/decoding.cpp ../sql/case_file.cpp)
+target_link_libraries(weir_fuzz_support PUBLIC weir_test_support weir_sql)
+
+add_library(weir_fuzz_replay OBJECT replay_test.cpp)
+add_library(weir_fuzzer OBJECT fuzzer.cpp)
+add_library(weir_sql_mutator OBJECT sql_mutator.cpp)
+foreach(part weir_fuzz_replay weir_fuzzer weir_sql_mutator)
+  target_link_libraries(${part} PRIVATE weir_fuzz_support)
+endforeach()
+
+# targets/NAME.cpp becomes the test replay_NAME and, with the preset `sanitizers`, the fuzzer fuzz_NAME.
+add_custom_target(replays)
+add_custom_target(fuzzers)
+file(GLOB sources CONFIGURE_DEPENDS targets/*.cpp)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  add_library(weir_fuzz_${name} OBJECT ${source})
+  target_link_libraries(weir_fuzz_${name} PUBLIC weir_fuzz_support)
+
+  add_executable(replay_${name})
+  target_link_libraries(replay_${name} PRIVATE weir_fuzz_${name} weir_fuzz_replay)
+  add_test(NAME replay_${name} COMMAND replay_${name})
+  set_tests_properties(replay_${name} PROPERTIES LABELS quick)
+  add_dependencies(replays replay_${name})
+
+  if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzz_${name} EXCLUDE_FROM_ALL)
+    target_link_libraries(fuzz_${name} PRIVATE weir_fuzz_${name} weir_fuzzer)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers fuzz_${name})
+  endif()
+endforeach()
+
+if(TARGET fuzz_sql)
+  target_link_libraries(fuzz_sql PRIVATE weir_sql_mutator)
+endif()
