@@ -8,6 +8,7 @@
 
 #include "actors/caf/decoder_pool.hpp"
 #include "actors/caf/role_actor.hpp"
+#include "actors/caf/thread_check.hpp"
 #include "actors/hosts/operator_host.hpp"
 #include "actors/hosts/sink_host.hpp"
 #include "actors/hosts/source_host.hpp"
@@ -56,6 +57,13 @@ void send_on_channel(const Handle& receiver, Slot slot, Variant& message) {
              message);
 }
 
+/// Whether its tasks have a thread each.
+bool blocks(const Node& node) {
+  if (const auto* reader = std::get_if<SourceNode>(&node.task)) return reader->source.blocks;
+  const auto* sink = std::get_if<Sink>(&node.task);
+  return sink != nullptr ? sink->blocks : std::get<OperatorNode>(node.task).blocks;
+}
+
 /// The roles own this and it holds their actors, a cycle that ends as each actor destroys its role.
 class ActorPost final : public Post, public std::enable_shared_from_this<ActorPost> {
 public:
@@ -68,6 +76,11 @@ public:
   }
 
   void spawn(const std::shared_ptr<const JobPlan>& job, std::function<void(JobOutcome)> on_outcome) {
+    size_t threads = here_ == coordinator_site ? 1 : 0;
+    for (TaskId task = 0; task < job->tasks.size(); ++task)
+      threads += !is_far(task) && blocks(job->node_of(task)) ? 1 : 0;
+    require_threads(threads);
+
     if (here_ == coordinator_site) {
       coordinator_ = spawn_actor<CoordinatorActor>(
           std::make_unique<Coordinator>(job, shared_from_this(), std::move(on_outcome)), *job, true);
@@ -99,28 +112,29 @@ public:
 
 private:
   template <class Actor, class Played>
-  Actor::Handle spawn_actor(std::unique_ptr<Played> role, const JobPlan& job, bool blocks,
+  Actor::Handle spawn_actor(std::unique_ptr<Played> role, const JobPlan& job, bool detached,
                             Partitioned home = {}) {
-    if (blocks) return system_.spawn<Actor, caf::detached>(std::move(role), &job, home);
+    if (detached) return system_.spawn<Actor, caf::detached>(std::move(role), &job, home);
     return system_.spawn<Actor>(std::move(role), &job, home);
   }
 
   Address spawn_host(const std::shared_ptr<const JobPlan>& job, TaskId task) {
     const auto& kind = job->node_of(task).task;
+    const bool detached = blocks(job->node_of(task));
     const std::shared_ptr<Post> post = shared_from_this();
     const Partitioned home{static_cast<size_t>(job->tasks[task].partition) / job->workers};
-    if (const auto* node = std::get_if<SourceNode>(&kind)) {
-      const auto actor = spawn_actor<SourceActor>(std::make_unique<SourceHost>(job, task, post), *job,
-                                                  node->source.blocks, home);
+    if (std::holds_alternative<SourceNode>(kind)) {
+      const auto actor =
+          spawn_actor<SourceActor>(std::make_unique<SourceHost>(job, task, post), *job, detached, home);
       return {.host = actor, .producer = actor, .source = actor};
     }
-    if (const auto* sink = std::get_if<Sink>(&kind)) {
+    if (std::holds_alternative<Sink>(kind)) {
       const auto actor =
-          spawn_actor<SinkActor>(std::make_unique<SinkHost>(job, task, post), *job, sink->blocks, home);
+          spawn_actor<SinkActor>(std::make_unique<SinkHost>(job, task, post), *job, detached, home);
       return {.host = actor, .consumer = actor, .sink = actor};
     }
-    const auto actor = spawn_actor<OperatorActor>(std::make_unique<OperatorHost>(job, task, post), *job,
-                                                  std::get<OperatorNode>(kind).blocks, home);
+    const auto actor =
+        spawn_actor<OperatorActor>(std::make_unique<OperatorHost>(job, task, post), *job, detached, home);
     return {.host = actor, .consumer = actor, .producer = actor, .stateful = actor};
   }
 
