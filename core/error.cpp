@@ -25,8 +25,7 @@ size_t character_start(std::string_view text, size_t position) {
 
 /// The place of `span`, its first line, and carets under it.
 std::string excerpt(const Span& span, std::string_view label) {
-  const std::string masked = mask_secrets(span.script->text);
-  const std::string_view text = masked;
+  const std::string_view text = span.script->text;
   const size_t begin = std::min<size_t>(span.begin, text.size());
   const std::string_view before = text.substr(0, begin);
   const size_t line_start = before.rfind('\n') + 1;
@@ -35,15 +34,19 @@ std::string excerpt(const Span& span, std::string_view label) {
   const size_t last = character_start(text, std::min(line_end, begin + context_bytes));
   const size_t end = std::clamp<size_t>(span.end, begin, std::max(begin, last));
 
+  const std::string masked = mask_secrets(text, first, std::max(begin, last));
+  const auto part = [&](size_t from, size_t to) {
+    return shown(std::string_view{masked}.substr(from - first, to - from));
+  };
+
   const std::string line = std::to_string(std::ranges::count(before, '\n') + 1);
   const size_t column = utf8::length(before.substr(line_start)) + 1;
   const std::string margin(line.size(), ' ');
-  const std::string indent(utf8::display_width(shown(before.substr(first))), ' ');
-  const std::string carets(std::max<size_t>(utf8::display_width(shown(text.substr(begin, end - begin))), 1),
-                           '^');
+  const std::string indent(utf8::display_width(part(first, begin)), ' ');
+  const std::string carets(std::max<size_t>(utf8::display_width(part(begin, end)), 1), '^');
   return fmt::format("{0}--> {1}:{2}:{3}\n{2} | {4}\n{0} | {5}{6}{7}{8}\n", margin,
-                     printable(span.script->name), line, column, shown(text.substr(first, last - first)),
-                     indent, carets, label.empty() ? "" : " ", printable(label));
+                     printable(span.script->name), line, column, part(first, last), indent, carets,
+                     label.empty() ? "" : " ", printable(label));
 }
 
 }  // namespace

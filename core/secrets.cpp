@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdlib>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/ascii.hpp"
@@ -30,7 +31,11 @@ bool ends_like(std::string_view key, std::string_view ending) {
   for (size_t size = ending.size() - slips; size <= std::min(ending.size() + slips, key.size()); ++size) {
     const size_t start = key.size() - size;
     const bool starts_word = start == 0 || !ascii::is_letter(key[start - 1]);
-    if (starts_word && edit_distance(key.substr(start), ending) <= slips) return true;
+    const std::string_view words = key.substr(start);
+    // Each foreign letter takes an edit, and counting them is far cheaper.
+    const auto is_foreign = [ending](char letter) { return ending.find(letter) == absent; };
+    if (!starts_word || std::cmp_greater(std::ranges::count_if(words, is_foreign), slips)) continue;
+    if (edit_distance(words, ending) <= slips) return true;
   }
   return false;
 }
@@ -204,9 +209,15 @@ std::string mask_secrets(std::string_view sql) {
   return masked;
 }
 
+std::string mask_secrets(std::string_view sql, size_t begin, size_t end) {
+  // Several times the longest of secrets, a private key with its certificates.
+  constexpr size_t reach = size_t{64} << 10U;
+  const size_t before = std::min(begin, reach);
+  return mask_secrets(sql.substr(begin - before, before + (end - begin) + reach)).substr(before, end - begin);
+}
+
 bool holds_secret(const Span& span) {
-  return span.known() &&
-         mask_secrets(span.script->text).substr(span.begin, span.end - span.begin) != span.text();
+  return span.known() && mask_secrets(span.script->text, span.begin, span.end) != span.text();
 }
 
 }  // namespace weir

@@ -17,6 +17,8 @@ std::string shown_value(std::string_view key, std::string_view value);
 
 /// SQL, which need not be valid, with a `*` for each byte of the secrets among its options.
 std::string mask_secrets(std::string_view sql);
+/// Only the bytes from `begin` up to `end`, at a cost that does not grow with the rest.
+std::string mask_secrets(std::string_view sql, size_t begin, size_t end);
 bool holds_secret(const Span& span);
 
 }  // namespace weir

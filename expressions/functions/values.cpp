@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "core/errors.hpp"
@@ -68,56 +67,61 @@ ExprPtr array_item(CallSite& call) {
                       }));
 }
 
-/// Finds the last entry with a key. A large map that is asked again and again, as a constant is, gets an
-/// index.
-class EntryFinder {
+/// `map[key]`: the value of the last entry with the key. A large map that is asked again and again, as a
+/// constant is, gets an index.
+class KeyLookup {
 public:
-  explicit EntryFinder(const Column& keys) : keys_{&keys} {}
-
-  std::optional<RowIndex> find(ListRef map, Element key) {
-    if (map.first != map_.first || map.size != map_.size) {
-      map_ = map;
-      searches_ = 0;
-      index_.clear();
+  void operator()(Inputs inputs, const Selection& rows, ColumnBuilder& out) {
+    turn_to(inputs[0].child(0));
+    for (const RowIndex row : rows) {
+      if (const auto entry = find(inputs[0].at<ListRef>(row), {&inputs[1], row})) {
+        out.copy_value(row, inputs[0].child(1), *entry);
+      } else {
+        out.set_null(row);
+      }
     }
-    const bool pays = map.size > worth_an_index && ++searches_ > worth_an_index && !keys_->type().is_nested();
-    return pays ? look_up(key) : search(key);
   }
 
 private:
   static constexpr RowIndex worth_an_index = 32;
 
-  std::optional<RowIndex> search(Element key) const {
-    for (RowIndex entry = map_.end(); entry-- > map_.first;) {
-      if (Element{keys_, entry} == key) return entry;
+  void turn_to(const Column& keys) {
+    // The last batch's keys are still held, so no others can lie at their address.
+    if (!keys_ || &keys_->at<char>(0) != &keys.at<char>(0)) map_ = {};
+    keys_ = keys;
+  }
+
+  Element key_at(RowIndex entry) const { return {&*keys_, entry}; }
+
+  std::optional<RowIndex> find(ListRef map, Element key) {
+    if (map.first != map_.first || map.size != map_.size) {
+      map_ = map;
+      searches_ = 0;
+      by_key_.clear();
+    }
+    if (map.size > worth_an_index && ++searches_ > worth_an_index && !keys_->type().is_nested())
+      return look_up(key);
+    for (RowIndex entry = map.end(); entry-- > map.first;) {
+      if (key_at(entry) == key) return entry;
     }
     return std::nullopt;
   }
 
   std::optional<RowIndex> look_up(Element key) {
-    if (index_.empty()) {
-      for (RowIndex entry = map_.end(); entry-- > map_.first;) index_.insert({keys_, entry});
+    const auto key_of = [this](RowIndex entry) { return key_at(entry); };
+    if (by_key_.empty()) {
+      for (RowIndex entry = map_.end(); entry-- > map_.first;) by_key_.push_back(entry);
+      std::ranges::stable_sort(by_key_, {}, key_of);
     }
-    const auto found = index_.find(key);
-    return found == index_.end() ? std::nullopt : std::optional{found->row};
+    const auto found = std::ranges::lower_bound(by_key_, key, {}, key_of);
+    return found != by_key_.end() && key_at(*found) == key ? std::optional{*found} : std::nullopt;
   }
 
-  const Column* keys_;
+  std::optional<Column> keys_;
   ListRef map_{};
-  RowIndex searches_ = 0;
-  std::set<Element> index_;
+  size_t searches_ = 0;
+  std::vector<RowIndex> by_key_;
 };
-
-void look_up_keys(Inputs inputs, const Selection& rows, ColumnBuilder& out) {
-  EntryFinder finder{inputs[0].child(0)};
-  for (const RowIndex row : rows) {
-    if (const auto entry = finder.find(inputs[0].at<ListRef>(row), {&inputs[1], row})) {
-      out.copy_value(row, inputs[0].child(1), *entry);
-    } else {
-      out.set_null(row);
-    }
-  }
-}
 
 ExprPtr map_item(CallSite& call) {
   const Type map = call.type(0);
@@ -127,7 +131,7 @@ ExprPtr map_item(CallSite& call) {
                      fmt::format("the keys of this map are {}", map.key().with_nullable(true).to_string()));
   call.cast(0, Type::map(*key, map.value()));
   call.cast(1, *key);
-  return call.compute(map.value(), {.loop = look_up_keys, .gives_null = true});
+  return call.compute(map.value(), {.loop = KeyLookup{}, .gives_null = true});
 }
 
 /// The position of the field that the argument at `index` names, in the row that is the first argument.

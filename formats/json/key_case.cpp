@@ -1,8 +1,8 @@
 #include "formats/json/key_case.hpp"
 
-#include <algorithm>
 #include <map>
 
+#include "core/name_index.hpp"
 #include "formats/json/syntax.hpp"
 #include "formats/text/charset.hpp"
 
@@ -42,24 +42,31 @@ public:
   }
 
 private:
+  struct Names {
+    explicit Names(const Schema& fields)
+        : exact{fields, &Field::name},
+          folded{fields, [](const Field& field) { return case_folded(field.name); }} {}
+
+    NameIndex exact;
+    NameIndex folded;
+  };
+
   void visit_field(std::string_view key, json::Value value, const Schema& fields) {
-    auto field = std::ranges::find(fields, key, &Field::name);
-    const bool exact = field != fields.end();
-    if (!exact) {
-      field = std::ranges::find_if(
-          fields, [folded = case_folded(key)](const Field& f) { return case_folded(f.name) == folded; });
-      if (field == fields.end()) return;
-    }
-    path_.push_back(field - fields.begin());
+    const Names& names = names_.try_emplace(&fields, fields).first->second;
+    const std::optional<size_t> exact = names.exact.find(std::string{key});
+    const std::optional<size_t> field = exact ? exact : names.folded.find(case_folded(key));
+    if (!field) return;
+    path_.push_back(*field);
     if (exact) {
       keys_[path_].clear();
     } else {
       keys_.emplace(path_, key);
     }
-    visit(value, field->type);
+    visit(value, fields[*field].type);
     path_.pop_back();
   }
 
+  std::map<const Schema*, Names> names_;
   std::vector<size_t> path_;
   /// Empty for a field that was met under its own name.
   std::map<std::vector<size_t>, std::string> keys_;

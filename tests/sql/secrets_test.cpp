@@ -33,6 +33,11 @@ TEST_CASE("a slip does not show a password", "[secrets]") {
   CHECK_THAT(sql_error(script), !Catch::Contains("hunter2") && !Catch::Equals(""));
 }
 
+TEST_CASE("a part of a script is masked even if its key lies outside it", "[secrets]") {
+  const std::string script = std::string(100'000, ' ') + "'key.pem' = '" + std::string(9000, 'k') + "' rest";
+  CHECK(mask_secrets(script, script.size() - 9, script.size()) == "***' rest");
+}
+
 TEST_CASE("a query is not taken for an option", "[secrets]") {
   const std::string query =
       R"(SELECT '{"token":"a"}', '{"token":' || x || '}', 'token' AS kind FROM t WHERE token = 'a' AND `password` = 'b')";
