@@ -110,6 +110,15 @@ class PastTheLimits(unittest.TestCase):
         ):
             self.assert_refused(Trial(TIMED + query, files={"t": "1\n"}), "more than 10000000 windows")
 
+    def test_more_threads_than_the_system_allows(self) -> None:
+        if sys.argv[2] != "1":
+            self.skipTest("sanitizers need more address space")
+        script = (
+            table("x INT") + f"EXECUTE STATEMENT SET BEGIN {each('INSERT INTO t VALUES (#);', 500, '')} END"
+        )
+        room_for_fewer = (f"--stack={64 << 20}", f"--as={16 << 30}")
+        self.assert_refused(Trial(script, system_limits=room_for_fewer), "the system allows only")
+
     def test_matches_in_flight(self) -> None:
         match = """SELECT * FROM t MATCH_RECOGNIZE (ORDER BY ts MEASURES A.x AS a PATTERN (A+ B)
                    DEFINE B AS x < 0)"""

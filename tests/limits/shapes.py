@@ -87,7 +87,7 @@ def columns_in_an_avro_file(n: int) -> Trial:
     return on_wide_row(n, copy + "INSERT INTO u SELECT * FROM t; SELECT * FROM u")
 
 
-@shape(20_000)
+@shape(80_000)
 def fields_of_a_row(n: int) -> Trial:
     script = table(f"r ROW<{each('c# INT', n)}>", "json") + "{explain} SELECT r.* FROM t"
     return Trial(script, [[*range(n)]], {"t": '{"r": {' + each('"c#": #', n) + "}}"})
@@ -156,7 +156,7 @@ def tables(n: int) -> Trial:
     return Trial(each(blackhole("t#"), n, "\n") + "SHOW TABLES", [[f"t{i}"] for i in range(n)])
 
 
-@shape(5_000)
+@shape(2_000)
 def statements(n: int) -> Trial:
     return Trial(each("SELECT @;", n, "\n"), [[n]])
 

@@ -2,7 +2,6 @@
 
 import csv
 import os
-import resource
 import signal
 import subprocess
 import tempfile
@@ -12,6 +11,7 @@ from pathlib import Path
 
 CPU_SECONDS = 10
 MEGABYTES = 1500
+HANG_SECONDS = 120
 
 Rows = list[list[object]]
 
@@ -24,6 +24,8 @@ class Trial:
     files: dict[str, str] = field(default_factory=dict)
     # The files are extended to this size with zeros, which take no room on the disk.
     padded_size: int = 0
+    # Further options of `prlimit`.
+    system_limits: tuple[str, ...] = ()
 
 
 @dataclass
@@ -58,15 +60,15 @@ def peak_megabytes(process: int) -> float:
 
 def watch(process: subprocess.Popen[bytes], allowance: int) -> tuple[float, float]:
     """The CPU time and the peak memory. A limit on address space would count what is only reserved."""
-    resource.prlimit(process.pid, resource.RLIMIT_CPU, (CPU_SECONDS * allowance,) * 2)
     peak = 0.0
+    deadline = time.monotonic() + HANG_SECONDS * allowance
     while True:
         ended, status, usage = os.wait4(process.pid, os.WNOHANG)
         if ended:
             process.returncode = os.waitstatus_to_exitcode(status)
             return usage.ru_utime + usage.ru_stime, peak
         peak = max(peak, peak_megabytes(process.pid))
-        if peak > MEGABYTES * allowance:
+        if peak > MEGABYTES * allowance or time.monotonic() > deadline:
             os.kill(process.pid, signal.SIGKILL)
         time.sleep(0.002)
 
@@ -83,7 +85,8 @@ def run(weir: Path, trial: Trial, allowance: int = 1) -> Outcome:
         (folder / "script.sql").write_text(trial.script)
         output, errors = folder / "output", folder / "errors"
         with output.open("wb") as stdout, errors.open("wb") as stderr:
-            command = [str(weir.resolve()), "run", "--output", "csv", "script.sql"]
+            limited = ["prlimit", f"--cpu={CPU_SECONDS * allowance}", *trial.system_limits]
+            command = [*limited, str(weir.resolve()), "run", "--output", "csv", "script.sql"]
             process = subprocess.Popen(command, cwd=folder, stdout=stdout, stderr=stderr)
         costs = watch(process, allowance)
         return Outcome(process.returncode, output.read_text(), errors.read_text(), *costs)
