@@ -1,9 +1,18 @@
 #include <algorithm>
+#include <bit>
 
 #include "sources/filesystem/split_readers.hpp"
 
 namespace weir {
 namespace {
+
+/// Short records take many times their bytes once they are decoded, so a chunk has only so many. The size is
+/// a power of two, which doubles to `largest_record`.
+size_t chunk_size_for(std::string_view head) {
+  constexpr size_t most_lines = size_t{1} << 16U;
+  const size_t line_size = head.size() / std::max<size_t>(count_lines(head), 1);
+  return std::clamp(std::bit_floor(line_size) * most_lines, most_lines, chunk_size);
+}
 
 /// What the chunks of one file share.
 class OpenFile {
@@ -14,7 +23,9 @@ public:
     decoder_ = open_by_head(reading_->scan->decoder(), file_->status().path, [&](size_t wanted) {
       const size_t count = std::min<uint64_t>(size(), wanted);
       head = read(0, count);
-      return std::string_view{head->data(), count};
+      const std::string_view text{head->data(), count};
+      usual_size_ = chunk_size_for(text);
+      return text;
     });
     try {
       constants_ = reading_->scan->constants_of(file_->status());
@@ -24,6 +35,8 @@ public:
   }
 
   uint64_t size() const { return file_->status().size; }
+  /// Of a chunk.
+  size_t usual_size() const { return usual_size_; }
   const FileDecoder& decoder() const { return *decoder_; }
 
   BufferPtr read(uint64_t offset, size_t size) const {
@@ -59,6 +72,7 @@ private:
   std::unique_ptr<InputFile> file_;
   std::shared_ptr<const FileDecoder> decoder_;
   FileScan::Constants constants_;
+  size_t usual_size_ = chunk_size;
 };
 
 class StretchReader final : public SplitReader {
@@ -86,13 +100,14 @@ private:
 
   Stretch next_stretch() const {
     const uint64_t left = file_->size() - offset_;
-    if (left > chunk_size && file_->decoder().cuts_at_any_line()) {
+    const size_t usual = file_->usual_size();
+    if (left > usual && file_->decoder().cuts_at_any_line()) {
       constexpr size_t tail_size = 4096;
-      const BufferPtr tail = file_->read(offset_ + chunk_size - tail_size, tail_size);
+      const BufferPtr tail = file_->read(offset_ + usual - tail_size, tail_size);
       const size_t line_feed = std::string_view{tail->data(), tail_size}.rfind('\n');
-      if (line_feed != std::string_view::npos) return {chunk_size - tail_size + line_feed + 1};
+      if (line_feed != std::string_view::npos) return {usual - tail_size + line_feed + 1};
     }
-    for (size_t size = chunk_size; size <= largest_record; size *= 2) {
+    for (size_t size = usual; size <= largest_record; size *= 2) {
       if (left <= size) return {left};
       BufferPtr bytes = file_->read(offset_, size);
       if (const size_t whole = file_->decoder().whole_records({bytes->data(), size}))
