@@ -16,10 +16,19 @@ std::vector<std::pair<Element, Element>> entries_by_key(const Element& map) {
   return entries;
 }
 
-bool equal_fields(const Element& left, const Element& right) {
-  return std::ranges::equal(
-      left.column->children(), right.column->children(),
-      [&](const Column& a, const Column& b) { return Element{&a, left.row} == Element{&b, right.row}; });
+std::weak_ordering compare_fields(const Element& left, const Element& right) {
+  for (size_t i = 0; i < left.column->children().size(); ++i) {
+    const std::weak_ordering order =
+        Element{&left.column->child(i), left.row} <=> Element{&right.column->child(i), right.row};
+    if (std::is_neq(order)) return order;
+  }
+  return std::weak_ordering::equivalent;
+}
+
+std::weak_ordering compare_arrays(const Element& left, const Element& right) {
+  const auto ours = elements_of(*left.column, left.row);
+  const auto theirs = elements_of(*right.column, right.row);
+  return std::lexicographical_compare_three_way(ours.begin(), ours.end(), theirs.begin(), theirs.end());
 }
 
 /// Sets rows of a column to elements of `inputs`. Strings are shared, not copied.
@@ -49,18 +58,17 @@ private:
 }  // namespace
 
 bool operator==(const Element& left, const Element& right) {
-  const Type& type = left.column->type();
-  if (left.is_null() || right.is_null()) return left.is_null() == right.is_null();
-  if (type.is_text()) return left.column->at<StringRef>(left.row) == right.column->at<StringRef>(right.row);
-  if (!type.is_nested()) return std::is_eq(left <=> right);
-  if (type.storage() == Storage::row) return equal_fields(left, right);
-  if (type.is(TypeKind::array))
-    return std::ranges::equal(elements_of(*left.column, left.row), elements_of(*right.column, right.row));
-  return entries_by_key(left) == entries_by_key(right);
+  if (!left.column->type().is_text() || left.is_null() || right.is_null()) return std::is_eq(left <=> right);
+  return left.column->at<StringRef>(left.row) == right.column->at<StringRef>(right.row);
 }
 
 std::weak_ordering operator<=>(const Element& left, const Element& right) {
-  return compare_values(*left.column, left.row, *right.column, right.row);
+  const Type& type = left.column->type();
+  if (!type.is_nested() || left.is_null() || right.is_null())
+    return compare_values(*left.column, left.row, *right.column, right.row);
+  if (type.storage() == Storage::row) return compare_fields(left, right);
+  if (type.is(TypeKind::array)) return compare_arrays(left, right);
+  return entries_by_key(left) <=> entries_by_key(right);
 }
 
 void append_elements(Elements& elements, const Column& lists, RowIndex row, size_t child) {
