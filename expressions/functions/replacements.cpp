@@ -63,11 +63,16 @@ public:
 
   void append(TextBuffer& out, Text text) const {
     if (is_ascii_) return append_by_bytes(out, text);
-    for_each_character(text, [&](Text character) {
-      const bool may_change = bytes_[static_cast<uint8_t>(character.front())].is_mentioned;
-      const auto found = may_change ? replacements_.find(character) : replacements_.end();
-      out.append(found == replacements_.end() ? character : found->second);
-    });
+    size_t copied = 0;
+    for (size_t i = 0; i < text.size(); ++i) {
+      if (!bytes_[static_cast<uint8_t>(text[i])].is_mentioned || i < copied) continue;
+      const auto found = replacements_.find(front_character(text.substr(i)));
+      if (found == replacements_.end()) continue;
+      out.append(text.substr(copied, i - copied));
+      out.append(found->second);
+      copied = i + found->first.size();
+    }
+    out.append(text.substr(copied));
   }
 
 private:
