@@ -56,10 +56,13 @@ class Bench:
             run = sorted((self.weir.run(script) for _ in range(3)), key=lambda run: run.seconds)[1]
             ratios.append(run.seconds / self.tuned_seconds(name))
             print(f"{name:10} {ratios[-1]:.2f}x the tuned time, on {run.cpu_seconds / run.seconds:.1f} cores")
+        print(f"worst {max(ratios):.2f}x")
         return report("untuned over tuned, geometric mean", statistics.geometric_mean(ratios), 1.3, "x")
 
     def growth(self) -> bool:
-        ratios = {name: self.tuned_seconds(name) / self.tuned_seconds(name, EVENTS // 10) for name in self.queries}
+        ratios = {
+            name: self.tuned_seconds(name) / self.tuned_seconds(name, EVENTS // 10) for name in self.queries
+        }
         worst = max(ratios, key=ratios.__getitem__)
         few, many = (
             self.weir.median_seconds(COUNT_KEYS.format(rows=2 * keys, keys=keys, sink=INTO_BLACKHOLE), runs=3)
@@ -69,8 +72,10 @@ class Bench:
         return report("ten times the keys, two rows each", many / few, 13, "x") and events_met
 
     def memory(self) -> bool:
-        """No query needs less of Flink than a plain scan, so it is asked only where that does not settle it."""
-        floor = flink_megabytes(Workload(generate(self.weir, EVENTS)).script(INTO_BLACKHOLE + "SELECT 1 AS n FROM bid"))
+        """Flink needs no less than for a scan, so it runs a query only where that does not settle it."""
+        floor = flink_megabytes(
+            Workload(generate(self.weir, EVENTS)).script(INTO_BLACKHOLE + "SELECT 1 AS n FROM bid")
+        )
         print(f"Flink needs {floor:.0f} MB for a scan")
         met = []
         for name in self.queries:

@@ -75,10 +75,10 @@ private:
   std::optional<Binding> binding_;
 };
 
-/// A batch should stay in the cache of one core, if its rows let it.
+/// Large enough to be worth a message, and small since several are decoded ahead.
 RowGroup batched(GroupSize size) {
   constexpr int64_t most_rows = 32'768;
-  constexpr int64_t most_bytes = 8 << 20;
+  constexpr int64_t most_bytes = 2 << 20;
   if (size.rows < 0) throw input_error("the file's footer is damaged");
   const int64_t row_bytes = std::max<int64_t>(size.bytes / std::max<int64_t>(size.rows, 1), 1);
   return {static_cast<uint64_t>(size.rows),

@@ -94,13 +94,16 @@ template <Hole hole, bool keeps_values>
     const size_t run = run_length(at, breaks);
     // A run that has ended stays where it is, so no branch depends on whether it has.
     const char* const end = hole == Hole::long_string ? end_of_string(at + run, limit) : at + run;
-    if (HWY_UNLIKELY(run + quote <= fixed_size || end >= limit || *end != follower)) {
+    const size_t size = end - at - fixed_size;
+    const size_t most_digits = at[fixed_size] == '0' ? 1 : window;
+    const bool fits = hole == Hole::number ? size - 1 < most_digits : run >= fixed_size;
+    if (HWY_UNLIKELY(!fits || end >= limit || *end != follower)) {
       *misfit++ = {at, record};
       continue;
     }
     if constexpr (keeps_values) {
       values[record].data = at + fixed_size;
-      values[record].size = static_cast<uint32_t>(end - at - fixed_size);
+      values[record].size = static_cast<uint32_t>(size);
     }
     *kept++ = {end + quote, record};
   }
@@ -164,7 +167,6 @@ ShapeStep::ShapeStep(std::string_view fixed, Hole hole, char follower, CellColum
       follower{follower},
       column{column} {
   for (size_t i = 0; i < fixed.size(); ++i) pattern.allow(i, fixed[i], fixed[i]);
-  if (hole == Hole::number) pattern.allow(fixed.size(), '1', '9');
   for (RowIndex row = 0; column != nullptr && row < RecordBlock::capacity; ++row)
     values.push_back({nullptr, 0, row});
 }

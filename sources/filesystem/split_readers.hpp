@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <memory>
 #include <string>
 
@@ -48,6 +50,15 @@ std::shared_ptr<const FileDecoder> open_by_head(const Decoder& decoder, std::str
 /// The number before any colon; 0 for the start of a file.
 uint64_t offset_of(const Split& split);
 uint64_t count_lines(std::string_view text);
+
+/// Short records take many times their bytes once they are decoded, so a chunk has only so many, by the head
+/// of its file. The size is a power of two, which doubles to `largest_record`.
+inline size_t chunk_size_for(std::string_view head) {
+  constexpr size_t most_lines = size_t{1} << 16U;
+  const size_t line_size = head.size() / std::max<size_t>(count_lines(head), 1);
+  return std::clamp(std::bit_floor(line_size) * most_lines, most_lines, chunk_size);
+}
+
 std::string place_of_line(std::string_view file, uint64_t line);
 Error shortened_file(std::string_view file);
 Error overlong_record(std::string_view place);

@@ -83,6 +83,7 @@ public:
       fill(size);
       return unread();
     });
+    usual_size_ = chunk_size_for(unread());
     try {
       file_->constants = scan.constants_of(input_->status());
     } catch (Error& error) {
@@ -161,7 +162,7 @@ private:
   }
 
   size_t next_size() {
-    for (size_t size = chunk_size; size <= largest_record; size *= 2) {
+    for (size_t size = usual_size_; size <= largest_record; size *= 2) {
       fill(size);
       if (has_ended_) return unread().size();
       if (const size_t whole = file_->decoder->whole_records(unread())) return whole;
@@ -176,6 +177,8 @@ private:
   uint64_t stored_offset_ = 0;
   ByteStream stream_ = std::bind_front(&StreamReader::read_stored, this);
   bool has_ended_ = false;
+  /// Of a chunk.
+  size_t usual_size_ = chunk_size;
 
   std::shared_ptr<Buffer> buffer_ = std::make_shared<Buffer>(0);
   size_t begin_ = 0;

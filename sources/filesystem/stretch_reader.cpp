@@ -1,18 +1,9 @@
 #include <algorithm>
-#include <bit>
 
 #include "sources/filesystem/split_readers.hpp"
 
 namespace weir {
 namespace {
-
-/// Short records take many times their bytes once they are decoded, so a chunk has only so many. The size is
-/// a power of two, which doubles to `largest_record`.
-size_t chunk_size_for(std::string_view head) {
-  constexpr size_t most_lines = size_t{1} << 16U;
-  const size_t line_size = head.size() / std::max<size_t>(count_lines(head), 1);
-  return std::clamp(std::bit_floor(line_size) * most_lines, most_lines, chunk_size);
-}
 
 /// What the chunks of one file share.
 class OpenFile {
