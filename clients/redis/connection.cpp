@@ -5,12 +5,15 @@
 
 #include "clients/socket_options.hpp"
 #include "core/errors.hpp"
+#include "core/take.hpp"
 
 namespace weir::redis {
 namespace {
 
 /// Refusals that tell of the server's condition, which may pass, and not of the request.
 bool is_transient(std::string_view refusal) {
+  // The condition may have begun after a transaction's commands were queued.
+  take_prefix(refusal, "EXECABORT Transaction discarded because of: ");
   constexpr std::array codes = {
       "LOADING",    "BUSY",       "OOM",         "READONLY", "MISCONF",
       "MASTERDOWN", "NOREPLICAS", "CLUSTERDOWN", "TRYAGAIN", "ERR max number of clients"};

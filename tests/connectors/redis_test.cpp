@@ -146,6 +146,21 @@ TEST_CASE("a Redis that has too many clients is worth another try", "[redis]") {
   CHECK(cause == Error::Cause::environment);
 }
 
+TEST_CASE("a Redis that fills up during a transaction is worth another try", "[redis]") {
+  RedisDatabase redis;
+  redis::Connection writer{{}, HostPort::parse(server_address("redis")).value()};
+  redis::Commands queued;
+  queued.add({"MULTI"});
+  queued.add({"SET", "k", "v"});
+  writer.execute(queued);
+  redis::Commands commit;
+  commit.add({"EXEC"});
+  redis.call({"CONFIG", "SET", "maxmemory", "1"});
+  const auto cause = cause_of_failure([&] { writer.execute(commit); });
+  redis.call({"CONFIG", "SET", "maxmemory", "0"});
+  CHECK(cause == Error::Cause::environment);
+}
+
 TEST_CASE("a write that was given up on does not reach Redis later", "[redis]") {
   using namespace std::chrono_literals;
   RedisDatabase redis;
