@@ -84,6 +84,26 @@ TEST_CASE("S3 is asked again after a passing error, whatever its status") {
   CHECK(server.has_given_all());
 }
 
+TEST_CASE("S3 is asked again if its document breaks off") {
+  const std::string start = "<?xml version=\"1.0\"?>\n";
+  SECTION("of an upload's completion") {
+    const ScriptedServer server{
+        {{200, start + "  "}, {200}, {200, start + "<CompleteMultipartUploadResult/>"}}};
+    CHECK(server.as_s3()->publish("/file", "upload tag"));
+    CHECK(server.has_given_all());
+  }
+  SECTION("of a copy, before the original is removed") {
+    const ScriptedServer server{{{200, start}, {200, start + "<CopyObjectResult/>"}, {204}}};
+    CHECK(server.as_s3()->publish("/file", ""));
+    CHECK(server.has_given_all());
+  }
+  SECTION("of a listing") {
+    const std::string page = start + "<ListBucketResult><Contents><Key>folder/file</Key></Contents>";
+    const ScriptedServer server{{{200, page}, {200, page + "</ListBucketResult>"}}};
+    CHECK(server.as_s3()->list("/folder").size() == 1);
+  }
+}
+
 TEST_CASE("an object may look like an error of S3") {
   const Answer object = s3_error(200, "InternalError");
   const ScriptedServer server{{object}};

@@ -52,9 +52,23 @@ std::string error_field(const HttpAnswer& answer, const char* name) {
   return document.child("Error").child_value(name);
 }
 
+/// S3 sends the status 200 before it has the document for a listing, a copy or an upload's completion. If
+/// that does not follow whole, the work may not have been done.
+bool has_broken_off(const S3Request& request, const HttpAnswer& answer) {
+  const auto names_source = [](const std::string& header) { return header.starts_with("x-amz-copy-source"); };
+  const bool gets_document =
+      request.is_listing || request.method == "POST" || std::ranges::any_of(request.headers, names_source);
+  if (!answer.is_success() || !gets_document) return false;
+  // Anything else comes from a server that is not S3.
+  const std::string_view body = ascii::trim(answer.body);
+  if (!body.empty() && !body.starts_with("<?xml")) return false;
+  return !pugi::xml_document{}.load_buffer(body.data(), body.size());
+}
+
 /// A copy and the completion of an upload can fail after S3 has sent the status 200. What a GET then brings
 /// is a user's file, whatever it looks like.
 bool is_temporary_failure(const S3Request& request, const HttpAnswer& answer) {
+  if (has_broken_off(request, answer)) return true;
   if (answer.is_success() && request.method == "GET") return false;
   constexpr std::array codes = {"InternalError", "OperationAborted", "RequestTimeout", "ServiceUnavailable",
                                 "SlowDown"};
@@ -169,8 +183,9 @@ bool S3Bucket::succeeds_unless(std::string_view code, const S3Request& request) 
 // Other fields of the answer repeat the request, with its token.
 Error S3Bucket::refusal(const S3Request& request, const HttpAnswer& answer) const {
   const std::string code = error_field(answer, "Code");
-  const std::string reason = code.empty() ? fmt::format("status {}", answer.status)
-                                          : fmt::format("{}: {}", code, error_field(answer, "Message"));
+  std::string reason = code.empty() ? fmt::format("status {}", answer.status)
+                                    : fmt::format("{}: {}", code, error_field(answer, "Message"));
+  if (has_broken_off(request, answer)) reason = "the answer broke off";
   Error error{fmt::format("cannot {} `{}`: {}", request.action, address_of(request.path), reason),
               is_temporary_failure(request, answer) ? Error::Cause::environment : Error::Cause::input};
   if (const std::string region = answer.header("x-amz-bucket-region"); !region.empty() && region != region_)
