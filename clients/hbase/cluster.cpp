@@ -1,6 +1,7 @@
 #include "clients/hbase/cluster.hpp"
 
 #include <algorithm>
+#include <array>
 #include <future>
 
 #include <zookeeper/zookeeper.h>
@@ -20,25 +21,36 @@ struct Node {
   std::string bytes;
 };
 
+/// The library hands it back as a constant.
+struct Question {
+  mutable std::promise<Node> answer;
+};
+
+void answer_question(int status, const char* bytes, int size, const Stat* /*stat*/, const void* question) {
+  static_cast<const Question*>(question)->answer.set_value(
+      {status, size > 0 ? std::string(bytes, size) : ""});
+}
+
+// A name may have several addresses. At each that refuses, the library fails the question and turns to the
+// next.
 Node read_node(const HostPort& zookeeper, const std::string& path, Millis timeout) {
-  // It outlives the session, whose closing answers a question that is still open.
-  std::promise<Node> promise;
-  std::future<Node> node = promise.get_future();
-  const auto answer = [](int status, const char* bytes, int size, const Stat*, const void* context) {
-    (*static_cast<std::promise<Node>* const*>(context))
-        ->set_value({status, size > 0 ? std::string(bytes, size) : ""});
-  };
-  std::promise<Node>* const context = &promise;
+  constexpr size_t most_addresses = 8;
+  // They outlive the session, whose closing answers one that is still open.
+  const std::array<Question, most_addresses> questions{};
   const Handle<zhandle_t, zookeeper_close> session{zookeeper_init2(zookeeper.to_string().c_str(), nullptr,
                                                                    longest_wait, nullptr, nullptr, 0,
                                                                    [](const char* /*log line*/) {})};
   if (session == nullptr) return {ZCONNECTIONLOSS};
-  if (const int status = zoo_aget(session.get(), path.c_str(), 0, answer, static_cast<const void*>(&context));
-      status != ZOK)
-    return {status};
-  if (node.wait_for(std::chrono::milliseconds{timeout}) != std::future_status::ready)
-    return {ZOPERATIONTIMEOUT};
-  return node.get();
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{timeout};
+  for (const Question& question : questions) {
+    std::future<Node> answer = question.answer.get_future();
+    if (const int status = zoo_aget(session.get(), path.c_str(), 0, answer_question, &question);
+        status != ZOK)
+      return {status};
+    if (answer.wait_until(deadline) != std::future_status::ready) return {ZOPERATIONTIMEOUT};
+    if (Node node = answer.get(); node.status != ZCONNECTIONLOSS) return node;
+  }
+  return {ZCONNECTIONLOSS};
 }
 
 Error failure(const HostPort& zookeeper, const std::string& path, int status) {
