@@ -35,14 +35,22 @@ bool is_outdated(const Result& failure) {
   return function != nullptr && std::string_view{function} == "RevalidateCachedQuery";
 }
 
+/// What follows the severity in a message from the server.
+constexpr std::string_view severity_end = ":  ";
+
 /// Of a refused login, libpq tells the state only in its verbose message: `FATAL:  53300: too many...`.
 std::optional<std::string_view> state_in(std::string_view message) {
-  constexpr std::string_view mark = ":  ";
   constexpr size_t size = 5;
-  const size_t start = message.find(mark);
+  const size_t start = message.find(severity_end);
   if (start == std::string_view::npos) return std::nullopt;
-  message.remove_prefix(start + mark.size());
+  message.remove_prefix(start + severity_end.size());
   return message.find(':') == size ? std::optional{message.substr(0, size)} : std::nullopt;
+}
+
+/// libpq reports on each of the host's addresses in turn. A server's refusal says most, or else the last.
+std::string_view decisive_attempt(std::string_view message) {
+  const size_t start = message.rfind("\nconnection to server ", message.find(severity_end));
+  return message.substr(start == std::string_view::npos ? 0 : start + 1);
 }
 
 std::string first_line(std::string_view text) {
@@ -214,7 +222,7 @@ private:
   }
 
   [[noreturn]] void fail(Error::Cause cause) const {
-    throw Error{first_line(PQerrorMessage(connection_.get())), cause}.within(name_);
+    throw Error{first_line(decisive_attempt(PQerrorMessage(connection_.get()))), cause}.within(name_);
   }
 
   std::string name_;
