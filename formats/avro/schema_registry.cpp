@@ -35,6 +35,8 @@ SchemaRegistry::SchemaRegistry(const RegistryAccess& access)
 
 std::optional<std::string> SchemaRegistry::schema_with_id(uint32_t id) const {
   constexpr int64_t schema_not_found = 40403;
+  // The registry's ids are Java's `int`, and it would take a larger one for a wrong URL.
+  if (id > INT32_MAX) return std::nullopt;
   const HttpAnswer answer = ask(fmt::format("/schemas/ids/{}", id), "");
   simdjson::dom::parser parser;
   if (field_of<int64_t>(answer, "error_code", parser) == schema_not_found) return std::nullopt;

@@ -88,7 +88,7 @@ TEST_CASE("a message without a schema is a dead letter, but a registry's refusal
   const KafkaTopic topic;
   run_sql(registered(topic, "n INT") + "INSERT INTO t VALUES (1);");
   const std::string good = topic.records().at(0).value.value();
-  topic.send({{good}, {"\0\x7F\0\0\0\2\2"s}, {"\0\x7F\0\0\0\2\2"s}});
+  topic.send({{good}, {"\0\x7F\0\0\0\2\2"s}, {"\0\x7F\0\0\0\2\2"s}, {"\0\xFF\0\0\0\2\2"s}});
   const TemporaryFolder folder;
   const SqlSettings settings{{"weir.dead-letter.path", folder / "dead.json"}};
   CHECK(run_sql(registered(topic, "n INT") + "SELECT * FROM t;", settings).table() == Lines{"1", "1"});

@@ -45,6 +45,8 @@ class Registry(BaseHTTPRequestHandler):
                 if posted not in self.schemas:
                     self.schemas.append(posted)
                 return 200, {"id": self.schemas.index(posted) + 1}
+            case ["schemas", "ids", number] if int(number) >= 1 << 31:
+                return 404, {"error_code": 404, "message": "HTTP 404 Not Found"}
             case ["schemas", "ids", number] if 0 < int(number) <= len(self.schemas):
                 return 200, {"schema": self.schemas[int(number) - 1]}
         return 404, {"error_code": 40403, "message": "Schema not found"}
