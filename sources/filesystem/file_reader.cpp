@@ -84,7 +84,9 @@ std::shared_ptr<const FileDecoder> open_by_head(const Decoder& decoder, std::str
     const bool is_last_try = head.size() < size || size >= longest_header;
     if (!is_last_try && head.find_first_of("\r\n") == std::string_view::npos) continue;
     try {
-      return decoder.open_file(head);
+      auto file = decoder.open_file(head);
+      // A header that fills the head may go on beyond it.
+      if (is_last_try || file->preamble_size() < head.size()) return file;
     } catch (Error& error) {
       if (is_last_try) throw std::move(error).within(address);
     }

@@ -46,6 +46,15 @@ void write_partitions(const TemporaryFolder& folder) {
 
 }  // namespace
 
+TEST_CASE("a long header is skipped whole, though it has an early line break") {
+  const TemporaryFolder folder;
+  const std::string path = folder / "rows.csv";
+  write_file(path, "\"two\nlines\"," + std::string(2 * Decoder::head_size, 'x') + "\na,b\n");
+  CHECK(run_sql(file_table("t", "(s STRING, u STRING)", path, "csv") +
+                "SELECT * FROM t /*+ OPTIONS('csv.ignore-first-line' = 'true') */")
+            .table() == Lines{"a,b"});
+}
+
 TEST_CASE("a compressed file is read through all its frames, resumed at any chunk, and blamed by its line") {
   const TemporaryFolder folder;
   const std::string path = folder / GENERATE("rows.csv.gz", "rows.zst");
