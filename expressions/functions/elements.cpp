@@ -35,8 +35,8 @@ std::weak_ordering compare_arrays(const Element& left, const Element& right) {
 class ElementWriter {
 public:
   ElementWriter(ColumnBuilder& out, std::span<const Column> inputs)
-      : out_{&out}, storage_{out.type().storage()} {
-    if (storage_ != Storage::string) return;
+      : out_{&out}, copy_{copy_for(out.type().storage())} {
+    if (out.type().storage() != Storage::string) return;
     for (const Column& input : inputs) {
       out.keep_alive(input);
       for (const Column& child : input.children()) out.keep_alive(child);
@@ -44,15 +44,26 @@ public:
   }
 
   void set(RowIndex row, const Element& element) const {
-    if (!is_scalar(storage_) || element.is_null()) return out_->copy_value(row, *element.column, element.row);
-    visit_scalar(storage_, [&]<class T>(std::type_identity<T>) {
-      out_->set<T>(row, element.column->at<T>(element.row));
-    });
+    element.is_null() ? out_->set_null(row) : copy_(*out_, row, *element.column, element.row);
   }
 
 private:
+  using Copy = void (*)(ColumnBuilder& out, RowIndex row, const Column& from, RowIndex from_row);
+
+  static void copy_nested(ColumnBuilder& out, RowIndex row, const Column& from, RowIndex from_row) {
+    out.copy_value(row, from, from_row);
+  }
+  template <class T>
+  static void copy_scalar(ColumnBuilder& out, RowIndex row, const Column& from, RowIndex from_row) {
+    out.set<T>(row, from.at<T>(from_row));
+  }
+  static Copy copy_for(Storage storage) {
+    if (!is_scalar(storage)) return copy_nested;
+    return visit_scalar(storage, []<class T>(std::type_identity<T>) -> Copy { return copy_scalar<T>; });
+  }
+
   ColumnBuilder* out_;
-  Storage storage_;
+  Copy copy_;
 };
 
 }  // namespace
