@@ -105,6 +105,7 @@ def main() -> None:
     args = parser.parse_args()
     weir = Weir(args.weir)
     small, large = (Workload(generate(weir, events), "csv") for events in (SMALL_EVENTS, args.events))
+    weir.run(large.script(f"{INTO_BLACKHOLE} SELECT * FROM bid;"))  # Brings the input into memory.
     nanoseconds_per_bid = 1e9 / (args.events * BIDS_PER_EVENT)
 
     print(
