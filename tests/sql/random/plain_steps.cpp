@@ -73,7 +73,7 @@ Relation QueryMaker::guarding_join(int depth) {
 Relation QueryMaker::subquery(int depth) {
   const Relation outer = any(depth);
   const Relation inner = renamed(any(depth));
-  const Domain domain = choices_.among<Domain>({Domain::integer, Domain::integer, Domain::text});
+  const auto domain = choices_.among<Domain>({Domain::integer, Domain::integer, Domain::text});
   const std::string value = terms_.value(outer.columns, domain);
   const std::string member = terms_.value(inner.columns, domain);
   const std::string link = join_condition(outer, inner);
@@ -164,7 +164,7 @@ Relation QueryMaker::over_values(int depth) {
 }
 
 Relation QueryMaker::batch_over(int depth) {
-  const Relation input = any(depth);
+  Relation input = any(depth);
   if (!query_.runs_in_batch) return input;
   query_.streams = false;
   const std::string partition = clause("PARTITION BY", terms_.some_columns(input.columns));

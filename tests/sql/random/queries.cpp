@@ -83,7 +83,7 @@ Relation QueryMaker::reused(std::initializer_list<Time::Kind> kinds) {
   return choices_.among(fitting);
 }
 
-Relation QueryMaker::view(const Terms& outputs, const std::string& rest, Time time) {
+Relation QueryMaker::view(const Terms& outputs, const std::string& rest, const Time& time) {
   Relation result{fmt::format("v{}", views_.size() + 1), {}, time};
   Words items;
   for (const Term& output : outputs) {

@@ -72,7 +72,7 @@ private:
   std::string window_shape();
 
   /// Defines the view `SELECT outputs, time rest`.
-  Relation view(const Terms& outputs, const std::string& rest, Time time = {});
+  Relation view(const Terms& outputs, const std::string& rest, const Time& time = {});
   /// The same rows under other column names, so that a relation can be joined with itself.
   Relation renamed(const Relation& input) { return view(input.columns, "FROM " + input.sql, input.time); }
   /// The rows of `from` whose ROW_NUMBER is in `range`.

@@ -44,15 +44,16 @@ private:
 };
 
 Connector upserts_into(Store& store) {
-  return {.name = "upserts", .sink = [&store](const TableSpec& table) {
-            const Sink sink{[&store, width = table.primary_key.size()](const TaskContext&) {
-                              return std::make_unique<UpsertWriter>(store, width);
-                            },
-                            false};
-            return TableSink{.accepts = ChangeSet::upserts(),
-                             .parallelism = 1,
-                             .write = [sink](const WriteRequest&) { return sink; }};
-          }};
+  const auto sink = [&store](const TableSpec& table) {
+    const auto make_writer = [&store, width = table.primary_key.size()](const TaskContext&) {
+      return std::make_unique<UpsertWriter>(store, width);
+    };
+    return TableSink{
+        .accepts = ChangeSet::upserts(), .parallelism = 1, .write = [make_writer](const WriteRequest&) {
+          return Sink{.make_writer = make_writer, .blocks = false};
+        }};
+  };
+  return {.name = "upserts", .sink = sink};
 }
 
 std::runtime_error difference(std::string_view kind, const Lines& actual, const Lines& expected) {
