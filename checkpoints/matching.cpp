@@ -10,12 +10,14 @@ namespace {
 
 using Kind = NodeRecord::Kind;
 
+constexpr std::string_view misfit_words = "cannot resume from the checkpoint: ";
+
 bool fits(const NodeRecord& node, const NodeRecord& stored) {
   return node.kind == stored.kind && node.definition == stored.definition && node.layout == stored.layout;
 }
 
 Error refusal(const std::string& reason) {
-  return input_error("cannot resume from the checkpoint: {}", reason)
+  return input_error("{}{}", misfit_words, reason)
       .hint("undo the change to the script, or start over with --fresh");
 }
 
@@ -33,6 +35,8 @@ void check_dropped(const NodeRecord& stored) {
 }
 
 }  // namespace
+
+bool is_misfit(const Error& error) { return std::string_view{error.what()}.starts_with(misfit_words); }
 
 std::vector<const NodeRecord*> match_nodes(std::span<const NodeRecord> nodes,
                                            std::span<const NodeRecord> stored) {

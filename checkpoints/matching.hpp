@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "checkpoints/manifest.hpp"
+#include "weir/error.hpp"
 
 namespace weir::checkpoints {
 
@@ -11,5 +12,8 @@ namespace weir::checkpoints {
 /// new. Throws, naming a node, if the job has changed in a way that would make its results wrong.
 std::vector<const NodeRecord*> match_nodes(std::span<const NodeRecord> nodes,
                                            std::span<const NodeRecord> stored);
+
+/// Whether `match_nodes` threw it.
+bool is_misfit(const Error& error);
 
 }  // namespace weir::checkpoints

@@ -29,7 +29,7 @@ Demands demands_on(const std::vector<PlanPtr>& order, const std::vector<PlanPtr>
 }  // namespace
 
 LoweredPlan lower(std::vector<PlanPtr> roots, const ExprContext& context, const PlanOptions& options) {
-  LoweredPlan plan{options.optimizes ? optimize(std::move(roots)) : make_runnable(std::move(roots))};
+  LoweredPlan plan{rewrite(std::move(roots), options)};
   const std::vector<PlanPtr> order = bottom_up(plan.roots);
   const Demands demands = demands_on(order, plan.roots);
 

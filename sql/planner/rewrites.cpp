@@ -6,7 +6,9 @@
 
 #include "sql/planner/filter_pusher.hpp"
 #include "sql/planner/nodes/calc.hpp"
+#include "sql/planner/nodes/rank.hpp"
 #include "sql/planner/nodes/scan.hpp"
+#include "sql/planner/nodes/write.hpp"
 #include "sql/planner/retractions.hpp"
 
 namespace weir::plan {
@@ -147,11 +149,29 @@ Roots repair_at_origins(Roots roots) {
   });
 }
 
+Roots as_in_version_1(Roots roots) {
+  return transform(std::move(roots), [](const PlanPtr& node, const Shared&) -> PlanPtr {
+    if (const auto* write = node->as<Write>()) {
+      auto target = std::make_shared<Write::Target>(write->target());
+      target->deletes_moved_rows = false;
+      return std::make_shared<Write>(node->input(), std::move(target), node->origin());
+    }
+    if (const auto* rank = node->as<Rank>()) {
+      Rank::Spec spec = rank->spec();
+      spec.frees_passing_windows = false;
+      return std::make_shared<Rank>(node->input(), std::move(spec), node->origin());
+    }
+    return node;
+  });
+}
+
 /// This must come before pruning, which would drop a key that the query does not read, but heeds only columns
 /// that pruning leaves.
-Roots repair_retractions(Roots roots) {
+Roots repair_retractions(Roots roots, int version) {
+  if (version == 1) roots = as_in_version_1(std::move(roots));
   if (std::ranges::none_of(bottom_up(roots), &Node::retracts_inexactly)) return roots;
-  return repair_at_origins(repair_at_readers(std::move(roots)));
+  roots = repair_at_readers(std::move(roots));
+  return version == 1 ? roots : repair_at_origins(std::move(roots));
 }
 
 }  // namespace
@@ -169,17 +189,14 @@ std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order
   return uses;
 }
 
-std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots) {
+std::vector<PlanPtr> rewrite(std::vector<PlanPtr> roots, const PlanOptions& options) {
+  if (!options.optimizes) return repair_retractions(find_top_rows(std::move(roots)), options.version);
   // Sharing comes first, so that what is read twice is pruned once, for both readers.
-  for (const auto rewrite : {share_equal_nodes, push_filters, fuse_calcs, drop_unread_watermarks,
-                             repair_retractions, prune_columns, fuse_calcs, share_equal_nodes}) {
-    roots = rewrite(std::move(roots));
-  }
+  for (const auto step : {share_equal_nodes, push_filters, fuse_calcs, drop_unread_watermarks})
+    roots = step(std::move(roots));
+  roots = repair_retractions(std::move(roots), options.version);
+  for (const auto step : {prune_columns, fuse_calcs, share_equal_nodes}) roots = step(std::move(roots));
   return roots;
-}
-
-std::vector<PlanPtr> make_runnable(std::vector<PlanPtr> roots) {
-  return repair_retractions(find_top_rows(std::move(roots)));
 }
 
 }  // namespace weir::plan

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sql/planner/node.hpp"
+#include "sql/planner/plan_options.hpp"
 
 namespace weir::plan {
 
@@ -11,9 +12,8 @@ namespace weir::plan {
 std::unordered_map<PlanPtr, ColumnUse> uses_of(const std::vector<PlanPtr>& order,
                                                const std::vector<PlanPtr>& roots);
 
-/// Plans that are ready to run, and cost less. Each rewrite visits a node once, however it is shared.
-std::vector<PlanPtr> optimize(std::vector<PlanPtr> roots);
-/// Plans that are ready to run, and otherwise as they were written.
-std::vector<PlanPtr> make_runnable(std::vector<PlanPtr> roots);
+/// Plans that are ready to run and, if the options say so, cost less. Each rewrite visits a node once,
+/// however it is shared.
+std::vector<PlanPtr> rewrite(std::vector<PlanPtr> roots, const PlanOptions& options);
 
 }  // namespace weir::plan

@@ -114,6 +114,7 @@ struct DeclaredSettings {
   std::optional<int64_t> mini_batch_size;
   std::optional<Duration> mini_batch_latency;
   bool optimizes = true;
+  int plan_version = plan::PlanOptions::latest_version;
 
   void declare(OptionTable& table) {
     table.add("execution.runtime-mode", settings.batch_mode, {{"streaming", false}, {"batch", true}})
@@ -163,6 +164,11 @@ struct DeclaredSettings {
     table.add("weir.optimizer.enabled", optimizes)
         .doc(
             "Whether plans are rewritten to cost less. `false` helps to tell whether a rewrite is at fault.");
+    table.add("weir.plan.version", plan_version)
+        .at_least(1)
+        .at_most(plan::PlanOptions::latest_version)
+        .doc(
+            "Plans jobs as an earlier weir did, to resume from [its checkpoints](checkpoints.md#upgrading).");
     state.declare(table);
     nodes.declare(table);
     display.declare(table);
@@ -236,7 +242,7 @@ void Configuration::assign(Options given) {
   }
   declared.table.read(honoured);
   const StateSettings& state = declared.values.state;
-  plan_options_ = {state.time_to_live(), declared.values.optimizes};
+  plan_options_ = {state.time_to_live(), declared.values.optimizes, declared.values.plan_version};
   settings_ = declared.values.resolved();
   job_name_ = declared.values.job_name;
   result_display_ = declared.values.display.resolved(settings_.batch_mode);

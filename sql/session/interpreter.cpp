@@ -51,17 +51,18 @@ public:
 
   Effect operator()(const syntax::QueryPtr& query) const {
     const binder::BoundQuery bound = binder::bind_query(*query, environment_);
-    return PlannedJob{
-        to_topology({plan::deliver(bound.plan, result_sink(results_.audience), results_.needs)}),
-        ResultHeader{plan::schema_of(bound.columns), state_.configuration.settings().zone,
-                     bound.plan->updates()}};
+    PlannedJob job = job_of({plan::deliver(bound.plan, result_sink(results_.audience), results_.needs)});
+    job.result = {plan::schema_of(bound.columns), state_.configuration.settings().zone,
+                  bound.plan->updates()};
+    return job;
   }
 
   Effect operator()(const syntax::StatementSet& set) const {
     if (set.inserts.empty()) return {};
     const auto target = [this](const syntax::Insert& insert) { return full_name(insert.table); };
-    return PlannedJob{.topology = to_topology(bind_inserts(set, environment_)),
-                      .name = "insert-into_" + joined(set.inserts, ",", target)};
+    PlannedJob job = job_of(bind_inserts(set, environment_));
+    job.name = "insert-into_" + joined(set.inserts, ",", target);
+    return job;
   }
 
   Effect operator()(const syntax::CreateTable& statement) const {
@@ -70,8 +71,8 @@ public:
       return {};
     }
     State draft = state_;
-    PlannedJob job{.topology = to_topology(create_and_bind(draft, statement)),
-                   .name = "insert-into_" + full_name(statement.name)};
+    PlannedJob job = job_of(create_and_bind(draft, statement));
+    job.name = "insert-into_" + full_name(statement.name);
     state_.catalog = std::move(draft.catalog);
     return job;
   }
@@ -137,7 +138,18 @@ private:
   plan::LoweredPlan lower(Plans roots) const {
     return plan::lower(std::move(roots), environment_.expressions, state_.configuration.plan_options());
   }
-  Topology to_topology(Plans sinks) const { return lower(std::move(sinks)).topology; }
+
+  PlannedJob job_of(const Plans& sinks) const {
+    PlannedJob job{lower(sinks).topology};
+    const Configuration& configuration = state_.configuration;
+    // Nodes plan for themselves, by the settings alone.
+    if (configuration.checkpoint_folder() && !configuration.cluster()) {
+      plan::PlanOptions options = configuration.plan_options();
+      options.version = 1;
+      job.first_version = plan::lower(sinks, environment_.expressions, options).topology;
+    }
+    return job;
+  }
 
   Plans plans_of(const syntax::QueryPtr& query) const {
     return {binder::bind_query(*query, environment_).plan};

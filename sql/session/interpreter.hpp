@@ -26,6 +26,8 @@ struct PlannedJob {
   std::function<Listing(const JobMetrics&)> analysis;
   /// How nodes build the same topology. A job without one cannot run on them.
   std::optional<Recipe> recipe;
+  /// By the plan of version 1, for a checkpoint that fits no other.
+  std::optional<Topology> first_version;
 };
 
 /// What is left to do for a statement once the state has been changed.

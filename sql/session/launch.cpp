@@ -1,6 +1,7 @@
 #include "sql/session/launch.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "checkpoints/folder.hpp"
 #include "core/errors.hpp"
@@ -65,6 +66,24 @@ std::optional<Deployment> deployment_of(const Launch& launch) {
   return deployment;
 }
 
+std::function<Job()> spawner(Runtime& runtime, Topology topology, JobOptions options) {
+  return [&runtime, topology = std::move(topology), options = std::move(options)] {
+    return runtime.spawn(topology, options);
+  };
+}
+
+/// A job's first notice is that it resumes, and only then is it known that the earlier plan fits.
+JobOptions on_first_version(JobOptions options) {
+  options.on_notice = [notify = options.on_notice,
+                       once = std::make_shared<std::once_flag>()](const std::string& text) {
+    notify(text);
+    std::call_once(*once, notify,
+                   "the checkpoint fits only the plan of version 1, which has known faults; "
+                   "see \"Upgrading\" in docs/checkpoints.md");
+  };
+  return options;
+}
+
 }  // namespace
 
 bool ends_by_itself(const Topology& topology) {
@@ -97,9 +116,10 @@ std::shared_ptr<SupervisedJob> start_job(Launch launch, Workspace& workspace) {
     if (!is_query) order.restarts = configuration.restart_strategy();
   }
 
-  order.spawn = [&runtime = workspace.jobs().runtime(), topology = std::move(launch.job.topology), options] {
-    return runtime.spawn(topology, options);
-  };
+  Runtime& runtime = workspace.jobs().runtime();
+  order.spawn = spawner(runtime, std::move(launch.job.topology), options);
+  if (launch.job.first_version)
+    order.spawn_instead = spawner(runtime, std::move(*launch.job.first_version), on_first_version(options));
   order.on_end = [audience, is_query, store](const JobReport& report) {
     if (is_query) audience->tell(&SessionListener::on_result_end);
     for (const JobReport::Dropped& dropped : report.dropped) audience->notify(describe(dropped));

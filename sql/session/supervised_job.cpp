@@ -1,6 +1,7 @@
 #include "sql/session/supervised_job.hpp"
 
 #include "actors/waiting.hpp"
+#include "checkpoints/matching.hpp"
 #include "core/errors.hpp"
 #include "core/random_tag.hpp"
 
@@ -110,7 +111,11 @@ JobReport SupervisedJob::wait_through_restarts(Order& order) {
       if (!is_first) spawn_again(order);
       return job_.wait();
     } catch (const Error& error) {
-      if (error.cause() != Error::Cause::environment || !restart_after(error, order)) throw;
+      if (order.spawn_instead && checkpoints::is_misfit(error)) {
+        order.spawn = std::exchange(order.spawn_instead, nullptr);
+      } else if (error.cause() != Error::Cause::environment || !restart_after(error, order)) {
+        throw;
+      }
     }
   }
 }

@@ -21,6 +21,8 @@ public:
     bool bounded = true;
     /// Starts the job, and starts it again after a failure.
     std::function<Job()> spawn;
+    /// If set, takes the place of `spawn` when that job does not fit its checkpoint.
+    std::function<Job()> spawn_instead;
     /// For failures of the environment.
     RestartStrategy restarts = RestartStrategy::never();
     /// Where its checkpoints are, if it stores any.

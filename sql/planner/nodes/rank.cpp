@@ -35,6 +35,7 @@ bool Rank::keeps_first_of_passing_window() const {
 }
 
 std::optional<WindowColumns> Rank::window(TimeAttribute time) const {
+  if (time == TimeAttribute::processing && !spec_.frees_passing_windows) return std::nullopt;
   auto found = find_window(input()->columns(), spec_.partition);
   return found && found->windowing.time == time && !input()->updates() ? found : std::nullopt;
 }

@@ -20,6 +20,8 @@ public:
     std::optional<int> quota_column;
     /// Whether it stands for ORDER BY with LIMIT, which never deduplicates by event time.
     bool is_limit = false;
+    /// Not in plans of version 1.
+    bool frees_passing_windows = true;
   };
 
   Rank(PlanPtr input, Spec spec, Origin origin);

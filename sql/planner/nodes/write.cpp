@@ -39,7 +39,7 @@ bool Write::materializes() const {
 
 bool Write::moves_rows() const {
   const std::optional<UniqueKey> own = input()->key_within(target_->key);
-  return input()->updates() && own && own->size() < target_->key.size();
+  return target_->deletes_moved_rows && input()->updates() && own && own->size() < target_->key.size();
 }
 
 bool Write::sink_needs_update_before() const {

@@ -18,9 +18,13 @@ public:
     TableSink sink;
     /// But for its changes.
     WriteRequest request;
+    /// Not in plans of version 1.
+    bool deletes_moved_rows = true;
   };
 
   Write(PlanPtr input, std::shared_ptr<const Target> target, Origin origin);
+
+  const Target& target() const { return *target_; }
 
   Description describe() const override;
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
