@@ -70,12 +70,13 @@ public:
       case Storage::decimal: return encoding_.write(out, at<Int128>(row));
       case Storage::timestamp: return encoding_.write(out, at<Timestamp>(row));
       case Storage::string: {
-        // The bytes are often in another core's cache. It does no harm if these are undefined.
-        const StringRef& next = at<StringRef>(later);
-        prefetch(next.view().data());
-        prefetch(
-            reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(next.view().data()) + next.size()));
-        const StringRef& text = at<StringRef>(row);
+        // The bytes are often in another core's cache.
+        if (!nulls_.is_null(later)) {
+          const std::string_view next = at<StringRef>(later).view();
+          prefetch(next.data());
+          prefetch(next.data() + next.size());
+        }
+        const auto& text = at<StringRef>(row);
         return encoding_.write(rows.room_at(out, Encoding::most_bytes_for(text.size()) + spare), text);
       }
       case Storage::row:

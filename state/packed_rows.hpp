@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "weir/buffer.hpp"
@@ -27,7 +28,7 @@ public:
 
   /// Replaces the rows. `write(index, out)` writes one, for which it has `room` bytes, and gives its end.
   template <class Write>
-  void fill(size_t count, size_t room, Write write) {
+  void fill(size_t count, size_t room, const Write& write) {
     clear();
     offsets_.resize(count + 1);
     size_t* const ends = offsets_.data() + 1;
@@ -40,7 +41,7 @@ public:
   }
   /// While filling: makes room for so many bytes from `out` on, and says where that is now.
   char* room_at(char* out, size_t bytes) {
-    if (static_cast<size_t>(limit_ - out) >= bytes) [[likely]]
+    if (std::cmp_greater_equal(limit_ - out, bytes)) [[likely]]
       return out;
     used_ = out - begin_;
     grow(used_ + bytes);

@@ -16,9 +16,21 @@
 namespace weir::actors {
 namespace {
 
-using caf::io::broker;
 using caf::io::connection_handle;
 using network::Peer;
+
+/// CAF 0.17 leaves the mailbox of a broker open when it ends. A late message would stay there, and with it
+/// the sender, which may be the broker itself.
+class Broker final : public caf::io::broker {
+public:
+  using broker::broker;
+
+  bool cleanup(caf::error&& reason, caf::execution_unit* host) override {
+    close_all();
+    caf::scheduled_actor& actor = *this;
+    return actor.scheduled_actor::cleanup(std::move(reason), host);
+  }
+};
 
 struct Beat {};
 struct Flush {};
@@ -42,7 +54,7 @@ network::ConnectionPtr owning(const std::shared_ptr<Peer>& peer) {
 class Line {
 public:
   /// `doorkeeper` is null for a connection that was dialled.
-  Line(broker& self, connection_handle socket, std::shared_ptr<Peer> peer,
+  Line(Broker& self, connection_handle socket, std::shared_ptr<Peer> peer,
        std::shared_ptr<const Network::Doorkeeper> doorkeeper)
       : self_{self}, socket_{std::move(socket)}, peer_{std::move(peer)}, doorkeeper_{std::move(doorkeeper)} {
     peer_->attach([handle = caf::actor{&self}] { send_to(handle, Flush{}); });
@@ -96,13 +108,13 @@ private:
     self_.flush(socket_);
   }
 
-  broker& self_;
+  Broker& self_;
   connection_handle socket_;
   std::shared_ptr<Peer> peer_;
   std::shared_ptr<const Network::Doorkeeper> doorkeeper_;
 };
 
-caf::behavior behavior_of(broker& self, const std::shared_ptr<Line>& line) {
+caf::behavior behavior_of(Broker& self, const std::shared_ptr<Line>& line) {
   self.set_exit_handler([line](caf::exit_msg& /*exit*/) { line->hang_up(); });
   return {[line](const caf::io::new_data_msg& data) { line->on_bytes({data.buf.data(), data.buf.size()}); },
           [line](const caf::io::connection_closed_msg& /*closed*/) { line->hang_up(); },
@@ -110,10 +122,10 @@ caf::behavior behavior_of(broker& self, const std::shared_ptr<Line>& line) {
           [line](const Local<Flush>& /*flush*/) { line->on_flush(); }};
 }
 
-caf::behavior accept_peers(broker& self, int socket, const network::PeerOptions& options,
+caf::behavior accept_peers(Broker& self, int socket, const network::PeerOptions& options,
                            const std::shared_ptr<const Network::Doorkeeper>& doorkeeper) {
   self.add_doorman(socket);
-  const auto serve = [options, doorkeeper](broker* child, connection_handle accepted) {
+  const auto serve = [options, doorkeeper](Broker* child, connection_handle accepted) {
     auto peer = std::make_shared<Peer>(network::Side::acceptor, options);
     return behavior_of(*child, std::make_shared<Line>(*child, accepted, std::move(peer), doorkeeper));
   };
@@ -153,7 +165,7 @@ network::ConnectionPtr Network::dial(const HostPort& address, const network::Pee
   const int socket = network::connect_socket(address, reach_of(options), options.timeout);
   const auto peer = std::make_shared<Peer>(network::Side::dialer, options);
   // The socket is an argument, because CAF 0.17 dereferences a null pointer to spawn a function without any.
-  const auto serve = [peer](broker* self, int connected) {
+  const auto serve = [peer](Broker* self, int connected) {
     return behavior_of(*self, std::make_shared<Line>(*self, self->add_scribe(connected), peer, nullptr));
   };
   caf_->system.middleman().spawn_broker(serve, socket);
@@ -166,7 +178,7 @@ uint16_t Network::listen(const HostPort& address, network::PeerOptions options, 
   const int socket = network::listening_socket(address, reach_of(options));
   const uint16_t port = *caf::io::network::local_port_of_fd(socket);
   const auto keeper = std::make_shared<const Doorkeeper>(std::move(doorkeeper));
-  const auto serve = [options = std::move(options), keeper](broker* self, int listening) {
+  const auto serve = [options = std::move(options), keeper](Broker* self, int listening) {
     return accept_peers(*self, listening, options, keeper);
   };
   caf_->listener = caf_->system.middleman().spawn_broker(serve, socket);

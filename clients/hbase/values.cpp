@@ -5,6 +5,7 @@
 
 #include "core/big_endian.hpp"
 #include "core/calendar.hpp"
+#include "core/calendar_range.hpp"
 #include "core/decimal.hpp"
 
 namespace weir::hbase {
@@ -41,6 +42,16 @@ int64_t bits_of(TypeKind kind, const Column& column, RowIndex row) {
     case TypeKind::timestamp:
     case TypeKind::timestamp_ltz: return column.at<Timestamp>(row).millis;
     default: return column.at<int64_t>(row);
+  }
+}
+
+bool is_in_range(TypeKind kind, int64_t bits) {
+  switch (kind) {
+    case TypeKind::date: return bits >= -max_days && bits <= max_days;
+    case TypeKind::time: return bits >= 0 && bits < millis_per_day;
+    case TypeKind::timestamp:
+    case TypeKind::timestamp_ltz: return bits >= -max_millis && bits <= max_millis;
+    default: return true;
   }
 }
 
@@ -98,7 +109,7 @@ Reading read_value(ColumnBuilder& column, RowIndex row, std::string_view bytes) 
   }
   if (bytes.size() != size_of(kind)) return Reading::malformed;
   const int64_t bits = big_endian::read(bytes);
-  if (kind == TypeKind::time && (bits < 0 || bits >= millis_per_day)) return Reading::malformed;
+  if (!is_in_range(kind, bits)) return Reading::malformed;
   set_bits(column, row, bits);
   return Reading::done;
 }

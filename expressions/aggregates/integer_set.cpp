@@ -86,9 +86,10 @@ private:
 
   /// A search may run on into the next cache line.
   [[gnu::always_inline]] void prefetch(Entry entry, int64_t value) const {
-    const Cell* home = cells_of(entry[table_]).data() + (hash_of(value) & entry[fill_].mask);
-    weir::prefetch(home);
-    weir::prefetch(home + 3);
+    const Cell* cells = cells_of(entry[table_]).data();
+    const Hash home = hash_of(value);
+    weir::prefetch(cells + (home & entry[fill_].mask));
+    weir::prefetch(cells + ((home + 3) & entry[fill_].mask));
   }
 
   /// The cell that holds `value`, or the free one where it belongs.

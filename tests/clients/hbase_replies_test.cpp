@@ -6,6 +6,7 @@
 
 #include "clients/hbase/cluster.hpp"
 #include "clients/hbase/connection.hpp"
+#include "clients/hbase/values.hpp"
 #include "tests/clients/hbase_frames.hpp"
 
 namespace weir::hbase {
@@ -71,6 +72,17 @@ TEST_CASE("a damaged reply of HBase is an error, or is read within its bounds", 
   for (size_t at = 0; at < whole.size(); ++at) {
     for (const char byte : "\x01\x7F\x80\xFF") decode(std::string{whole}.replace(at, 1, 1, byte));
   }
+}
+
+TEST_CASE("a cell with a time beyond the calendar is malformed", "[hbase]") {
+  const auto reading = [](const Type& type, const std::string& bytes) {
+    ColumnBuilder column{type, 1};
+    return read_value(column, 0, bytes);
+  };
+  CHECK(reading(Type::date(), "\0\0\x7F\xFF"s) == Reading::done);
+  CHECK(reading(Type::date(), "\x7F\xFF\xFF\xFF") == Reading::malformed);
+  CHECK(reading(Type::timestamp(3), std::string(8, '\xFF')) == Reading::done);
+  CHECK(reading(Type::timestamp_ltz(3), std::string(8, '\x80')) == Reading::malformed);
 }
 
 TEST_CASE("no wait for HBase is endless", "[hbase]") {

@@ -68,17 +68,17 @@ TEST_CASE("a script resumes, says from where, and starts anew once it has finish
 
 TEST_CASE("a job goes on by the earlier plan that wrote its checkpoint") {
   const std::string script = GENERATE(
-      "SELECT s.city, COUNT(*) FROM (SELECT city, total, UUID() AS id FROM (SELECT city, SUM(n) AS total "
-      "FROM sales "
-      "GROUP BY city)) s GROUP BY s.city, s.id IS NULL",
-      "CREATE TABLE best (city STRING, n INT, PRIMARY KEY (city, n) NOT ENFORCED) WITH ('connector' = "
-      "'blackhole');"
+      "SELECT city, COUNT(*) FROM (SELECT city, UUID() AS id "
+      "FROM (SELECT city, SUM(n) AS total FROM sales GROUP BY city) WHERE total > 0) "
+      "GROUP BY city, id IS NULL",
+      "CREATE TABLE best (city STRING, n INT, PRIMARY KEY (city, n) NOT ENFORCED) "
+      "WITH ('connector' = 'blackhole');"
       "INSERT INTO best SELECT city, n FROM "
       "(SELECT *, ROW_NUMBER() OVER (PARTITION BY city ORDER BY n DESC) AS place FROM sales) WHERE place = 1",
       "CREATE VIEW timed AS SELECT *, PROCTIME() AS pt FROM sales;"
-      "SELECT city, n FROM (SELECT *, ROW_NUMBER() OVER (PARTITION BY window_start, window_end, city ORDER "
-      "BY n DESC) "
-      "AS place FROM TABLE(TUMBLE(TABLE timed, DESCRIPTOR(pt), INTERVAL '1' DAY))) WHERE place = 1");
+      "SELECT city, n FROM (SELECT *, "
+      "ROW_NUMBER() OVER (PARTITION BY window_start, window_end, city ORDER BY pt) AS place "
+      "FROM TABLE(TUMBLE(TABLE timed, DESCRIPTOR(pt), INTERVAL '1' DAY))) WHERE place = 1");
   const bool is_earlier = GENERATE(false, true);
   CAPTURE(script, is_earlier);
   const Shop shop;

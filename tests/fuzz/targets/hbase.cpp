@@ -50,8 +50,12 @@ std::vector<std::string> seeds() {
   using test::field;
   std::string mutations;
   hbase::append_mutation(mutations, {test::region_cells(), 1000});
-  return {test::multi_frame("RegionMovedException"), delimited(field(2, test::exception("LeaseException"))),
-          "PBUF" + field(1, field(1, "host") + "\x10\x01"), mutations};
+  return {"four",
+          "8 bytes!",
+          test::multi_frame("RegionMovedException"),
+          delimited(field(2, test::exception("LeaseException"))),
+          "PBUF" + field(1, field(1, "host") + "\x10\x01"),
+          mutations};
 }
 
 }  // namespace weir::fuzz
