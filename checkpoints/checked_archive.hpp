@@ -22,6 +22,7 @@ public:
     require(get_library_version() >= oldest_library_version);
   }
 
+  // Boost finds these by name. NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
   template <class T>
   void load_override(T& value) {
     binary_iarchive_impl::load_override(value);
@@ -38,6 +39,7 @@ public:
     text.resize(take_size());
     load_binary(text.data(), text.size());
   }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   /// Older ones, which never wrote a checkpoint, have other widths.
