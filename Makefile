@@ -59,6 +59,7 @@ bench: weir
 	benchmarks/monitoring.py --weir $(BUILD)/weir
 	benchmarks/lateness.py --weir $(BUILD)/weir
 	benchmarks/checkpoints.py --weir $(BUILD)/weir
+	benchmarks/scaling.py --weir $(BUILD)/weir
 	benchmarks/compare.py verify --weir $(BUILD)/weir
 	benchmarks/compare.py time --weir $(BUILD)/weir
 

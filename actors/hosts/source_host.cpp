@@ -6,7 +6,7 @@ namespace weir::actors {
 namespace {
 
 /// Enough to keep every thread busy while one chunk waits for its turn, within a bound on memory.
-size_t chunks_ahead(int threads) { return std::min(3 * threads, 24); }
+size_t chunks_ahead(int threads) { return std::min(2 * threads, 24); }
 
 std::variant<Batch, Error> try_decoding(const std::function<Batch()>& decode) {
   try {

@@ -58,11 +58,11 @@ TEST_CASE("a long header is skipped whole, though it has an early line break") {
 TEST_CASE("a compressed file is read through all its frames, resumed at any chunk, and blamed by its line") {
   const TemporaryFolder folder;
   const std::string path = folder / GENERATE("rows.csv.gz", "rows.zst");
-  append_compressed(path, "n,text\n" + csv_rows(0, 9000), true);
-  append_compressed(path, csv_rows(9000, 15'000));
+  append_compressed(path, "n,text\n" + csv_rows(0, 18'000), true);
+  append_compressed(path, csv_rows(18'000, 30'000));
   const std::string query =
       file_table("t", "(n BIGINT, text STRING)", path, "csv") + "SELECT COUNT(*), SUM(n) FROM t";
-  CHECK(run_sql(query).table() == Lines{"15000,112492500"});
+  CHECK(run_sql(query).table() == Lines{"30000,449985000"});
 
   const Source source =
       filesystem_source({.columns = {{"n", Type::bigint()}, {"text", Type::string()}},
@@ -74,14 +74,14 @@ TEST_CASE("a compressed file is read through all its frames, resumed at any chun
     chunk = source.make_reader({})->open({path, chunk.position})->fetch().value();
     const Batch batch = chunk.decode();
     REQUIRE(batch.column(0).at<int64_t>(0) == next);
-    CHECK(batch.size() < 5000);
+    CHECK(batch.size() < 10'000);
     next += batch.size();
   }
-  CHECK(next == 15'000);
+  CHECK(next == 30'000);
 
   const std::string sound = read_file(path);
   append_compressed(path, "x,y\n");
-  CHECK_THAT(sql_error(query), Contains(path + ", line 30002: column `n`"));
+  CHECK_THAT(sql_error(query), Contains(path + ", line 60002: column `n`"));
   write_file(path, sound.substr(0, sound.size() - 3));
   CHECK_THAT(sql_error(query), Contains(path + ": the compressed file is cut short"));
   write_file(path, "1,plain text\n");
