@@ -30,8 +30,8 @@ def in_one_file(data: Path) -> Path:
     if not (folder / "done").exists():
         (folder / "events").mkdir(parents=True, exist_ok=True)
         merge = ["sort", "--merge", "--stable", '--field-separator="', "--key=6,6"]
-        files = ["--output", folder / "events" / "all", *sorted((data / "events").iterdir())]
-        subprocess.run([*merge, *files], check=True, env={"LC_ALL": "C"})
+        parts = sorted(map(str, (data / "events").iterdir()))
+        subprocess.run([*merge, f"--output={folder}/events/all", *parts], check=True, env={"LC_ALL": "C"})
         (folder / "done").touch()
     return folder
 

@@ -17,7 +17,7 @@ constexpr size_t group_digits = 4;
 constexpr auto base64_digits = [] {
   std::array<bool, 256> table{};
   for (char c = '+'; c <= 'z'; ++c)
-    table[static_cast<size_t>(c)] = ascii::is_letter(c) || ascii::is_digit(c) || c == '+' || c == '/';
+    table[static_cast<unsigned char>(c)] = ascii::is_letter(c) || ascii::is_digit(c) || c == '+' || c == '/';
   return table;
 }();
 

@@ -146,6 +146,14 @@ const char* end_of_value(const char* cursor, const Type& type) {
 }  // namespace
 
 const PackedRows& RowPacker::pack(std::span<const Column> columns, const Selection& rows) {
+  // The commonest key gets a loop of its own.
+  if (columns.size() == 1 && columns[0].type().storage() == Storage::int64 && !columns[0].may_have_nulls()) {
+    packed_.fill(rows.size(), most_scalar_bytes,
+                 [rows, values = columns[0].view<int64_t>()](size_t index, char* out) {
+                   return RowEncoding::write(out, values[rows[index]]);
+                 });
+    return packed_;
+  }
   std::vector<EncodedColumn<RowEncoding>> encoded;
   encoded.reserve(columns.size());
   for (const Column& column : columns) encoded.emplace_back(RowEncoding{}, column);

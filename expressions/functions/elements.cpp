@@ -91,6 +91,7 @@ ColumnFunction list_function(std::function<void(std::span<const Column>, RowInde
   const auto loop = [collect = std::move(collect)](std::span<const Column> inputs, const Selection& rows,
                                                    ColumnBuilder& out) {
     std::vector<ElementWriter> children;
+    children.reserve(out.type().fields().size());
     for (size_t i = 0; i < out.type().fields().size(); ++i) children.emplace_back(out.child(i), inputs);
     Elements elements;
     for (const RowIndex row : rows) {

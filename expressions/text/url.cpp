@@ -55,7 +55,7 @@ Part url_part(std::string_view url, std::string_view name) {
   const Part host = has_host ? host_of(at == not_found ? authority : authority.substr(at + 1)) : "";
   if (!host) return std::nullopt;
 
-  if (name == "HOST") return *host;
+  if (name == "HOST") return host;
   if (name == "PATH") return file.substr(0, mark).substr(authority.size());
   if (name == "QUERY") return after(file, mark);
   if (name == "REF") return after(url, hash);

@@ -77,7 +77,7 @@ private:
 
 /// Large enough to be worth a message, and small since several are decoded ahead.
 RowGroup batched(GroupSize size) {
-  constexpr int64_t most_rows = 32'768;
+  constexpr int64_t most_rows = 65'536;
   constexpr int64_t most_bytes = 2 << 20;
   if (size.rows < 0) throw input_error("the file's footer is damaged");
   const int64_t row_bytes = std::max<int64_t>(size.bytes / std::max<int64_t>(size.rows, 1), 1);

@@ -77,7 +77,9 @@ private:
       parse_short_integers(cells, parsed.data());
       for (const uint64_t* next = parsed.data(); const Cell& cell : cells) {
         uint64_t digits = *next++;
-        if (digits <= largest || (digits = padded::parse_long_digits(cell.text())) <= largest) [[likely]] {
+        if (digits > largest) [[unlikely]]
+          digits = padded::parse_long_digits(cell.text());
+        if (digits <= largest) [[likely]] {
           values[cell.row] = static_cast<int64_t>(digits);
         } else {
           const std::optional<int64_t> value = read_integer(cell.text(), spelling_);

@@ -21,8 +21,8 @@ struct Side {
 
   /// Whether a row that finds no partner is emitted when it expires.
   bool keeps_unmatched;
-  /// Where nothing waits for a row's removal, it is put off to a multiple of this: one timer serves many
-  /// rows.
+  /// Where nothing waits for a row's removal, that of a key's later rows is put off to a multiple of this, so
+  /// that one timer serves many. The first goes on time, or quiet keys would all be freed in bursts.
   Millis removal_step;
 
   /// The watermark at which no more partners can come.
@@ -140,7 +140,7 @@ private:
       if (side(port).expiry(time) > watermark) {
         BlobSortedMap{key[side(port).rows]}.insert(IntegerKey{time, key[arrivals_]++}.view(),
                                                    bytes_of(matches), rows[i]);
-        state_->set_timer_by(key, side(port).removal(time));
+        state_->set_timer_by(key, side(port).expiry(time));
       } else if (!side(port).keeps_unmatched) {
         if (time < watermark && side(opposite(port)).expiry(time + side(port).latest) <= watermark)
           late_rows.push_back(batch.rows()[i]);

@@ -58,6 +58,7 @@ void apply(Table& table, const alter::Add& change) {
 
 void apply(Table& table, const alter::Modify& change) {
   std::vector<Identifier> names;
+  names.reserve(change.columns.size());
   for (const alter::PlacedColumn& placed : change.columns) names.push_back(placed.column.name);
   auto replacement = change.columns.begin();
   for (const size_t index : column_indexes(table, names)) {

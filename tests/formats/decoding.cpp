@@ -58,7 +58,7 @@ std::string Decoding::file_error(std::string_view text) {
 std::string Decoding::dead_letters() const {
   std::string text;
   for (const auto& [offset, record] : dead_letters_)
-    text = joined(text, std::to_string(offset) + ' ' + record);
+    text = joined(text, std::to_string(offset).append(" ").append(record));
   return text;
 }
 
