@@ -1,12 +1,15 @@
 """The `weir` program in a real terminal: a tmux server of its own."""
 
+import os
 import re
+import select
 import shlex
 import subprocess
 import tempfile
 import time
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 PATIENCE_SECONDS = 30
@@ -47,7 +50,10 @@ class Terminal:
         ).stdout
 
     def close(self) -> None:
+        """Waits for the program, which may still write to its folder as it is hung up on."""
         self._tmux("kill-server")
+        with suppress(ProcessLookupError), os.fdopen(os.pidfd_open(self.process_id()), "rb") as program:
+            select.select([program], [], [], PATIENCE_SECONDS)
 
     def process_id(self) -> int:
         return int((self._own_folder / "pid").read_text())
