@@ -30,10 +30,9 @@ void sensor(caf::event_based_actor* self, const weir::FeedActor<Reading>& table,
   });
 }
 
-weir::ResultActor<Peak>::behavior_type display(weir::ResultActor<Peak>::pointer self) {
-  return {[](const Changes<Peak>& peaks) {
-            for (const auto& [kind, peak] : peaks.changes)
-              std::cout << peak.clock << ' ' << peak.celsius << '\n';
+weir::ResultActor<Peak>::behavior_type display(weir::ResultActor<Peak>::pointer self, std::ostream* out) {
+  return {[out](const Changes<Peak>& peaks) {
+            for (const auto& [kind, peak] : peaks.changes) *out << peak.clock << ' ' << peak.celsius << '\n';
           },
           [](weir::message::Watermark /*watermark*/) {},
           [self](const weir::message::End& /*end*/) { self->quit(); }};
@@ -53,7 +52,7 @@ int main() try {
       SELECT DATE_FORMAT(window_start, 'HH:mm') AS clock, MAX(celsius) AS celsius
       FROM TABLE(TUMBLE(TABLE readings, DESCRIPTOR(taken), INTERVAL '1' MINUTE))
       GROUP BY window_start, window_end)",
-                                              system.spawn(display));
+                                              system.spawn(display, &std::cout));
 
   system.spawn(sensor, weir::spawn_feed(system, weir::Feed<Reading>{session, "readings"}), 0);
   job.wait();
