@@ -1,6 +1,7 @@
-#include "operators/mark_carrier.hpp"
+#include <functional>
+
 #include "operators/rank/rank.hpp"
-#include "state/state_store.hpp"
+#include "operators/remembered_rows.hpp"
 
 namespace weir {
 namespace {
@@ -9,55 +10,32 @@ class Normalize final : public Operator {
 public:
   Normalize(const TaskContext& context, std::vector<Type> types, std::vector<int> key,
             bool emit_update_before)
-      : key_{std::move(key)},
-        emit_update_before_{emit_update_before},
-        output_{std::move(types), context.max_rows} {
-    EntryLayout layout;
-    row_ = layout.add<Blob>();
-    state_ = &context.state->add(std::move(layout));
-  }
+      : rows_{context, std::move(types), std::move(key)}, emit_update_before_{emit_update_before} {}
 
   Output on_changes(Port /*port*/, Batch batch) override {
-    keys_.assign(batch.columns_at(key_), batch.rows());
-    state_->find_or_add(keys_, entries_);
-    const PackedRows& rows = packer_.pack(batch);
-    MarkCarrier marks{batch};
-    for (RowIndex i = 0; i < batch.size(); ++i) {
-      marks.note(batch.rows()[i], output_.size());
-      const ChangeKind kind = batch.kind(batch.rows()[i]);
-      // A `-U` deletes only when its update moves the row to another key.
-      const bool key_stays = i + 1 < batch.size() && entries_[i + 1] == entries_[i];
-      if (!is_retraction(kind)) {
-        put(entries_[i][row_], rows[i]);
-      } else if (kind == ChangeKind::remove || !key_stays) {
-        remove(entries_[i][row_]);
-      }
-    }
-    state_->erase_if(entries_, [this](Entry entry) { return entry[row_].empty(); });
-    co_yield marks.marked(output_.take());
+    co_yield rows_.rewrite(batch, std::bind_front(&Normalize::apply, this));
   }
 
 private:
-  void put(Blob& stored, std::string_view row) {
+  /// A `-U` deletes only when its update moves the row to another key.
+  void apply(const RememberedRows::Change& change, Blob& stored, PackedChanges& output) const {
+    if (!is_retraction(change.kind)) {
+      put(stored, change.row, output);
+    } else if (change.kind == ChangeKind::remove || !change.key_stays) {
+      if (!stored.empty()) output.add(ChangeKind::remove, stored.view());
+      stored.clear();
+    }
+  }
+
+  void put(Blob& stored, std::string_view row, PackedChanges& output) const {
     if (stored.view() == row) return;
-    if (!stored.empty() && emit_update_before_) output_.add(ChangeKind::update_before, stored.view());
-    output_.add(stored.empty() ? ChangeKind::insert : ChangeKind::update_after, row);
+    if (!stored.empty() && emit_update_before_) output.add(ChangeKind::update_before, stored.view());
+    output.add(stored.empty() ? ChangeKind::insert : ChangeKind::update_after, row);
     stored.assign(row);
   }
 
-  void remove(Blob& stored) {
-    if (!stored.empty()) output_.add(ChangeKind::remove, stored.view());
-    stored.clear();
-  }
-
-  std::vector<int> key_;
+  RememberedRows rows_;
   bool emit_update_before_;
-  Slot<Blob> row_;
-  KeyedState* state_;
-  Keys keys_;
-  std::vector<Entry> entries_;
-  RowPacker packer_;
-  PackedChanges output_;
 };
 
 }  // namespace
