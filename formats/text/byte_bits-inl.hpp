@@ -18,11 +18,6 @@ namespace weir::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class Bytes>
-HWY_INLINE Bytes splat_like(Bytes /*bytes*/, char byte) {
-  return hn::Set(hn::DFromV<Bytes>{}, static_cast<uint8_t>(byte));
-}
-
-template <class Bytes>
 HWY_INLINE Bytes load_like(Bytes /*bytes*/, const char* text) {
   return hn::LoadU(hn::DFromV<Bytes>{}, reinterpret_cast<const uint8_t*>(text));
 }
