@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 600
 VENV := .venv/bin
 CPP_FILES = $(shell find * -name '*.[ch]pp' -not -path 'build*')
 
-.PHONY: weir demo package test sanitize fuzz lint format bench configure linters clean
+.PHONY: weir demo package test test-all sanitize fuzz lint format bench configure linters clean
 
 weir: configure
 	cmake --build --preset $(PRESET) --target weir_cli
@@ -20,7 +20,11 @@ package: weir
 test: configure
 	@scripts/setup test package
 	cmake --build --preset $(PRESET)
-	ctest --preset $(PRESET) --parallel $(shell nproc)
+	ctest --preset $(PRESET) --parallel $(shell nproc) --label-exclude heavy
+
+test-all: test
+	@scripts/setup heavy
+	ctest --preset $(PRESET) --label-regex heavy
 
 sanitize:
 	@$(MAKE) --no-print-directory configure PRESET=sanitizers

@@ -12,6 +12,13 @@ add_library(weir_test_support STATIC ${support})
 target_link_libraries(weir_test_support PUBLIC weir_core Catch2::Catch2 rapidcheck)
 set_property(SOURCE support/files.cpp PROPERTY COMPILE_DEFINITIONS WEIR_PROJECT_DIR="${PROJECT_SOURCE_DIR}")
 
+# add_heavy_test(NAME SERVER... -- COMMAND...): a test whose servers are too large or slow for `make test`, which
+# only compiles it. `make test-all` runs it.
+function(add_heavy_test name)
+  add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/tests/servers/run ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS heavy SKIP_RETURN_CODE 77)
+endfunction()
+
 # The tests in tests/LAYER become the program test_LAYER.
 foreach(layer core state expressions operators formats clients sources sinks checkpoints actors sql)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)

@@ -78,6 +78,15 @@ def running(
         Process.live.remove(process)
 
 
+def conda_environment(name: str) -> Path:
+    """The folder of an environment of scripts/conda-packages.txt, which is made on first use."""
+    script = Path(__file__).parents[2] / "scripts" / "conda-env"
+    made = subprocess.run([script, name], stdout=subprocess.PIPE, text=True, check=False)
+    if made.returncode != 0:
+        raise UnavailableError(f"there is no {name} server without conda-forge")
+    return Path(made.stdout.strip())
+
+
 def class_path(pom: Path) -> str:
     """The jars that `pom` depends on, which Maven fetches on first use."""
     listing = Path.home() / ".cache" / "weir" / f"{hashlib.sha256(pom.read_bytes()).hexdigest()}.classpath"
