@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "core/errors.hpp"
+#include "sinks/java_text.hpp"
 #include "sinks/parallelism.hpp"
-#include "sinks/print/java_text.hpp"
 
 namespace weir {
 namespace {

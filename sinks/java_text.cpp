@@ -1,4 +1,4 @@
-#include "sinks/print/java_text.hpp"
+#include "sinks/java_text.hpp"
 
 #include "core/big_decimal_text.hpp"
 #include "core/calendar.hpp"
@@ -8,8 +8,6 @@
 
 namespace weir {
 namespace {
-
-void append_value(std::string& out, const Column& column, RowIndex row);
 
 void append_list(std::string& out, std::string_view brackets, size_t size, auto append_item) {
   out += brackets.front();
@@ -82,12 +80,18 @@ void append_bytes(std::string& out, std::string_view bytes) {
 void append_collection(std::string& out, const Column& column, ListRef list) {
   const bool is_array = column.type().is(TypeKind::array);
   append_list(out, is_array ? "[]" : "{}", list.size, [&](RowIndex item) {
-    append_value(out, column.child(0), list.first + item);
-    if (!is_array) append_value(out += '=', column.child(1), list.first + item);
+    append_java_value(out, column.child(0), list.first + item);
+    if (!is_array) append_java_value(out += '=', column.child(1), list.first + item);
   });
 }
 
-void append_value(std::string& out, const Column& column, RowIndex row) {
+}  // namespace
+
+void append_java_date_time(std::string& out, Timestamp time) {
+  append_moment(out, time, TypeKind::timestamp);
+}
+
+void append_java_value(std::string& out, const Column& column, RowIndex row) {
   const TypeKind kind = column.type().kind();
   if (column.is_null(row)) {
     out += "null";
@@ -111,11 +115,10 @@ void append_value(std::string& out, const Column& column, RowIndex row) {
   }
 }
 
-}  // namespace
-
 void append_java_row(std::string& out, ChangeKind kind, std::span<const Column> columns, RowIndex row) {
   out += symbol_of(kind);
-  append_list(out, "[]", columns.size(), [&](RowIndex field) { append_value(out, columns[field], row); });
+  append_list(out, "[]", columns.size(),
+              [&](RowIndex field) { append_java_value(out, columns[field], row); });
 }
 
 }  // namespace weir
