@@ -58,6 +58,21 @@ HeaderList header_list(const std::vector<std::string>& headers) {
   return list;
 }
 
+void set_trust(CURL* curl, const HttpOptions& options) {
+  if (options.trusted_certificates)
+    curl_easy_setopt(curl, CURLOPT_CAINFO, options.trusted_certificates->c_str());
+  if (options.trusted_pem) {
+    std::string pem = *options.trusted_pem;
+    curl_blob blob{pem.data(), pem.size(), CURL_BLOB_COPY};
+    curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB, &blob);
+    curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
+  }
+  if (options.insecure) {
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
+    curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
+  }
+}
+
 void set_options(CURL* curl, const HttpOptions& options) {
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_PROXY, "");
@@ -66,11 +81,11 @@ void set_options(CURL* curl, const HttpOptions& options) {
   curl_easy_setopt(curl, CURLOPT_MAXCONNECTS, 2L);
   curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, buffer_size);
   curl_easy_setopt(curl, CURLOPT_UPLOAD_BUFFERSIZE, buffer_size);
-  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(options.patience));
+  curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS,
+                   static_cast<long>(options.connection_patience.value_or(options.patience)));
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, std::max<long>(options.patience / millis_per_second, 1));
-  if (options.trusted_certificates)
-    curl_easy_setopt(curl, CURLOPT_CAINFO, options.trusted_certificates->c_str());
+  set_trust(curl, options);
   if (options.user_info) curl_easy_setopt(curl, CURLOPT_USERPWD, options.user_info->c_str());
   if (options.bearer_token) {
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);

@@ -43,6 +43,8 @@ struct HttpOptions {
   std::string name = "the server";
   /// How long to wait for a connection, or for the next byte.
   Millis patience = 30'000;
+  /// If set, how long to wait for a connection instead.
+  std::optional<Millis> connection_patience;
   /// For how long `HttpClient::persist` goes on.
   Millis retry_time = 10'000;
   /// `user:password`.
@@ -52,6 +54,10 @@ struct HttpOptions {
   std::optional<std::string> s3_region;
   /// A file of the certificates to trust. Unset: the system's.
   std::optional<std::string> trusted_certificates;
+  /// Instead of that file, the certificates themselves.
+  std::optional<std::string> trusted_pem;
+  /// Takes any certificate, for any name.
+  bool insecure = false;
 };
 
 /// Speaks HTTP and HTTPS, and keeps connections for reuse. It follows no redirect, and like Java's clients it
