@@ -72,7 +72,10 @@ public:
         here_{job.here},
         courier_{std::move(courier)},
         decoders_{std::make_shared<DecoderPool>(system, job.threads_at_work)} {
-    for (const TaskPlan& task : job.tasks) sites_.push_back(task.site);
+    for (const TaskPlan& task : job.tasks) {
+      sites_.push_back(task.site);
+      homes_.push_back(static_cast<size_t>(task.partition) / job.workers);
+    }
   }
 
   void spawn(const std::shared_ptr<const JobPlan>& job, std::function<void(JobOutcome)> on_outcome) {
@@ -106,7 +109,7 @@ public:
     std::visit([&](auto& message) { send_to(coordinator_, std::move(message)); }, report);
   }
   void decode_aside(TaskId task, std::function<Decoded()> decode) override {
-    decoders_->decode(std::move(decode), tasks_[task].source);
+    decoders_->decode(std::move(decode), tasks_[task].source, homes_[task]);
   }
   bool is_far(TaskId task) const override { return sites_[task] != here_; }
 
@@ -122,7 +125,7 @@ private:
     const auto& kind = job->node_of(task).task;
     const bool detached = blocks(job->node_of(task));
     const std::shared_ptr<Post> post = shared_from_this();
-    const Partitioned home{static_cast<size_t>(job->tasks[task].partition) / job->workers};
+    const Partitioned home{homes_[task]};
     if (std::holds_alternative<SourceNode>(kind)) {
       const auto actor =
           spawn_actor<SourceActor>(std::make_unique<SourceHost>(job, task, post), *job, detached, home);
@@ -142,6 +145,8 @@ private:
   Site here_;
   /// By task.
   std::vector<Site> sites_;
+  /// By task: its partition, counted among those of its process.
+  std::vector<size_t> homes_;
   Courier courier_;
   std::shared_ptr<DecoderPool> decoders_;
   CoordinatorActor::Handle coordinator_;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 #include "actors/caf/compatibility.hpp"
+#include "actors/caf/scheduler.hpp"
 #include "actors/messages.hpp"
 #include "actors/threads_at_work.hpp"
 
@@ -19,12 +21,12 @@ public:
   DecoderPool(caf::actor_system& system, std::shared_ptr<ThreadsAtWork> threads)
       : system_{system}, threads_{std::move(threads)} {}
 
-  void decode(std::function<Decoded()> decode, ActorOf<Decoded> receiver) {
-    const Decoder decoder = take();
-    send_to(decoder, Order{[pool = shared_from_this(), decoder, decode = std::move(decode),
+  void decode(std::function<Decoded()> decode, ActorOf<Decoded> receiver, size_t partition) {
+    const Decoder decoder = take(partition);
+    send_to(decoder, Order{[pool = shared_from_this(), decoder, partition, decode = std::move(decode),
                             receiver = std::move(receiver)] {
               Decoded decoded = decode();
-              pool->give_back(decoder);
+              pool->give_back(decoder, partition);
               send_to(receiver, std::move(decoded));
             }});
   }
@@ -35,9 +37,9 @@ private:
   };
   using Decoder = ActorOf<Order>;
 
-  struct DecoderActor : Decoder::base {
-    DecoderActor(caf::actor_config& config, ThreadsAtWork::Seat seat)
-        : Decoder::base{config}, seat_{std::move(seat)} {}
+  struct DecoderActor : Decoder::base, Partitioned {
+    DecoderActor(caf::actor_config& config, ThreadsAtWork::Seat seat, size_t home)
+        : Decoder::base{config}, Partitioned{.partition = home, .gives_way = true}, seat_{std::move(seat)} {}
 
   protected:
     behavior_type make_behavior() override {
@@ -51,23 +53,25 @@ private:
     ThreadsAtWork::Seat seat_;
   };
 
-  Decoder take() {
+  Decoder take(size_t partition) {
     const std::scoped_lock lock{mutex_};
-    if (idle_.empty()) return system_.spawn<DecoderActor>(threads_->add_seat());
-    Decoder decoder = std::move(idle_.back());
-    idle_.pop_back();
+    std::vector<Decoder>& idle = idle_[partition];
+    if (idle.empty()) return system_.spawn<DecoderActor>(threads_->add_seat(), partition);
+    Decoder decoder = std::move(idle.back());
+    idle.pop_back();
     return decoder;
   }
 
-  void give_back(Decoder decoder) {
+  void give_back(Decoder decoder, size_t partition) {
     const std::scoped_lock lock{mutex_};
-    idle_.push_back(std::move(decoder));
+    idle_[partition].push_back(std::move(decoder));
   }
 
   caf::actor_system& system_;
   std::shared_ptr<ThreadsAtWork> threads_;
   std::mutex mutex_;
-  std::vector<Decoder> idle_;
+  /// By the partition whose thread they prefer.
+  std::map<size_t, std::vector<Decoder>> idle_;
 };
 
 }  // namespace weir::actors

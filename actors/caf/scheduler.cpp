@@ -20,8 +20,10 @@ public:
 
   void push(caf::resumable* actor) {
     Ready ready{actor, std::nullopt};
-    if (const auto* known = dynamic_cast<Partitioned*>(actor))
+    if (const auto* known = dynamic_cast<Partitioned*>(actor)) {
       ready.thread = known->partition % scheduler_->num_workers();
+      ready.patience = known->gives_way ? turns_given_away : 0;
+    }
     {
       const std::scoped_lock lock{mutex_};
       queue_.push_back(ready);
@@ -29,12 +31,15 @@ public:
     not_empty_.notify_one();
   }
 
-  /// The actor that has waited longest of those that suit `thread`, or else of all.
+  /// The actor that has waited longest of those that suit `thread` and do not give way, or else of those
+  /// that suit it, or else of all.
   caf::resumable* pop(size_t thread) {
     std::unique_lock lock{mutex_};
     not_empty_.wait(lock, [this] { return !queue_.empty(); });
-    auto chosen = std::ranges::find_if(
-        queue_, [&](const Ready& ready) { return ready.thread.value_or(thread) == thread; });
+    const auto suits = [&](const Ready& ready) { return ready.thread.value_or(thread) == thread; };
+    auto chosen =
+        std::ranges::find_if(queue_, [&](Ready& ready) { return suits(ready) && ready.patience-- <= 0; });
+    if (chosen == queue_.end()) chosen = std::ranges::find_if(queue_, suits);
     if (chosen == queue_.end()) chosen = queue_.begin();
     caf::resumable* actor = chosen->actor;
     queue_.erase(chosen);
@@ -50,7 +55,12 @@ private:
   struct Ready {
     caf::resumable* actor;
     std::optional<size_t> thread;
+    /// How often it may still be passed over.
+    int patience = 0;
   };
+
+  /// Bounded, so that a busy job starves no other of its input.
+  static constexpr int turns_given_away = 256;
 
   caf::scheduler::abstract_coordinator* scheduler_;
   std::mutex mutex_;

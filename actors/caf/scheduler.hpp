@@ -10,6 +10,8 @@ namespace weir::actors {
 /// that made it, and an operator's state stays in one cache. An idle thread takes any actor.
 struct Partitioned {
   size_t partition;
+  /// Whether it brings in new rows. It then gives way to the others, whose rows are still in the cache.
+  bool gives_way = false;
 };
 
 /// Threads share one queue and sleep when it is empty, where CAF's work stealing polls. An actor takes one
