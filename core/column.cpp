@@ -37,6 +37,15 @@ Column Column::with_type(const Type& type) const {
   return Column{std::move(data)};
 }
 
+Column Column::narrowed_to(const Selection& rows) const {
+  if (!may_have_nulls() || is_constant()) return *this;
+  const auto is_null = [flags = nulls()](RowIndex row) { return flags.is_null(row); };
+  if (std::ranges::any_of(rows, is_null)) return *this;
+  Data data = *data_;
+  data.nulls = nullptr;
+  return Column{std::move(data)};
+}
+
 Column Column::repeating_first_row() const {
   Data data = *data_;
   data.size = 1;

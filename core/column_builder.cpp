@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/errors.hpp"
+#include "core/short_bytes.hpp"
 
 namespace weir {
 namespace {
@@ -105,7 +106,7 @@ std::string_view ColumnBuilder::own(std::string_view text) {
     owned_text_bytes_ += block->size();
     text_.push_back(std::move(block));
   }
-  const std::string_view owned{free_text_.data(), text.copy(free_text_.data(), text.size())};
+  const std::string_view owned{free_text_.data(), copy_bytes(free_text_.data(), text)};
   free_text_ = free_text_.subspan(text.size());
   return owned;
 }

@@ -1,5 +1,6 @@
 #include "core/time_text.hpp"
 
+#include <array>
 #include <cstdlib>
 
 #include "core/ascii.hpp"
@@ -71,13 +72,22 @@ private:
   bool matched_ = true;
 };
 
+/// Appends each number, which must be below 100, after its separator.
+template <size_t Count>
+void append_pairs(std::string& out, char separator, const std::array<int64_t, Count>& numbers) {
+  std::array<char, 3 * Count> text{};
+  for (char* at = text.data(); const int64_t number : numbers) {
+    *at++ = separator;
+    *at++ = static_cast<char>('0' + (number / 10));
+    *at++ = static_cast<char>('0' + (number % 10));
+  }
+  out.append(text.data(), text.size());
+}
+
 void append_clock(std::string& out, Timestamp time, int precision) {
   const Millis millis = time_of_day(time);
   append_padded(out, millis / millis_per_hour, 2);
-  out += ':';
-  append_padded(out, millis / millis_per_minute % 60, 2);
-  out += ':';
-  append_padded(out, millis / millis_per_second % 60, 2);
+  append_pairs<2>(out, ':', {millis / millis_per_minute % 60, millis / millis_per_second % 60});
   if (precision == 0) return;
   out += '.';
   append_padded(out, nanos_of_second(time) / power_of_ten(nanos_digits - precision), precision);
@@ -126,10 +136,7 @@ void append_date(std::string& out, int64_t days) {
   const CivilDate date = to_civil(days);
   if (date.year < 0) out += '-';
   append_padded(out, std::abs(date.year), 4);
-  out += '-';
-  append_padded(out, date.month, 2);
-  out += '-';
-  append_padded(out, date.day, 2);
+  append_pairs<2>(out, '-', {date.month, date.day});
 }
 
 void append_time(std::string& out, Millis time, int precision) { append_clock(out, {time, 0}, precision); }

@@ -1,13 +1,12 @@
 #include "core/utf8.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include <simdjson.h>
 #include <utf8proc.h>
 
-#include "core/bytes.hpp"
+#include "core/short_bytes.hpp"
 #include "core/words.hpp"
 
 namespace weir::utf8 {
@@ -28,16 +27,8 @@ void append(std::string& text, char32_t code_point) {
 
 bool is_ascii(std::string_view text) {
   uint64_t seen = 0;
-  if (text.size() < sizeof seen) {
-    for (const char byte : text) seen |= static_cast<uint8_t>(byte);
-  } else {
-    // Four words at a step, the last of them read early, since the end of a short loop is mispredicted.
-    const size_t last = text.size() - sizeof seen;
-    const auto word = [&](size_t start) { return load<uint64_t>(&text[std::min(start, last)]); };
-    for (size_t start = 0; start < text.size(); start += 4 * sizeof seen) {
-      seen |= word(start) | word(start + 8) | word(start + 16) | word(start + 24);
-    }
-  }
+  cover_with_words(text.size(),
+                   [&]<class Word>(Word, size_t offset) { seen |= folded(load<Word>(&text[offset])); });
   return (seen & words::high_bits) == 0;
 }
 

@@ -93,7 +93,8 @@ private:
       return (*inputs_)[static_cast<size_t>(column->index)];
     if (const auto* literal = expr_->as<Expr::Literal>()) return literal->value;
     if (const auto* field = expr_->as<Expr::FieldRef>()) {
-      return evaluate(0, rows).child(static_cast<size_t>(field->index));
+      // A field is NULL wherever its ROW is, and a filter has often taken those rows out.
+      return evaluate(0, rows).child(static_cast<size_t>(field->index)).narrowed_to(rows);
     }
     try {
       return kernel_->evaluate(*this, rows);

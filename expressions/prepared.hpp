@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/short_bytes.hpp"
+
 namespace weir {
 
 /// Remembers what was made of the last pattern, format or zone name, so that a constant one is prepared
@@ -19,11 +21,7 @@ public:
   /// `prepare(source)`, from memory if `source` is the same as last time.
   template <class Prepare>
   T& get(std::string_view source, const Prepare& prepare) {
-    if (!value_ || source != source_) {
-      value_.reset();
-      source_ = source;
-      value_.emplace(prepare(std::string_view{source_}));
-    }
+    if (!value_ || !same_bytes(source, source_)) renew(source, prepare);
     return *value_;
   }
   T& get(std::string_view source) {
@@ -31,6 +29,13 @@ public:
   }
 
 private:
+  template <class Prepare>
+  [[gnu::noinline]] void renew(std::string_view source, const Prepare& prepare) {
+    value_.reset();
+    source_ = source;
+    value_.emplace(prepare(std::string_view{source_}));
+  }
+
   std::string source_;
   std::optional<T> value_;
 };

@@ -6,6 +6,7 @@
 #include "core/prefetch.hpp"
 #include "operators/late_rows.hpp"
 #include "operators/time_ordered_rows.hpp"
+#include "state/sort_key.hpp"
 
 namespace weir {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "state/sort_key.hpp"
+#include "state/sort_column.hpp"
 #include "weir/operator.hpp"
 
 namespace weir {

@@ -38,7 +38,7 @@ void TimeOrderedRows::add(const Batch& batch) {
     BlobQueue changes{entry[changes_]};
     changes.reserve(end - first, bytes);
     for (RowIndex i = first; i < end; ++i)
-      changes.push_back(bytes_of(Prefix{hashes_[i], batch.kind(selected[i])}), rows[i]);
+      changes.push_back(bytes_of(hashes_[i]), bytes_of(batch.kind(selected[i])), rows[i]);
   }
 }
 

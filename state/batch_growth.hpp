@@ -18,7 +18,6 @@ public:
   /// Asks for `bytes` more, but for no more than `most` in all.
   void want(Entry entry, size_t bytes, size_t most = UINT32_MAX) const {
     entry[wanted_] = static_cast<uint32_t>(std::min({entry[wanted_] + bytes, most, size_t{UINT32_MAX}}));
-    prefetch(entry[blob_].data());
   }
 
   /// `entries` must hold all that asked. An empty blob also gets room for the header of its collection.
@@ -26,8 +25,9 @@ public:
     for (const Entry entry : entries) {
       Blob& blob = entry[blob_];
       const size_t wanted = std::exchange(entry[wanted_], 0);
-      if (wanted > 0) blob.reserve_more(wanted + (blob.empty() ? header_bytes : 0));
-      prefetch(blob.data() + blob.size());
+      if (wanted == 0) continue;
+      blob.reserve_more(wanted + (blob.empty() ? header_bytes : 0));
+      prefetch_start(blob.data() + blob.size(), wanted);
     }
   }
 

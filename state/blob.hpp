@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/prefetch.hpp"
+#include "core/short_bytes.hpp"
 
 namespace weir {
 
@@ -55,7 +56,7 @@ public:
   /// `bytes` must not lie in this blob.
   void append(std::string_view bytes) {
     const uint32_t offset = extend(bytes.size());
-    bytes.copy(data_ + offset, bytes.size());
+    copy_bytes(data_ + offset, bytes);
   }
   void assign(std::string_view bytes) {
     size_ = 0;
@@ -66,11 +67,7 @@ public:
     if (size_ + bytes > capacity_) grow(size_ + bytes);
   }
   /// Starts to load the first kilobytes.
-  void prefetch() const {
-    constexpr uint32_t cache_line = 64;
-    for (uint32_t offset = 0; offset < size_ && offset < 32 * cache_line; offset += cache_line)
-      weir::prefetch(data_ + offset);
-  }
+  void prefetch() const { prefetch_start(data_, size_); }
   /// Gives the memory back.
   void clear();
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "state/key_bytes.hpp"
+#include "core/short_bytes.hpp"
 
 namespace weir {
 namespace {
@@ -50,7 +50,7 @@ BlobMap::Item BlobMap::add(std::string_view key, uint32_t hash, uint32_t* cell) 
   // Zeroing the last word first leaves no stray bytes in the padding.
   std::memset(reinterpret_cast<char*>(item.end_) - alignment, 0, alignment);
   *item.record_ = {.hash = hash, .key_size = static_cast<uint32_t>(key.size()), .erased = 0};
-  key.copy(std::fill_n(item.value_bytes(), value_size_, '\0'), key.size());
+  copy_bytes(std::fill_n(item.value_bytes(), value_size_, '\0'), key);
   ++header().size;
   ++header().records;
   return item;

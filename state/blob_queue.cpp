@@ -12,23 +12,6 @@ bool BlobQueue::is_sound(std::string_view bytes) {
   return at == bytes.size();
 }
 
-void BlobQueue::push_back(std::string_view first, std::string_view second) {
-  char* item = push_back_uninitialized(first.size() + second.size());
-  second.copy(item + first.copy(item, first.size()), second.size());
-}
-
-char* BlobQueue::push_back_uninitialized(size_t size) {
-  const bool was_empty = empty();
-  blob_->extend((was_empty ? sizeof(Header) : 0) + size + framing);
-  if (was_empty) header() = {.front = sizeof(Header), .size = 0};
-  ++header().size;
-
-  char* item = blob_->data() + blob_->size() - sizeof(Size) - size;
-  store(item - sizeof(Size), static_cast<Size>(size));
-  store(item + size, static_cast<Size>(size));
-  return item;
-}
-
 void BlobQueue::reserve(size_t items, size_t bytes) {
   blob_->reserve_more((empty() ? sizeof(Header) : 0) + (items * framing) + bytes);
 }

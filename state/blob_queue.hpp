@@ -49,10 +49,20 @@ public:
   std::string_view front() const { return *begin(); }
   std::string_view back() const { return *--end(); }
 
-  /// Adds one item: `first`, then `second`. Neither may lie in this blob.
-  void push_back(std::string_view first, std::string_view second = {});
-  /// Adds an item for the caller to write. It stays where it is while reserved room lasts.
-  char* push_back_uninitialized(size_t size);
+  /// Adds one item, which is given in parts. None may lie in this blob.
+  template <class... Parts>
+  void push_back(const Parts&... parts) {
+    const size_t size = (std::string_view{parts}.size() + ...);
+    const bool was_empty = empty();
+    blob_->extend((was_empty ? sizeof(Header) : 0) + room_for(size));
+    if (was_empty) header() = {.front = sizeof(Header), .size = 0};
+    ++header().size;
+
+    char* out = blob_->data() + blob_->size() - sizeof(Size) - size;
+    store(out - sizeof(Size), static_cast<Size>(size));
+    ((out = copy_bytes(out, parts)), ...);
+    store(out, static_cast<Size>(size));
+  }
   /// Makes room for so many more items, with so many bytes between them.
   void reserve(size_t items, size_t bytes);
   void pop_front();

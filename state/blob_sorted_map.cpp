@@ -69,7 +69,7 @@ BlobSortedMap::Item BlobSortedMap::link(Item previous, std::string_view key, std
   const Item item = item_at(offset);
   item.node() = node;
   char* out = item.value_bytes();
-  for (const std::string_view part : {value, more, key}) out += part.copy(out, part.size());
+  for (const std::string_view part : {value, more, key}) out = copy_bytes(out, part);
   link_after(node.previous) = link_before(node.next) = offset;
   ++header().size;
   return item;

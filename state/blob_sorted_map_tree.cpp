@@ -55,7 +55,6 @@ bool BlobSortedMap::Tree::stays_in(const Page& leaf) const {
 
 BlobSortedMap::Tree::Tree(BlobSortedMap map, std::string_view key)
     : map_{map}, key_{key}, start_{start_of_key(key)} {
-  constexpr size_t cache_line = 64;
   Header& header = map_.header();
   uint32_t offset = stays_in(page_at(header.recent_leaf)) ? header.recent_leaf : header.root_page;
   while (true) {
@@ -68,8 +67,7 @@ BlobSortedMap::Tree::Tree(BlobSortedMap map, std::string_view key)
       return;
     }
     offset = page.slots[position].page;
-    for (size_t line = 0; line < sizeof(Page); line += cache_line)
-      prefetch(map_.blob_->data() + offset + line);
+    prefetch_start(map_.blob_->data() + offset, sizeof(Page));
   }
 }
 

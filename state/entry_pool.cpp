@@ -65,7 +65,8 @@ Entry EntryPool::add(Key key) {
   char* key_bytes = header.key.data();
   if (key.bytes.size() > Entry::inline_key_size)
     store(header.key.data(), key_bytes = new char[key.bytes.size()]);
-  header.key_size = static_cast<uint32_t>(key.bytes.copy(key_bytes, key.bytes.size()));
+  header.key_size = static_cast<uint32_t>(key.bytes.size());
+  copy_bytes(key_bytes, key.bytes);
   return entry;
 }
 

@@ -31,7 +31,6 @@ Bits bits_at(const ColumnView<T>& values, RowIndex row) {
 
 void for_each_view(std::span<const Column> columns, auto visit) {
   for (const Column& column : columns) {
-    if (column.is_constant()) continue;
     visit_scalar(column.type().storage(), [&]<class T>(std::type_identity<T>) { visit(column.view<T>()); });
   }
 }
@@ -85,7 +84,10 @@ Selection KeyRepeats::firsts(std::span<const Column> key, const Selection& rows)
   const auto is_nested = [](const Column& column) { return !is_scalar(column.type().storage()); };
   if (rows.size() >= fewest_rows && std::ranges::none_of(key, is_nested) && --batches_to_skip_ < 0) {
     positions_.resize(rows.size());
-    std::vector<RowIndex> firsts = key.size() == 1 ? scan_values(key[0], rows) : scan_fingerprints(key, rows);
+    std::vector<Column> varying;
+    std::ranges::remove_copy_if(key, std::back_inserter(varying), &Column::is_constant);
+    std::vector<RowIndex> firsts =
+        varying.size() == 1 ? scan_values(varying[0], rows) : scan_fingerprints(varying, rows);
     batches_to_skip_ = firsts.size() > rows.size() / 2 ? skips_after_a_miss : 0;
     if (!firsts.empty()) return Selection{std::move(firsts)};
   }

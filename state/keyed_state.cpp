@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/prefetch.hpp"
-#include "state/key_bytes.hpp"
+#include "core/short_bytes.hpp"
 
 namespace weir {
 
@@ -26,26 +26,48 @@ Entry KeyedState::written(Entry entry) const {
   return entry;
 }
 
+void KeyedState::prefetch_entry(Entry entry) const {
+  weir::prefetch(entry.header_);
+  weir::prefetch(entry.header_ + 1);
+  weir::prefetch(reinterpret_cast<const char*>(entry.header_) + pool_.layout().size_ - 1);
+}
+
+/// Collections have their header at one end of a blob, and their newest item at the other.
+void KeyedState::prefetch_blobs(Entry entry) const {
+  for (const Slot<Blob> slot : pool_.layout().blobs_) {
+    const Blob& blob = entry[slot];
+    if (blob.empty()) continue;
+    weir::prefetch(blob.data());
+    weir::prefetch(blob.data() + blob.size() - 1);
+  }
+}
+
+/// Gives the first entry with this hash, if any.
+Entry KeyedState::start_loading(Hash hash) const {
+  const uint32_t id = index_.find(hash, [](uint32_t) { return true; });
+  if (id == KeyIndex::none) return {};
+  prefetch_entry(pool_.at(id));
+  return pool_.at(id);
+}
+
+void KeyedState::prefetch(std::span<const Hash> hashes) const {
+  for (const Hash hash : hashes) index_.prefetch(hash);
+  for (const Hash hash : hashes) start_loading(hash);
+}
+
 /// Each stage starts the loads that the next one needs, for many keys, so that their cache misses overlap.
 /// `settle(key, entry)` gets the key's entry if the first with its hash was it, and otherwise none.
 template <class Settle>
 void KeyedState::look_up(const Keys& keys, std::vector<Entry>& entries, Settle settle) {
   constexpr size_t stage_keys = 128;
-  const size_t last_byte = pool_.layout().size_ - 1;
   entries.assign(keys.size(), Entry{});
   for (size_t first = 0; first < keys.stored_size(); first += stage_keys) {
     const size_t end = std::min(first + stage_keys, keys.stored_size());
     for (size_t i = first; i < end; ++i) index_.prefetch(keys.stored(i).hash);
-    for (size_t i = first; i < end; ++i) {
-      const uint32_t id = index_.find(keys.stored(i).hash, [](uint32_t) { return true; });
-      if (id == KeyIndex::none) continue;
-      entries[i] = pool_.at(id);
-      prefetch(entries[i].header_);
-      prefetch(entries[i].header_ + 1);
-      prefetch(reinterpret_cast<const char*>(entries[i].header_) + last_byte);
-    }
+    for (size_t i = first; i < end; ++i) entries[i] = start_loading(keys.stored(i).hash);
     for (size_t i = first; i < end; ++i) {
       const bool is_hit = entries[i] && same_bytes(entries[i].key().bytes, keys.stored(i).bytes);
+      if (is_hit) prefetch_blobs(entries[i]);
       entries[i] = settle(keys.stored(i), is_hit ? saved(entries[i]) : Entry{});
     }
   }
@@ -90,8 +112,20 @@ void KeyedState::set_timer(Entry entry, Millis time) {
   if (std::exchange(entry.header_->timer, time) != time) timers_.push(time, entry.header_->id);
 }
 
+/// An entry that is due has mostly lain untouched for long, and is about to be read and erased.
+void KeyedState::prefetch_next_due() const {
+  constexpr size_t distance = 4;
+  if (const auto later = timers_.peek(2 * distance)) prefetch_entry(pool_.at(*later));
+  const auto sooner = timers_.peek(distance);
+  if (!sooner) return;
+  const Entry entry = pool_.at(*sooner);
+  index_.prefetch(entry.header_->hash);
+  for (const Slot<Blob> blob : pool_.layout().blobs_) entry[blob].prefetch();
+}
+
 std::optional<KeyedState::Due> KeyedState::pop_due(Millis time) {
   for (auto next = timers_.next_time(); next && *next <= time; next = timers_.next_time()) {
+    prefetch_next_due();
     // A timer that was replaced stays in the queue, and is known here by its entry's other time.
     const Entry entry = pool_.at(timers_.pop());
     if (entry.header_->timer != *next) continue;

@@ -27,6 +27,8 @@ public:
   /// Sets `entries[i]` to the entry of `keys[i]`. Much faster than a key at a time.
   void find(const Keys& keys, std::vector<Entry>& entries);
   void find_or_add(const Keys& keys, std::vector<Entry>& entries);
+  /// Starts to load the entries with these hashes, for a caller that must then find them one at a time.
+  void prefetch(std::span<const Hash> hashes) const;
 
   /// Frees the entry, with its blobs and its timer.
   void erase(Entry entry);
@@ -69,6 +71,10 @@ private:
 
   Entry add(const Key& key);
   Entry written(Entry entry) const;
+  Entry start_loading(Hash hash) const;
+  void prefetch_entry(Entry entry) const;
+  void prefetch_blobs(Entry entry) const;
+  void prefetch_next_due() const;
   template <class Settle>
   void look_up(const Keys& keys, std::vector<Entry>& entries, Settle settle);
 

@@ -4,17 +4,11 @@
 
 namespace weir {
 
-Key with_suffix(Key key, int64_t suffix, std::string& storage) {
-  storage = key.bytes;
-  storage += packed_integer(suffix);
+Key with_suffix(const Key& key, int64_t suffix, std::string& storage) {
+  storage.resize(key.bytes.size() + packed_integer_size);
+  pack_integer(copy_bytes(storage.data(), key.bytes), suffix);
   return {storage, refine_hash(key.hash, suffix)};
 }
-
-Key without_suffix(Key key) {
-  return {key.bytes.substr(0, key.bytes.size() - packed_integer_size), refine_hash(key.hash, suffix_of(key))};
-}
-
-int64_t suffix_of(Key key) { return load<int64_t>(key.bytes.data() + key.bytes.size() - sizeof(int64_t)); }
 
 void Keys::assign(std::span<const Column> columns, const Selection& rows) {
   const Selection firsts = repeats_.firsts(columns, rows);

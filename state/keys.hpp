@@ -18,10 +18,16 @@ struct Key {
 };
 
 /// The key with one more part, such as a window, in the same key group. `storage` holds its bytes.
-Key with_suffix(Key key, int64_t suffix, std::string& storage);
+Key with_suffix(const Key& key, int64_t suffix, std::string& storage);
+
+inline int64_t suffix_of(const Key& key) {
+  return load<int64_t>(key.bytes.data() + key.bytes.size() - sizeof(int64_t));
+}
+
 /// Undoes `with_suffix`.
-Key without_suffix(Key key);
-int64_t suffix_of(Key key);
+inline Key without_suffix(const Key& key) {
+  return {{key.bytes.data(), key.bytes.size() - packed_integer_size}, refine_hash(key.hash, suffix_of(key))};
+}
 
 /// The keys of a batch's rows: key `i` belongs to the row `rows[i]`. One that recurs is mostly packed and
 /// hashed only once.

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/short_bytes.hpp"
 #include "weir/buffer.hpp"
 
 namespace weir {
@@ -20,9 +21,12 @@ public:
   }
 
   /// Adds to the row that `end_row` will close.
-  void append(std::string_view bytes) {
-    bytes.copy(room_at(begin_ + used_, bytes.size()), bytes.size());
-    used_ += bytes.size();
+  void append(std::string_view bytes) { copy_bytes(extend(bytes.size()), bytes); }
+  /// The same with bytes for the caller to write.
+  char* extend(size_t bytes) {
+    char* const out = room_at(begin_ + used_, bytes);
+    used_ += bytes;
+    return out;
   }
   void end_row() { offsets_.push_back(used_); }
 

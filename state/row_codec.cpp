@@ -27,23 +27,6 @@ char* write_tagged(char* out, const T& value) {
   return out + 1 + sizeof value;
 }
 
-/// Most strings take no call and no branch on their size. It may write a short one's padding too.
-[[gnu::always_inline]] inline void copy_text(char* out, const StringRef& text) {
-  constexpr size_t piece = 32;
-  const auto [bytes, size] = std::pair{text.view().data(), size_t{text.size()}};
-  if (text.is_inline()) {
-    std::memcpy(out, bytes, StringRef::inline_capacity);
-  } else if (size >= piece && size <= 4 * piece) {
-    const auto copy_from = [=](size_t offset) { std::memcpy(out + offset, bytes + offset, piece); };
-    copy_from(0);
-    copy_from(std::min(piece, size - piece));
-    copy_from(std::min(2 * piece, size - piece));
-    copy_from(size - piece);
-  } else {
-    std::memcpy(out, bytes, size);
-  }
-}
-
 struct RowEncoding {
   static char null_byte() { return 0; }
   static char mark_byte(bool more) { return more ? 1 : 0; }
@@ -64,7 +47,8 @@ struct RowEncoding {
       store(out, text.size());
       out += sizeof(uint32_t);
     }
-    copy_text(out, text);
+    if (!text.is_inline()) return copy_bytes(out, text.view());
+    std::memcpy(out, text.view().data(), StringRef::inline_capacity);
     return out + text.size();
   }
 };
@@ -184,11 +168,7 @@ void pack_value(std::string& out, const Column& column, RowIndex row) {
   append_encoded(RowEncoding{}, out, column, row);
 }
 
-std::string packed_integer(int64_t value) {
-  std::string packed(packed_integer_size, '\0');
-  RowEncoding::write(packed.data(), value);
-  return packed;
-}
+void pack_integer(char* out, int64_t value) { RowEncoding::write(out, value); }
 
 Batch PackedChanges::take() {
   if (empty()) return {};

@@ -37,9 +37,10 @@ inline std::string packed_nulls(size_t count) { return std::string(count, '\0');
 
 /// Appends one packed value. For values that do not come in columns, or only now and then.
 void pack_value(std::string& out, const Column& column, RowIndex row);
+
 /// A packed value of any type with `Storage::int64`.
-std::string packed_integer(int64_t value);
 inline constexpr size_t packed_integer_size = 1 + sizeof(int64_t);
+void pack_integer(char* out, int64_t value);
 
 /// Collects changes whose rows are packed, and turns them into a batch.
 class PackedChanges {
@@ -55,6 +56,13 @@ public:
     (rows_.append(parts), ...);
     rows_.end_row();
     kinds_.push_back(kind);
+  }
+
+  /// The same, with an integer as its last value.
+  void add_numbered(ChangeKind kind, std::string_view row, int64_t number) {
+    rows_.append(row);
+    pack_integer(rows_.extend(packed_integer_size), number);
+    add(kind);
   }
 
   size_t size() const { return kinds_.size(); }

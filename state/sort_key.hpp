@@ -6,19 +6,12 @@
 #include <vector>
 
 #include "state/packed_rows.hpp"
+#include "state/sort_column.hpp"
 #include "weir/batch.hpp"
 
 /// Sort keys: byte strings that order as the values they were made from. No key is the start of
 /// another of the same types, so keys can be laid end to end.
 namespace weir {
-
-struct SortColumn {
-  int column;
-  bool descending = false;
-  bool nulls_first = true;
-
-  friend bool operator==(const SortColumn&, const SortColumn&) = default;
-};
 
 class SortKeyPacker {
 public:

@@ -1,9 +1,9 @@
 #include <cmath>
-#include <string>
 
 #include "expressions/aggregates/lifted_accumulator.hpp"
 #include "expressions/aggregates/value_counts.hpp"
 #include "state/blob_queue.hpp"
+#include "state/key_bytes.hpp"
 
 /// MIN and MAX, in a form for each way in which values can leave.
 namespace weir {
@@ -60,7 +60,7 @@ struct TextExtreme {
 
   static std::string_view text_of(const Blob& state) { return {state.data() + 1, state.size() - 1}; }
   void offer(Blob& state, std::string_view text) const {
-    if (!state.empty() && !beats(text, text_of(state), maximum)) return;
+    if (!state.empty() && (same_bytes(text, text_of(state)) || !beats(text, text_of(state), maximum))) return;
     state.assign("'");
     state.append(text);
   }
@@ -76,17 +76,16 @@ public:
   using Input = OrderedInput;
   using Output = PackedOutput;
 
-  void update(Blob& state, const KeyedValue& value, Weight weight) {
+  static void update(Blob& state, const KeyedValue& value, Weight weight) {
     BlobQueue candidates{state};
     if (weight < 0) {
-      if (!candidates.empty() && parse(candidates.front()).key == value.key) candidates.pop_front();
+      if (!candidates.empty() && same_bytes(parse(candidates.front()).key, value.key)) candidates.pop_front();
       return;
     }
-    while (!candidates.empty() && value.key < parse(candidates.back()).key) candidates.pop_back();
-    item_.assign(value.key).append(value.value);
-    candidates.push_back(item_, bytes_of(static_cast<uint32_t>(value.key.size())));
+    while (!candidates.empty() && bytes_less(value.key, parse(candidates.back()).key)) candidates.pop_back();
+    candidates.push_back(value.key, value.value, bytes_of(static_cast<uint32_t>(value.key.size())));
   }
-  void merge(Blob& state, Blob& other, Weight weight) {
+  static void merge(Blob& state, Blob& other, Weight weight) {
     for (const std::string_view item : BlobQueue{other}) update(state, parse(item), weight);
   }
   static void report(Blob& state, Output& out) {
@@ -99,8 +98,6 @@ private:
     const auto key_size = load<uint32_t>(item.data() + end);
     return {item.substr(0, key_size), item.substr(key_size, end - key_size)};
   }
-
-  std::string item_;
 };
 
 struct SortedExtreme : ValueCounts {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 
@@ -29,12 +30,12 @@ public:
       const Entry target = merges.into[i];
       // Values come in the order of their hashes, and would pile up in a table that had yet to grow.
       reserve(target, size_t{target[fill_].size} + merges.from[i][fill_].size);
-      for (const Cell& cell : cells_of(merges.from[i][table_])) {
-        const Lanes passing = cell.lanes != 0 ? mark(target, cell.value, cell.lanes) : 0;
-        if (passing == 0) continue;
-        values.push_back(int64_t{cell.value});
-        if (note_merged(target, passing)) flush();
-      }
+      for_each_occupied(merges.from[i][table_], [&](std::span<Cell> cells) {
+        for (const Cell& cell : marked(target, cells)) {
+          values.push_back(int64_t{cell.value});
+          if (note_merged(target, cell.lanes)) flush();
+        }
+      });
     }
     flush();
   }
@@ -84,6 +85,35 @@ private:
     return {reinterpret_cast<Cell*>(table.data()), table.size() / sizeof(Cell)};
   }
 
+  /// Visits copies of the cells that are not free, some at a time, so that no branch depends on which are.
+  static void for_each_occupied(Blob& table, auto visit) {
+    std::array<Cell, 1024> occupied;
+    for (std::span<const Cell> rest = cells_of(table); !rest.empty();) {
+      const std::span<const Cell> cells = rest.first(std::min(rest.size(), occupied.size()));
+      rest = rest.subspan(cells.size());
+      size_t count = 0;
+      for (const Cell& cell : cells) {
+        occupied[count] = cell;
+        count += static_cast<size_t>(cell.lanes != 0);
+      }
+      visit(std::span{occupied}.first(count));
+    }
+  }
+
+  /// Marks the cells' values, and keeps those that were new, with the lanes that they were new to.
+  std::span<const Cell> marked(Entry entry, std::span<Cell> cells) const {
+    size_t count = 0;
+    for (const Cell& cell : cells.first(std::min(cells.size(), prefetch_distance)))
+      prefetch(entry, cell.value);
+    for (size_t i = 0; i < cells.size(); ++i) {
+      if (i + prefetch_distance < cells.size()) prefetch(entry, cells[i + prefetch_distance].value);
+      const Lanes passing = mark(entry, cells[i].value, cells[i].lanes);
+      cells[count] = {cells[i].value, passing};
+      count += static_cast<size_t>(passing != 0);
+    }
+    return cells.first(count);
+  }
+
   /// A search may run on into the next cache line.
   [[gnu::always_inline]] void prefetch(Entry entry, int64_t value) const {
     const Cell* cells = cells_of(entry[table_]).data();
@@ -121,9 +151,9 @@ private:
     Blob larger;
     larger.resize(count * sizeof(Cell));
     std::memset(larger.data(), 0, larger.size());
-    for (const Cell& cell : cells_of(entry[table_])) {
-      if (cell.lanes != 0) find(cells_of(larger).data(), count - 1, cell.value) = cell;
-    }
+    for_each_occupied(entry[table_], [&](std::span<const Cell> cells) {
+      for (const Cell& cell : cells) find(cells_of(larger).data(), count - 1, cell.value) = cell;
+    });
     entry[table_] = std::move(larger);
     entry[fill_].mask = static_cast<uint32_t>(count - 1);
   }

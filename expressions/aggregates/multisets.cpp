@@ -15,8 +15,11 @@ struct Collect : ValueCounts {
   using Output = ListOutput;
 
   static void report(Blob& state, Output& out) {
-    for (const BlobSortedMap::Item item : BlobSortedMap{state})
-      out.add(value_of(item).value, packed_integer(value_of(item).copies));
+    for (const BlobSortedMap::Item item : BlobSortedMap{state}) {
+      std::array<char, packed_integer_size> copies{};
+      pack_integer(copies.data(), value_of(item).copies);
+      out.add(value_of(item).value, bytes_of(copies));
+    }
     out.end_list();
   }
 };

@@ -105,13 +105,13 @@ ExprPtr resolve_nullif(CallSite& call) {
 Resolver extreme(std::weak_ordering better) {
   return [better](CallSite& call) {
     const auto loop = [better](std::span<const Column> inputs, const Selection& rows, ColumnBuilder& out) {
-      for (const RowIndex row : rows) {
-        const Column* best = inputs.data();
-        for (const Column& input : inputs.subspan(1)) {
-          if (compare_values(input, row, *best, row) == better) best = &input;
-        }
-        out.copy_value(row, *best, row);
+      std::vector<const Column*> best(rows.bound(), inputs.data());
+      for (const Column& input : inputs.subspan(1)) {
+        for (const RowIndex row : rows)
+          best[row] = compare_values(input, row, *best[row], row) == better ? &input : best[row];
       }
+      for (const Column& input : inputs)
+        out.copy_rows(rows.filter([&](RowIndex row) { return best[row] == &input; }), input);
     };
     const Type type = call.unify_all();
     return call.compute(type, {.loop = loop});

@@ -64,11 +64,11 @@ struct ReplaceMatches {
     result.clear();
     size_t copied = 0;
     for (bool found = regex.find(text); found; found = regex.find_next(text)) {
-      result.append(text.substr(copied, regex.match_begin() - copied));
+      result.append_from_column(text.substr(copied, regex.match_begin() - copied));
       result.append(replacement);
       copied = regex.match_end();
     }
-    result.append(text.substr(copied));
+    result.append_from_column(text.substr(copied));
     return result.view();
   }
 };

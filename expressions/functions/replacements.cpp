@@ -16,19 +16,7 @@ namespace {
 
 using Text = std::string_view;
 
-/// Without a branch per byte, which would be mispredicted at each match.
-void append_without(TextBuffer& out, Text text, char unwanted) {
-  char* result = out.extend(text.size());
-  size_t kept = 0;
-  for (const char byte : text) {
-    result[kept] = byte;
-    kept += byte == unwanted ? 0 : 1;
-  }
-  out.drop_last(text.size() - kept);
-}
-
 void append_replaced(TextBuffer& out, Text text, Text from, Text to) {
-  if (from.size() == 1 && to.empty()) return append_without(out, text, from.front());
   if (from.empty()) {
     out.append(to);
     for_each_character(text, [&](Text character) {
@@ -40,10 +28,10 @@ void append_replaced(TextBuffer& out, Text text, Text from, Text to) {
   Occurrences occurrences{text, from};
   size_t copied = 0;
   for (size_t found = 0; (found = occurrences.next()) != not_found; copied = found + from.size()) {
-    out.append(text.substr(copied, found - copied));
+    out.append_from_column(text.substr(copied, found - copied));
     out.append(to);
   }
-  out.append(text.substr(copied));
+  out.append_from_column(text.substr(copied));
 }
 
 /// What TRANSLATE puts in place of each character. The first mention of one counts.

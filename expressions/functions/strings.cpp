@@ -31,7 +31,7 @@ struct Join {
       for (const ColumnView<StringRef>& part : parts) {
         if (part.is_null(row)) continue;
         result.append(separator);
-        result.append(part[row].view());
+        result.append_from_column(part[row].view());
         if (separated) separator = separators[row].view();
       }
       out.set_text(row, result.view());

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "expressions/functions/families.hpp"
@@ -114,13 +115,27 @@ std::optional<Slice> nth_part(Text text, size_t separator_size, int64_t index, N
 }
 
 /// An empty separator stands for any one white space.
-std::optional<Slice> split_index(Text text, Text separator, int64_t index) {
+std::optional<Slice> split_index_anywhere(Text text, Text separator, int64_t index) {
   if (index < 0 || text.empty()) return std::nullopt;
   if (separator.empty()) {
     return nth_part(text, 1, index, [&](size_t start) { return text.find_first_of(" \t\n\v\f\r", start); });
   }
   Occurrences occurrences{text, separator};
   return nth_part(text, separator.size(), index, [&](size_t /*start*/) { return occurrences.next(); });
+}
+
+/// Mostly the separator is a byte, and the part ends within the first block.
+[[gnu::always_inline]] inline std::optional<Slice> split_index(Text text, Text separator, int64_t index) {
+  if (separator.size() == 1 && static_cast<uint64_t>(index) < block_size) {
+    uint64_t ends = places_of(separator.front(), text);
+    uint64_t starts = (ends << 1U) | 1U;
+    for (int64_t skipped = 0; skipped < index; ++skipped) {
+      starts &= starts - 1;
+      ends &= ends - 1;
+    }
+    if (ends != 0) return Slice{{&text[std::countr_zero(starts)], &text[std::countr_zero(ends)]}};
+  }
+  return split_index_anywhere(text, separator, index);
 }
 
 std::optional<Slice> split_index_by_code(Text text, int64_t code, int64_t index) {

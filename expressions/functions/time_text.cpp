@@ -60,13 +60,20 @@ struct Formatting {
 };
 
 struct Parsing {
+  struct Parser {
+    DateParser by_pattern;
+    /// In a stream, one time often follows itself.
+    Prepared<std::optional<ParsedTime>> latest;
+  };
+
   Dialect dialect;
   Millis now = 0;
-  Prepared<DateParser> parser;
+  Prepared<Parser> parsers;
 
-  std::optional<ParsedTime> operator()(Text text, Text pattern) {
-    return parser.get(pattern, [this](Text source) { return DateParser{{source, dialect}, now}; })
-        .parse(text);
+  const std::optional<ParsedTime>& operator()(Text text, Text pattern) {
+    Parser& parser =
+        parsers.get(pattern, [this](Text source) { return Parser{DateParser{{source, dialect}, now}}; });
+    return parser.latest.get(text, [&](Text source) { return parser.by_pattern.parse(source); });
   }
 };
 

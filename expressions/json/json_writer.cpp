@@ -132,6 +132,7 @@ void JsonWriter::append_scalar(const Column& column, RowIndex row) {
 }
 
 void JsonWriter::append_number(std::string_view number) {
+  if (std::ranges::all_of(number, ascii::is_digit)) return append_verbatim(number);
   const bool negative = number.starts_with('-');
   const size_t mark = number.find_first_of("eE");
   const std::string_view mantissa = number.substr(0, mark).substr(negative ? 1 : 0);

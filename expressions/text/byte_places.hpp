@@ -4,12 +4,21 @@
 #include <cstdint>
 #include <string_view>
 
+#include "weir/buffer.hpp"
+
 namespace weir {
 
-inline constexpr size_t shortest_block = 16;
-inline constexpr size_t longest_block = 64;
+inline constexpr size_t block_size = Buffer::padding;
 
-/// A bit for each place of `byte` in `block`, whose size must lie between the two above.
-uint64_t places_of(char byte, std::string_view block);
+using BlockSearch = uint64_t(char byte, const char* block);
+/// The one for this processor.
+BlockSearch* best_block_search();
+
+/// A bit for each place of `byte` in the first block of `text`, which must be padded as that of a column is.
+inline uint64_t places_of(char byte, std::string_view text) {
+  static BlockSearch* const search = best_block_search();
+  const uint64_t within = (uint64_t{text.size() < block_size} << (text.size() % block_size)) - 1;
+  return search(byte, text.data()) & within;
+}
 
 }  // namespace weir

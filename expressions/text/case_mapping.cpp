@@ -6,7 +6,7 @@
 
 #include <utf8proc.h>
 
-#include "core/bytes.hpp"
+#include "core/short_bytes.hpp"
 #include "core/words.hpp"
 #include "expressions/text/characters.hpp"
 
@@ -50,13 +50,11 @@ void append_flipped(TextBuffer& out, std::string_view text, char first, char las
     return word ^ (letters >> 2);
   };
   char* result = out.extend(text.size());
-  if (text.size() < sizeof(uint64_t)) {
-    std::ranges::transform(text, result, [&](char c) { return static_cast<char>(flip(c)); });
-    return;
-  }
-  const size_t end = text.size() - sizeof(uint64_t);
-  for (size_t i = 0; i < end; i += sizeof(uint64_t)) store(result + i, flip(load<uint64_t>(&text[i])));
-  store(result + end, flip(load<uint64_t>(&text[end])));
+  cover_with_words(text.size(), [&]<class Word>(Word, size_t offset) {
+    using Part = std::conditional_t<(sizeof(Word) > sizeof(uint64_t)), uint64_t, Word>;
+    for (size_t at = offset; at < offset + sizeof(Word); at += sizeof(Part))
+      store(result + at, static_cast<Part>(flip(load<Part>(&text[at]))));
+  });
 }
 
 bool starts_cased(std::string_view text) { return !text.empty() && is_cased(first_code_point(text)); }

@@ -1,9 +1,9 @@
 #include "expressions/text/characters.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cstring>
 
+#include "core/short_bytes.hpp"
 #include "expressions/text/byte_places.hpp"
 
 namespace weir {
@@ -15,22 +15,22 @@ size_t find_text(std::string_view text, std::string_view needle, size_t from) {
     const void* found = memmem(text.data() + from, text.size() - from, needle.data(), needle.size());
     return found == nullptr ? not_found : static_cast<const char*>(found) - text.data();
   }
+  if (needle.empty()) return from;
   // Few places have both the needle's first byte and its last.
-  const size_t last = needle.size() - 1;
-  while (needle.size() > 1 && text.size() - from >= last + shortest_block) {
-    const size_t count = std::min(longest_block, text.size() - from - last);
-    uint64_t places = places_of(needle.front(), {&text[from], count}) &
-                      places_of(needle.back(), {&text[from + last], count});
+  for (const size_t last = needle.size() - 1; from + last < text.size(); from += block_size) {
+    uint64_t places =
+        places_of(needle.front(), text.substr(from)) & places_of(needle.back(), text.substr(from + last));
     for (; places != 0; places &= places - 1) {
       const size_t place = from + std::countr_zero(places);
-      if (std::memcmp(&text[place], needle.data(), last) == 0) return place;
+      if (same_bytes({&text[place], needle.size()}, needle)) return place;
     }
-    from += count;
   }
-  return text.find(needle, from);
+  return not_found;
 }
 
 std::string_view last_characters(std::string_view text, size_t count) {
+  if (count >= text.size()) return text;
+  if (const std::string_view tail = text.substr(text.size() - count); utf8::is_ascii(tail)) return tail;
   size_t start = text.size();
   for (; count > 0 && start > 0; --count) start -= back_character(text.substr(0, start)).size();
   return text.substr(start);
@@ -66,6 +66,7 @@ size_t length(std::string_view text) {
 
 std::string_view prefix(std::string_view text, size_t units) {
   if (units >= text.size()) return text;
+  if (utf8::is_ascii(text.substr(0, units))) return text.substr(0, units);
   size_t end = 0;
   for (; end < text.size() && units_started_by(text[end]) <= units; ++end)
     units -= units_started_by(text[end]);

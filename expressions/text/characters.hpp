@@ -11,7 +11,8 @@ namespace weir {
 
 inline constexpr size_t not_found = std::string_view::npos;
 
-/// As `text.find(needle, from)`, but never slower than linear. `from` must not lie past the end.
+/// As `text.find(needle, from)`, but never slower than linear. `text` must be padded as that of a column
+/// is, and `from` must not lie past its end.
 size_t find_text(std::string_view text, std::string_view needle, size_t from = 0);
 
 /// The bytes of the first character of a text that is not empty.

@@ -14,6 +14,7 @@ public:
   /// itself.
   LikePattern(std::string_view pattern, std::string_view escape);
 
+  /// `text` must be padded as that of a column is.
   bool matches(std::string_view text) const;
 
 private:

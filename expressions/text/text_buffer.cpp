@@ -14,6 +14,10 @@ void TextBuffer::repeat(std::string_view text, size_t times) {
   if (text.empty() || times == 0) return;
   const size_t total = text.size() * std::min(times, max_bytes + 1);
   char* out = extend(total);
+  if (text.size() == 1) {
+    std::memset(out, text.front(), total);
+    return;
+  }
   for (size_t done = text.copy(out, text.size()); done < total; done *= 2) {
     std::memcpy(out + done, out, std::min(done, total - done));
   }
@@ -21,7 +25,8 @@ void TextBuffer::repeat(std::string_view text, size_t times) {
 
 void TextBuffer::grow(size_t count) {
   check_size(size_ + count);
-  bytes_.resize(std::min(max_bytes, 2 * (size_ + count)));
+  capacity_ = std::min(max_bytes, 2 * (size_ + count));
+  bytes_.resize(capacity_ + Buffer::padding);
 }
 
 }  // namespace weir

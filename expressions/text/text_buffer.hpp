@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <cstring>
 #include <string>
 #include <string_view>
+
+#include "core/short_bytes.hpp"
+#include "weir/buffer.hpp"
 
 namespace weir {
 
@@ -22,12 +25,17 @@ public:
 
   /// `count` more bytes, for the caller to fill.
   char* extend(size_t count) {
-    if (count > bytes_.size() - size_) grow(count);
+    if (count > capacity_ - size_) grow(count);
     size_ += count;
     return &bytes_[size_ - count];
   }
-  void append(std::string_view text) {
-    if (!text.empty()) std::memcpy(extend(text.size()), text.data(), text.size());
+  void append(std::string_view text) { copy_bytes(extend(text.size()), text); }
+  /// For text that is padded as that of a column is. No branch depends on the size of most.
+  void append_from_column(std::string_view text) {
+    using Block = std::array<char, Buffer::padding>;
+    char* const to = extend(text.size());
+    store(to, load<Block>(text.data()));
+    if (text.size() > sizeof(Block)) copy_bytes(to + sizeof(Block), text.substr(sizeof(Block)));
   }
   void append(char byte) { *extend(1) = byte; }
   void repeat(std::string_view text, size_t times);
@@ -35,7 +43,9 @@ public:
 private:
   void grow(size_t count);
 
-  std::string bytes_;
+  /// `capacity_` bytes, and padding.
+  std::string bytes_ = std::string(Buffer::padding, '\0');
+  size_t capacity_ = 0;
   size_t size_ = 0;
 };
 

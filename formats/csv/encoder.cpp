@@ -69,25 +69,25 @@ class FieldWriter {
 public:
   FieldWriter(const Column& column, const CsvOptions& options)
       : column_{column},
+        texts_{column.view<StringRef>()},
+        form_{form_of(column.type(), options.dialect())},
         options_{options},
-        quote_{options.dialect().quote},
+        quote_{options.dialect().quote.value_or('"')},
         quoter_{options.dialect()},
         style_{.plain_decimals = !options.scientific_decimals},
         values_{column, style_} {}
 
   void write(RecordOutput& out, RowIndex row) {
-    const Type& type = column_.type();
-    if (column_.is_null(row)) {
+    if (texts_.is_null(row)) {
       if (options_.null_literal) out.add(*options_.null_literal);
-    } else if (type.is_text()) {
-      quoter_.write_padded(out, column_.at<StringRef>(row).view());
-    } else if (type.is_numeric() || type.is(TypeKind::boolean)) {
+    } else if (form_ == Form::text) {
+      quoter_.write_padded(out, texts_[row].view());
+    } else if (form_ == Form::bare) {
       values_.write(out, row);
-    } else if (type.is_timestamp() && quote_) {
-      // It has a space, so it is always quoted.
-      out.add(*quote_);
+    } else if (form_ == Form::quoted) {
+      out.add(quote_);
       values_.write(out, row);
-      out.add(*quote_);
+      out.add(quote_);
     } else {
       scratch_.clear();
       append(column_, row);
@@ -96,6 +96,15 @@ public:
   }
 
 private:
+  enum class Form : uint8_t { text, bare, quoted, other };
+
+  static Form form_of(const Type& type, const CsvDialect& dialect) {
+    if (type.is_text()) return Form::text;
+    if (type.is_numeric() || type.is(TypeKind::boolean)) return Form::bare;
+    // A timestamp has a space, so it is always quoted.
+    return type.is_timestamp() && dialect.quote ? Form::quoted : Form::other;
+  }
+
   void append(const Column& column, RowIndex row) {
     if (column.is_null(row)) {
       scratch_ += options_.null_literal.value_or("");
@@ -111,8 +120,11 @@ private:
   }
 
   const Column& column_;
+  /// Of any other column, only its NULLs are read.
+  ColumnView<StringRef> texts_;
+  Form form_;
   const CsvOptions& options_;
-  std::optional<char> quote_;
+  char quote_;
   Quoter quoter_;
   ValueStyle style_;
   ValueWriter values_;

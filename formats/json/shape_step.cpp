@@ -11,7 +11,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "formats/text/byte_bits-inl.hpp"
+#include "core/byte_bits-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace weir::HWY_NAMESPACE {

@@ -8,8 +8,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/byte_bits-inl.hpp"
 #include "core/utf8.hpp"
-#include "formats/text/byte_bits-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace weir::HWY_NAMESPACE {

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "core/short_bytes.hpp"
 #include "weir/format.hpp"
 
 namespace weir {
@@ -33,10 +34,7 @@ public:
     *to = byte;
     end_ = to + 1;
   }
-  void add(std::string_view text) {
-    char* to = room_for(text.size());
-    end_ = to + text.copy(to, text.size());
-  }
+  void add(std::string_view text) { end_ = copy_bytes(room_for(text.size()), text); }
   /// There must be one.
   char& last_byte() { return end_[-1]; }
 

@@ -5,7 +5,6 @@
 #include "core/calendar.hpp"
 #include "core/number_text.hpp"
 #include "core/time_text.hpp"
-#include "formats/text/padded_text.hpp"
 
 namespace weir {
 
@@ -47,13 +46,9 @@ TextPrefetcher::TextPrefetcher(const Batch& batch) : rows_{batch.rows()} {
   }
 }
 
-void ValueWriter::write(RecordOutput& out, RowIndex row) {
+void ValueWriter::write_other(RecordOutput& out, RowIndex row) {
   const Type& type = column_.type();
-  if (type.is_integer()) {
-    const auto value = static_cast<uint64_t>(column_.at<int64_t>(row));
-    if (value <= padded::largest_written)
-      return out.added_until(padded::write_digits(out.room_for(0), value));
-  } else if (type.is_timestamp() && write_timestamp(out, column_.at<Timestamp>(row))) {
+  if (type.is_timestamp() && write_timestamp(out, column_.at<Timestamp>(row))) {
     if (type.is(TypeKind::timestamp_ltz)) out.add('Z');
     return;
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/prefetch.hpp"
+#include "formats/text/padded_text.hpp"
 #include "formats/text/record_output.hpp"
 #include "weir/column.hpp"
 
@@ -47,14 +48,25 @@ private:
 /// Writes the values of one column as `append_value` does, with shortcuts for the commonest types.
 class ValueWriter {
 public:
-  ValueWriter(const Column& column, ValueStyle style) : column_{column}, style_{style} {}
+  ValueWriter(const Column& column, ValueStyle style)
+      : column_{column},
+        integers_{column.view<int64_t>()},
+        is_integer_{column.type().is_integer()},
+        style_{style} {}
 
-  void write(RecordOutput& out, RowIndex row);
+  void write(RecordOutput& out, RowIndex row) {
+    const uint64_t value = is_integer_ ? integers_[row] : UINT64_MAX;
+    if (value > padded::largest_written) return write_other(out, row);
+    out.added_until(padded::write_digits(out.room_for(0), value));
+  }
 
 private:
+  void write_other(RecordOutput& out, RowIndex row);
   bool write_timestamp(RecordOutput& out, Timestamp time);
 
   const Column& column_;
+  ColumnView<int64_t> integers_;
+  bool is_integer_;
   ValueStyle style_;
   std::string scratch_;
   /// Neighbouring timestamps mostly fall in the same second, which is then spelt only once.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "weir/buffer.hpp"
+#include "weir/selection.hpp"
 #include "weir/type.hpp"
 #include "weir/values.hpp"
 
@@ -77,6 +78,8 @@ public:
 
   /// The same values under a type with the same storage, inside and out.
   Column with_type(const Type& type) const;
+  /// The same values in `rows`. If none of those is NULL, it says so, which spares its readers the checks.
+  Column narrowed_to(const Selection& rows) const;
   /// The value of one row as a constant.
   Column constant_of(RowIndex row) const;
   /// The values of `rows`, which may repeat and be in any order. `no_row` gives NULL.

@@ -30,11 +30,7 @@ void JoinSide::enqueue(std::span<const Entry> keys, const PackedRows& rows, Mill
   for (size_t i = 0; i < keys.size(); ++i)
     growth_.want(keys[i], BlobQueue::room_for(sizeof now + rows[i].size()));
   growth_.reserve(keys, BlobQueue::header_bytes());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    char* item = BlobQueue{keys[i][rows_]}.push_back_uninitialized(sizeof now + rows[i].size());
-    weir::store(item, now);
-    rows[i].copy(item + sizeof now, rows[i].size());
-  }
+  for (size_t i = 0; i < keys.size(); ++i) BlobQueue{keys[i][rows_]}.push_back(bytes_of(now), rows[i]);
 }
 
 JoinSide::Effect JoinSide::tally(Entry key, ChangeKind kind, std::string_view row, Millis now) const {

@@ -85,21 +85,23 @@ private:
     const auto times = batch.column(time_column_).view<Timestamp>();
     std::vector<WatermarkMark> marks;
     Millis previous_turn = start_of_time;
-    places_.clear();
+    RowIndex count = 0;
+    places_.resize(batch.size());
     const Selection kept = batch.rows().filter([&](RowIndex row) {
       const Millis turn = turns[row].millis;
-      RowPlace place{partitions[row], times[row].millis};
+      RowPlace& place = places_[count];
+      place = {partitions[row], times[row].millis};
       if (place.time < turn) {
         if (!admit_behind(place, turn)) return false;
-        if (marks.empty() || marks.back().watermark < turn - 1)
-          marks.push_back({static_cast<RowIndex>(places_.size()), turn - 1});
+        if (marks.empty() || marks.back().watermark < turn - 1) marks.push_back({count, turn - 1});
       }
-      place.ties = std::exchange(previous_turn, turn) == turn && places_.back().time == place.time;
+      place.ties = std::exchange(previous_turn, turn) == turn && places_[count - 1].time == place.time;
       place.partition[last_turn_] = turn;
       partitions_.note_row(place.partition, place.time);
-      places_.push_back(place);
+      ++count;
       return true;
     });
+    places_.resize(count);
     const bool has_late_rows = kept.size() < batch.size();
     batch = keep_in_time(batch.with_columns({batch.columns().begin(), batch.columns().end() - 1}), kept,
                          context_);

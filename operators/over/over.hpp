@@ -5,7 +5,7 @@
 
 #include "core/settings.hpp"
 #include "expressions/aggregates/aggregate_call.hpp"
-#include "state/sort_key.hpp"
+#include "state/sort_column.hpp"
 #include "weir/operator.hpp"
 
 namespace weir {

@@ -3,6 +3,7 @@
 #include "operators/over/sweep.hpp"
 #include "state/blob_queue.hpp"
 #include "state/blob_sorted_map.hpp"
+#include "state/sort_key.hpp"
 #include "state/state_store.hpp"
 
 namespace weir {

@@ -7,6 +7,7 @@
 
 #include "core/calendar.hpp"
 #include "core/decimal.hpp"
+#include "state/sort_key.hpp"
 #include "weir/column_builder.hpp"
 
 namespace weir {

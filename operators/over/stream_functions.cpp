@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/bytes.hpp"
-#include "core/prefetch.hpp"
 #include "expressions/aggregates/outputs.hpp"
 #include "operators/over/framed_calls.hpp"
 #include "state/blob_queue.hpp"
@@ -61,12 +60,6 @@ private:
   }
 
   void slide(std::span<const RowPlace> places, RowIndex row) {
-    constexpr size_t prefetch_distance = 8;
-    if (row + prefetch_distance < places.size()) {
-      const Blob& later = places[row + prefetch_distance].partition[queue_];
-      weir::prefetch(later.data());
-      weir::prefetch(later.data() + later.size());
-    }
     const RowPlace& place = places[row];
     BlobQueue frame{place.partition[queue_]};
     const auto must_leave = [&] {

@@ -64,6 +64,14 @@ bool TopRows::may_lead(Entry partition, const RankedChange& change) const {
 }
 
 Selection TopRows::contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const {
+  // The last item of a map may lie anywhere in it. Each pass starts a load that the next one needs.
+  const auto for_each_last = [&](auto visit) {
+    for (const Entry partition : partitions) {
+      if (const BlobSortedMap::Item last = BlobSortedMap{partition[leaders_]}.last()) visit(last);
+    }
+  };
+  for_each_last([](BlobSortedMap::Item last) { weir::prefetch(last.value_bytes()); });
+  for_each_last([](BlobSortedMap::Item last) { weir::prefetch(last.key().data()); });
   return Selection::all(static_cast<RowIndex>(partitions.size())).filter([&](RowIndex i) {
     return updating_ || may_lead(partitions[i], {ChangeKind::insert, sort_keys[i]});
   });
@@ -86,14 +94,20 @@ void TopRows::apply(Entry partition, const RankedChange& change, PackedChanges* 
   }
 }
 
+std::string_view TopRows::key_of(std::string_view start, std::string_view arrival) {
+  key_.resize(start.size() + arrival.size());
+  copy_bytes(copy_bytes(key_.data(), start), arrival);
+  return key_.view();
+}
+
 void TopRows::add(Entry partition, const RankedChange& change, PackedChanges* edits) {
   if (is_empty(partition)) partition[capacity_] = static_cast<size_t>(change.last_rank);
   if (partition[capacity_] == 0) return;
   const IntegerKey arrival{partition[arrivals_] += newest_first_ ? -1 : 1};
-  if (updating_) BlobSortedMap{partition[ledger_]}.insert(key_.assign(change.row).append(arrival.view()), {});
-  key_.assign(change.sort_key).append(arrival.view());
+  if (updating_) BlobSortedMap{partition[ledger_]}.insert(key_of(change.row, arrival.view()), {});
+  const std::string_view key = key_of(change.sort_key, arrival.view());
   if (updating_ && !may_lead(partition, change)) {
-    BlobSortedMap{partition[followers_]}.insert(key_, change.row);
+    BlobSortedMap{partition[followers_]}.insert(key, change.row);
     return;
   }
   BlobSortedMap leaders{partition[leaders_]};
@@ -103,7 +117,7 @@ void TopRows::add(Entry partition, const RankedChange& change, PackedChanges* ed
     if (updating_) BlobSortedMap{partition[followers_]}.insert(last.key(), last.value());
     leaders.erase(last);
   }
-  leaders.insert(key_, change.row);
+  leaders.insert(key, change.row);
   note(edits, ChangeKind::insert, change.row);
 }
 
@@ -111,19 +125,19 @@ void TopRows::retract(Entry partition, const RankedChange& change, PackedChanges
   BlobSortedMap ledger{partition[ledger_]};
   // The copy that came first goes, as in Flink.
   const IntegerKey oldest{newest_first_ ? INT64_MAX : INT64_MIN};
-  key_.assign(change.row).append(oldest.view());
-  const BlobSortedMap::Item copy = newest_first_ ? ledger.floor(key_) : ledger.lower_bound(key_);
+  const std::string_view start = key_of(change.row, oldest.view());
+  const BlobSortedMap::Item copy = newest_first_ ? ledger.floor(start) : ledger.lower_bound(start);
   if (!copy || !copy.key().starts_with(change.row)) return;
-  key_.assign(change.sort_key).append(copy.key().substr(change.row.size()));
+  const std::string_view key = key_of(change.sort_key, copy.key().substr(change.row.size()));
   ledger.erase(copy);
 
   BlobSortedMap leaders{partition[leaders_]};
   BlobSortedMap followers{partition[followers_]};
-  if (key_ > leaders.last().key()) {
-    followers.erase(followers.find(key_));
+  if (bytes_less(leaders.last().key(), key)) {
+    followers.erase(followers.find(key));
     return;
   }
-  leaders.erase(leaders.find(key_));
+  leaders.erase(leaders.find(key));
   note(edits, ChangeKind::remove, change.row);
   if (const BlobSortedMap::Item next = followers.first()) {
     leaders.insert(next.key(), next.value());

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "operators/rank/rank.hpp"
 #include "state/batch_growth.hpp"
 #include "state/blob_sorted_map.hpp"
 #include "state/key_bytes.hpp"
+#include "state/sort_key.hpp"
 
 /// A board keeps the leading rows of each partition of a rank. Both have the same members:
 ///
@@ -80,6 +80,8 @@ public:
   }
 
 private:
+  /// Valid until the next call.
+  std::string_view key_of(std::string_view start, std::string_view arrival);
   void add(Entry partition, const RankedChange& change, PackedChanges* edits);
   void retract(Entry partition, const RankedChange& change, PackedChanges* edits);
 
@@ -95,7 +97,7 @@ private:
   /// A set of rows, each with its arrival, so that a retraction need not search the rows that it ties with.
   Slot<Blob> ledger_;
   BatchGrowth growth_;
-  std::string key_;
+  Blob key_;
 };
 
 }  // namespace weir

@@ -193,7 +193,11 @@ private:
   void emit_next_saved() {
     const Saved& saved = saved_[emitted_++];
     saved.partition[is_saved_] = false;
-    if (const size_t ahead = emitted_ + 2; ahead < saved_.size()) board_.prefetch(saved_[ahead].partition);
+    constexpr size_t distance = 4;
+    if (emitted_ + (2 * distance) < saved_.size()) {
+      prefetch(&saved_[emitted_ + (2 * distance)].partition[is_saved_]);
+      board_.prefetch(saved_[emitted_ + distance].partition);
+    }
     emit_changes(saved.partition, saved.leaders);
     if (emitted_ < saved_.size()) return;
     saved_.clear();
@@ -219,7 +223,7 @@ private:
 
   void emit(ChangeKind kind, std::string_view row, int64_t rank) {
     if (spec_.emit_rank) {
-      output_.add(kind, row, packed_integer(rank));
+      output_.add_numbered(kind, row, rank);
     } else {
       output_.add(kind, row);
     }

@@ -6,7 +6,7 @@
 
 #include "core/settings.hpp"
 #include "operators/window/window_clock.hpp"
-#include "state/sort_key.hpp"
+#include "state/sort_column.hpp"
 #include "weir/operator.hpp"
 
 namespace weir {

@@ -98,7 +98,9 @@ private:
 
   void enter_slices(Millis end) {
     Merges merges;
-    for (const Entry slice : pop_due(*slices_, end)) {
+    const std::vector<Entry> slices = pop_due(*slices_, end);
+    prefetch(*windows_, slices, [](Entry slice) { return without_suffix(slice.key()).hash; });
+    for (const Entry slice : slices) {
       const Entry window = windows_->find_or_add(without_suffix(slice.key()));
       const IntegerKey slice_end{suffix_of(slice.key())};
       if (members_of(window).insert(slice_end.view(), {}).first.next()) window[needs_folding_] = true;
@@ -160,6 +162,9 @@ private:
   /// Frees the slices that no window after `end` holds, and the windows that are left with none.
   void move_on(std::span<const Entry> windows, Millis end) {
     const Millis next_start = shape().start_of(end + shape().step);
+    prefetch(*slices_, windows, [this](Entry window) {
+      return refine_hash(window.key().hash, end_of(members_of(window).first()));
+    });
     Merges leaving;
     for (const Entry window : windows) {
       BlobSortedMap members = members_of(window);

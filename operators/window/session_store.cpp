@@ -29,6 +29,8 @@ public:
     const Batch& batch = arrivals.batch;
     keys_.assign(keys_of(batch), batch.rows());
     owners_->find_or_add(keys_, row_owners_);
+    prefetch(*sessions_, row_owners_,
+             [this](Entry owner) { return refine_hash(owner.key().hash, owner[counts_].made - 1); });
     recent_.fill({});
     std::vector<RowIndex> late;
     for (RowIndex i = 0; i < batch.size(); ++i) {
@@ -59,6 +61,7 @@ public:
       time > due->time ? sessions_->set_timer(due->entry, time) : over.push_back(due->entry);
     }
     ClosedWindows windows = windows_of(over, aggregator_.report(over));
+    prefetch(*owners_, over, [](Entry session) { return without_suffix(session.key()).hash; });
     for (const Entry session : over) {
       windows.starts.push_back(session[bounds_].start);
       windows.ends.push_back(session[bounds_].end);

@@ -13,11 +13,13 @@ SlicedStore::Placed SlicedStore::place(const Arrivals& arrivals) const {
   // Rows that are nearly in order keep going back and forth over one boundary.
   WindowShape::Slice slice;
   WindowShape::Slice other;
+  size_t slices_met = 0;
   size_t position = 0;
   Selection rows = all.filter([&](RowIndex row) {
     const Millis reading = arrivals.readings[position];
     const Millis closed = arrivals.closed[position++];
     if (!slice.holds(reading)) {
+      ++slices_met;
       std::swap(slice, other);
       if (!slice.holds(reading)) slice = shape().slice_of(reading);
     }
@@ -31,7 +33,10 @@ SlicedStore::Placed SlicedStore::place(const Arrivals& arrivals) const {
     if (shape().end_after(reading) <= closed) behind.push_back(row);
     return true;
   });
-  return {std::move(rows), Selection{std::move(behind)}, std::move(slice_ends).finish(), std::move(late)};
+  Column column = std::move(slice_ends).finish();
+  // Most batches lie within one slice, and their keys are then quicker to tell apart.
+  if (slices_met == 1) column = column.constant_of(all[0]);
+  return {std::move(rows), Selection{std::move(behind)}, std::move(column), std::move(late)};
 }
 
 const Steps& SlicedStore::locate(KeyedState& table, const Batch& batch, const Selection& rows,

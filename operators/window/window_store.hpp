@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -46,6 +47,13 @@ public:
   virtual ClosedWindows take(Millis closed, RowIndex limit) = 0;
 
 protected:
+  /// Starts to load an entry of `table` for each of `others`.
+  static void prefetch(const KeyedState& table, std::span<const Entry> others, auto hash_for) {
+    std::vector<Hash> hashes(others.size());
+    std::ranges::transform(others, hashes.begin(), hash_for);
+    table.prefetch(hashes);
+  }
+
   explicit WindowStore(const WindowStoreSpec& spec);
 
   const WindowShape& shape() const { return shape_; }

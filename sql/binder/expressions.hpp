@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sql/binder/context.hpp"
-#include "state/sort_key.hpp"
+#include "state/sort_column.hpp"
 
 namespace weir::binder {
 

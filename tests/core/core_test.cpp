@@ -3,7 +3,9 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/hex.hpp"
+#include "core/short_bytes.hpp"
 #include "core/time_text.hpp"
+#include "core/utf8.hpp"
 #include "tests/support/changelog.hpp"
 #include "weir/options.hpp"
 #include "weir/time_zone.hpp"
@@ -37,6 +39,24 @@ std::string refusal(const Options& options) {
 Millis local(std::string_view text) { return parse_timestamp(text, 3).value().millis; }
 
 }  // namespace
+
+TEST_CASE("bytes of every short size are copied, compared and referred to exactly") {
+  for (std::string text; text.size() < 300; text += static_cast<char>(1 + (text.size() % 127))) {
+    CAPTURE(text.size());
+    std::string copy(text.size() + 2, '-');
+    REQUIRE(copy_bytes(&copy[1], text) == &copy.back());
+    REQUIRE(copy == '-' + text + '-');
+    const StringRef reference{text};
+    REQUIRE(reference.view() == text);
+    REQUIRE(reference == StringRef{std::string_view{copy}.substr(1, text.size())});
+    REQUIRE((same_bytes(text, reference.view()) && utf8::is_ascii(text)));
+    for (size_t place = 0; place < text.size(); ++place) {
+      std::string other = text;
+      other[place] = '\x80';
+      if (same_bytes(text, other) || utf8::is_ascii(other) || reference == StringRef{other}) FAIL(place);
+    }
+  }
+}
 
 TEST_CASE("compacting a batch keeps its changes and marks, and lets go of the rest") {
   std::string text;

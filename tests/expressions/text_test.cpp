@@ -30,6 +30,17 @@ std::vector<std::string> words_of(const std::vector<std::string>& alphabet, int 
   return words;
 }
 
+/// A text with padding, which is full of a byte that must not be found there.
+class Padded {
+public:
+  Padded(const std::string& text, char decoy) : bytes_{text + std::string(Buffer::padding, decoy)} {}
+
+  std::string_view text() const { return {bytes_.data(), bytes_.size() - Buffer::padding}; }
+
+private:
+  std::string bytes_;
+};
+
 Timestamp at(std::string_view text) { return *parse_timestamp(text, Type::max_time_precision); }
 
 struct SetClock final : Clock {
@@ -46,7 +57,7 @@ TEST_CASE("LIKE agrees with a regular expression on all short texts and patterns
     const LikePattern like{pattern, ""};
     Regex regex{similar_to_regex(pattern, "")};
     for (const std::string& text : texts) {
-      if (like.matches(text) != regex.find(text)) FAIL(text << " LIKE " << pattern);
+      if (like.matches(Padded{text, 'a'}.text()) != regex.find(text)) FAIL(text << " LIKE " << pattern);
     }
   }
 }
@@ -58,7 +69,8 @@ TEST_CASE("a separator is found wherever it lies in a word or a block", "[text]"
       std::vector<size_t> expected;
       for (size_t i = (size - 1) % stride; i < size; i += stride) text[expected.emplace_back(i)] = '/';
       std::vector<size_t> found;
-      Occurrences occurrences{text, "/"};
+      const Padded padded{text, '/'};
+      Occurrences occurrences{padded.text(), "/"};
       for (size_t place = 0; (place = occurrences.next()) != not_found;) found.push_back(place);
       REQUIRE(found == expected);
     }
@@ -66,14 +78,15 @@ TEST_CASE("a separator is found wherever it lies in a word or a block", "[text]"
 }
 
 TEST_CASE("a needle is found wherever it lies in a text, among near misses", "[text]") {
-  for (const std::string needle : {"ab", "aXb", "aXXXXXXXXXXXXXXXXXXXXb"}) {
+  for (const std::string needle : {"b", "ab", "aXb", "aXXXXXXXXXXXXXXXXXXXXb"}) {
     for (size_t size = 0; size < 170; ++size) {
       for (size_t place = 0; place <= size; ++place) {
         std::string text;
         while (text.size() < size) text += text.size() % 5 < 3 ? 'a' : 'b';
         text.replace(place, needle.size(), needle).resize(size);
         for (const size_t from : {size_t{0}, place / 2, place}) {
-          if (find_text(text, needle, from) != text.find(needle, from)) FAIL(needle << " in " << text);
+          if (find_text(Padded{text, 'b'}.text(), needle, from) != text.find(needle, from))
+            FAIL(needle << " in " << text);
         }
       }
     }

@@ -5,7 +5,7 @@
 
 #include "operators/pattern/match_recognize.hpp"
 #include "sql/planner/node.hpp"
-#include "state/sort_key.hpp"
+#include "state/sort_column.hpp"
 
 namespace weir::plan {
 

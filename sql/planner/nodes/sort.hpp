@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sql/planner/node.hpp"
-#include "state/sort_key.hpp"
+#include "state/sort_column.hpp"
 
 namespace weir::plan {
 
