@@ -6,6 +6,7 @@
 #include <catch2/catch.hpp>
 
 #include "operators/limit.hpp"
+#include "operators/rank/qualifier.hpp"
 #include "operators/set_operation.hpp"
 #include "operators/sort.hpp"
 #include "tests/operators/harness.hpp"
@@ -46,6 +47,25 @@ std::string inserts_of(const std::vector<Row>& rows) {
 }
 
 }  // namespace
+
+TEST_CASE("rows that are dropped before a Top-N would have changed nothing") {
+  size_t dropped = 0;
+  check_property([&] {
+    RankSpec spec = random_spec();
+    spec.order = {{.column = 1, .descending = draw_bool()}};
+    if (draw_bool()) spec.key.clear();
+    RandomInput input;
+    std::string changes;
+    for (int64_t rows = draw(1, 300); rows > 0; --rows) changes = joined(changes, input.change(false));
+    const std::string qualified = OperatorHarness{make_qualifier(spec), Row::types(), {}, 300}.push(changes);
+    dropped += changes.size() - qualified.size();
+    const auto ranked = [&](const std::string& rows) {
+      return OperatorHarness{make_rank(spec), Row::types()}.push(rows);
+    };
+    require_equal(ranked(qualified), ranked(changes), changes);
+  });
+  CHECK(dropped > 0);
+}
 
 TEST_CASE("Top-N agrees with sorting after every flush, and forgets what is retracted") {
   check_property([] {

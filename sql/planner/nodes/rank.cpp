@@ -4,12 +4,25 @@
 
 #include <fmt/core.h>
 
+#include "operators/rank/qualifier.hpp"
 #include "operators/sort.hpp"
 #include "sql/planner/expr_tools.hpp"
 #include "sql/planner/lowering.hpp"
 #include "sql/planner/nodes/sort.hpp"
 
 namespace weir::plan {
+namespace {
+
+/// The input, less rows that are seen to be hopeless before they are shuffled.
+Stream qualified_rows(Lowering& lowering, const RankSpec& spec) {
+  const Stream& rows = lowering.input();
+  const bool has_few_places = spec.last > 1 && spec.last < lowering.settings().max_rows / 2;
+  if (!has_few_places || spec.updating_input || spec.quota_column || spec.order.empty()) return rows;
+  return lowering.add(OperatorNode{make_qualifier(spec)}, {Feed::forward(rows)})
+      .partitioned(rows.partitioned_by);
+}
+
+}  // namespace
 
 Rank::Rank(PlanPtr input, Spec spec, Origin origin)
     : Node{{std::move(input)}, std::move(origin)}, spec_{std::move(spec)} {
@@ -143,6 +156,7 @@ Stream Rank::lower(Lowering& lowering) const {
   }
   const auto passing = window(TimeAttribute::processing);
   if (passing) spec.passing_windows = {passing->start, passing->end, lowering.clock_of(passing->windowing)};
+  const Stream rows = windowed || passing ? lowering.input() : qualified_rows(lowering, spec);
   const bool is_small = spec_.partition.empty() && !input()->updates();
   return lowering
       .add(windowed || passing
@@ -150,7 +164,7 @@ Stream Rank::lower(Lowering& lowering) const {
                : lowering.expiring(make_rank(std::move(spec)),
                                    input()->updates() ? "every row" : "the top rows of each partition",
                                    is_small ? Retention::Bound::size : Retention::Bound::time_to_live),
-           {Feed::by_key(lowering.input(), spec_.partition)})
+           {Feed::by_key(rows, spec_.partition)})
       .partitioned(spec_.partition);
 }
 
