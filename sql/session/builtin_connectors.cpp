@@ -8,6 +8,7 @@
 #include "sinks/kafka/kafka.hpp"
 #include "sinks/print/print.hpp"
 #include "sinks/redis.hpp"
+#include "sinks/search/search.hpp"
 #include "sources/datagen/datagen.hpp"
 #include "sources/filesystem/filesystem.hpp"
 #include "sources/hbase/hbase.hpp"
@@ -33,7 +34,10 @@ std::vector<Connector> builtin_connectors() {
   return {
       {.name = "blackhole", .sink = blackhole_sink},
       {.name = "datagen", .source = datagen_source},
+      {.name = "elasticsearch-7", .sink = elasticsearch_sink},
       {.name = "filesystem", .source = filesystem_source, .sink = filesystem_sink},
+      {.name = "opensearch", .sink = opensearch_sink},
+      {.name = "opensearch-2", .sink = opensearch_sink},
       {.name = "print", .sink = print_sink},
 #ifdef WEIR_HBASE_NEEDS
       left_out("hbase-2.2", WEIR_HBASE_NEEDS),

@@ -3,6 +3,7 @@
 #include "sinks/kafka/kafka.hpp"
 #include "sinks/keyed_sink.hpp"
 #include "sinks/print/print.hpp"
+#include "sinks/search/search.hpp"
 #include "sources/datagen/datagen.hpp"
 #include "sources/feed/feed.hpp"
 #include "sources/hbase/hbase.hpp"
@@ -23,6 +24,7 @@ TEST_CASE("the connectors' page lists the options that they declare", "[docs]") 
   check_generated_block("connectors.md", "hbase", hbase_options_reference());
   check_generated_block("connectors.md", "jdbc", jdbc_options_reference());
   check_generated_block("connectors.md", "jdbc-scan", jdbc_scan_options_reference());
+  check_generated_block("search.md", "search", search_options_reference());
   check_generated_block("connectors.md", "keyed-sinks", options_reference<KeyedSinkOptions>());
   check_generated_block("connectors.md", "lookups", options_reference<LookupOptions>());
   check_generated_block("connectors.md", "feed", feed_options_reference());
