@@ -66,6 +66,7 @@ bench: weir
 	benchmarks/scaling.py --weir $(BUILD)/weir
 	benchmarks/compare.py verify --weir $(BUILD)/weir
 	benchmarks/compare.py time --weir $(BUILD)/weir
+	WEIR_TEST_OPTIMISED=1 tests/servers/run opensearch -- benchmarks/connectors.py opensearch --weir $(BUILD)/weir
 
 configure:
 	@scripts/setup build $(filter sanitizers,$(PRESET))

@@ -25,6 +25,8 @@ from servers import (
     hbase_options,
     kafka_options,
     mariadb,
+    opensearch,
+    opensearch_options,
     postgres,
     redis,
     redis_options,
@@ -36,6 +38,7 @@ JVM_OPTIONS = ["-Xmx3g", "-XX:+UseParallelGC"]
 TIMEOUT_SECONDS = 600
 EVENTS = 2_000_000
 SINK_ROWS = 300_000
+BULK_ACTIONS = 1000
 COLUMNS = "id BIGINT, name VARCHAR(40), price DECIMAL(12, 2), ts TIMESTAMP(3)"
 KEYED_COLUMNS = f"{COLUMNS}, PRIMARY KEY (id) NOT ENFORCED"
 BID_COLUMNS = """auction BIGINT, bidder BIGINT, price BIGINT, channel STRING, url STRING, ts TIMESTAMP(3),
@@ -64,10 +67,12 @@ class Sink:
     """Set if its connector needs another Flink."""
     reads: tuple[str, ...] = ()
     """Those of `READS` that it has."""
+    heavy: bool = False
+    """Measured only if it is named."""
 
 
 def write_rows(path: Path) -> None:
-    """As CSV, and beside it as the commands that a Redis sink sends."""
+    """As CSV, and beside it as what the sinks for Redis and OpenSearch send."""
     rows = [
         (f"{n}", f"customer-{n * 7919 % 100_000}", f"{n % 99_991}.25", f"2024-05-01 09:00:{n % 60:02}.125")
         for n in range(SINK_ROWS)
@@ -76,6 +81,17 @@ def write_rows(path: Path) -> None:
     commands = (("HSET", key, "name", name, "price", price, "ts", ts) for key, name, price, ts in rows)
     encoded = (f"*{len(words)}\r\n" + "".join(f"${len(w)}\r\n{w}\r\n" for w in words) for words in commands)
     path.with_suffix(".resp").write_bytes("".join(encoded).encode())
+    actions = []
+    for key, name, price, ts in rows:
+        row = f'{{"id":{key},"name":"{name}","price":{price},"ts":"{ts}"}}'
+        actions.append(f'{{"update":{{"_index":"target","_id":"{key}"}}}}\n{{"doc":{row},"upsert":{row}}}\n')
+    for first in range(0, SINK_ROWS, BULK_ACTIONS):
+        path.with_suffix(f".{first}.bulk").write_text("".join(actions[first : first + BULK_ACTIONS]))
+
+
+def send_bulk_requests(path: Path) -> None:
+    answers = opensearch("POST", "_bulk?filter_path=errors", sorted(path.parent.glob("*.bulk")))
+    assert answers == '{"errors":false}' * (SINK_ROWS // BULK_ACTIONS), answers
 
 
 SINKS = {
@@ -104,6 +120,13 @@ SINKS = {
         reset=lambda: hbase("create target f"),
         flink_class_path=hbase_flink_class_path,
         reads=tuple(READS),
+    ),
+    "opensearch": Sink(
+        lambda: opensearch_options("target"),
+        reset=lambda: opensearch("DELETE", "target?ignore_unavailable=true"),
+        bulk_load=send_bulk_requests,
+        heavy=True,
+        in_flink=False,
     ),
     "redis": Sink(
         redis_options,
@@ -236,8 +259,11 @@ class Bench:
 
 def main() -> int:
     known = ["source", *SINKS, "latency"]
+    usual = [name for name in known if name not in SINKS or not SINKS[name].heavy]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measures", nargs="*", metavar="MEASURE", help=f"of {', '.join(known)}; default: all")
+    parser.add_argument(
+        "measures", nargs="*", metavar="MEASURE", help=f"of {', '.join(known)}; default: {', '.join(usual)}"
+    )
     parser.add_argument("--weir", type=Path, default=DEFAULT_WEIR)
     arguments = parser.parse_args()
     if unknown := set(arguments.measures) - set(known):
@@ -247,7 +273,7 @@ def main() -> int:
         bench = Bench(Weir(arguments.weir), flink, Path(scratch, "rows.csv"))
         write_rows(bench.rows)
         others = {"source": bench.source, "latency": bench.latency}
-        met = [others[name]() if name in others else bench.sink(name) for name in arguments.measures or known]
+        met = [others[name]() if name in others else bench.sink(name) for name in arguments.measures or usual]
     return 0 if all(met) else 1
 
 

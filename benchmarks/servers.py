@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -25,6 +26,10 @@ def sql_options(server: str, table: str) -> str:
 
 def hbase_options(table: str) -> str:
     return f"'connector' = 'hbase-2.2', 'table-name' = '{table}', 'zookeeper.quorum' = '{address('hbase')}'"
+
+
+def opensearch_options(index: str) -> str:
+    return f"'connector' = 'opensearch', 'hosts' = 'http://{address('opensearch')}', 'index' = '{index}'"
 
 
 def redis_options() -> str:
@@ -54,6 +59,16 @@ def mariadb(sql: str) -> None:
         "weir",
         given=sql.encode(),
     )
+
+
+def opensearch(method: str, path: str, bodies: Sequence[Path] = ()) -> str:
+    """One request, or one for each body over the same connection."""
+    request = ["--silent", "--fail", "--noproxy", "*", "-X", method, f"http://{address('opensearch')}/{path}"]
+    with_bodies = [
+        ["--next", *request, "-H", "Content-Type: application/x-ndjson", "--data-binary", f"@{body}"]
+        for body in bodies
+    ]
+    return call("curl", *([word for words in with_bodies for word in words][1:] or request))
 
 
 def postgres(sql: str) -> None:
