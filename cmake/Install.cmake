@@ -7,6 +7,7 @@ file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INS
 set_target_properties(weir_cli PROPERTIES INSTALL_RPATH $ORIGIN/${library_from_program})
 
 install(TARGETS weir_cli)
+install(PROGRAMS scripts/weir-yarn TYPE BIN)
 install(TARGETS weir_library weir_caf EXPORT weir-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/weir TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/weir.bash RENAME weir
@@ -34,5 +35,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4, libpq5, tzdata")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-serialization1.81-dev, libcaf-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-serialization1.81-dev, libcaf-dev, python3")
 include(CPack)

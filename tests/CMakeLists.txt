@@ -47,6 +47,13 @@ add_test(NAME connectors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run kafka m
                                  -- $<TARGET_FILE:test_connectors> ~[hbase])
 add_test(NAME hbase COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run hbase kafka -- $<TARGET_FILE:test_connectors> [hbase])
 
+file(GLOB sources CONFIGURE_DEPENDS search/*.cpp)
+add_executable(test_search ${sources} connectors/servers.cpp)
+target_link_libraries(test_search PRIVATE weir_test_process weir_sql PkgConfig::HTTPLIB)
+add_test(NAME search COMMAND test_search)
+add_heavy_test(opensearch opensearch opensearch_secure -- $<TARGET_FILE:test_search> [server],[secure])
+add_heavy_test(elasticsearch elasticsearch -- $<TARGET_FILE:test_search> [server])
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*_test.cpp)
 add_executable(test_cli ${sources})
 target_link_libraries(test_cli PRIVATE weir_test_process weir_test_folder)
@@ -63,6 +70,7 @@ foreach(subject commands faults)
 endforeach()
 add_test(NAME node_leases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run redis --
   ${CMAKE_CURRENT_SOURCE_DIR}/nodes/leases_test.py $<TARGET_FILE:weir_cli>)
+add_heavy_test(yarn yarn -- ${CMAKE_CURRENT_SOURCE_DIR}/nodes/yarn_test.py $<TARGET_FILE:weir_cli>)
 set_tests_properties(node_faults PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME node_cases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/nodes/cases_test.py $<TARGET_FILE:weir_cli> $<TARGET_FILE:test_sql>)
 
