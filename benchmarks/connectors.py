@@ -21,9 +21,14 @@ from pathlib import Path
 from engines import DEFAULT_WEIR, Flink, Weir, fetch_flink_connectors, hbase_flink_class_path
 from servers import (
     address,
+    derby,
+    derby_url,
+    drop_kudu_table,
     hbase,
     hbase_options,
+    jars,
     kafka_options,
+    kudu_options,
     mariadb,
     opensearch,
     opensearch_options,
@@ -67,6 +72,8 @@ class Sink:
     """Set if its connector needs another Flink."""
     reads: tuple[str, ...] = ()
     """Those of `READS` that it has."""
+    needs_jars: bool = False
+    """Whether weir goes through a JVM, whose start then counts."""
     heavy: bool = False
     """Measured only if it is named."""
 
@@ -112,6 +119,21 @@ SINKS = {
         reset=lambda: postgres(SERVER_TABLE.format(COLUMNS)),
         bulk_load=lambda path: postgres(f"\\copy target FROM '{path}' CSV"),
         reads=tuple(READS),
+    ),
+    "derby": Sink(
+        lambda: f"'connector' = 'jdbc', 'url' = '{derby_url()}', 'table-name' = 'target'",
+        reset=lambda: derby(SERVER_TABLE.format(COLUMNS).replace("IF EXISTS ", "").replace("P(3)", "P")),
+        reads=tuple(READS),
+        needs_jars=True,
+        heavy=True,
+    ),
+    "kudu": Sink(
+        lambda: kudu_options("target"),
+        reset=lambda: drop_kudu_table("target"),
+        in_flink=False,
+        reads=tuple(READS),
+        needs_jars=True,
+        heavy=True,
     ),
     "hbase": Sink(
         lambda: hbase_options("target"),
@@ -193,6 +215,7 @@ class Bench:
               WITH ('connector' = 'filesystem', 'path' = '{self.rows}', 'format' = 'csv');
             CREATE TABLE target ({sink.columns}) WITH ({sink.options()});"""
         script = f"{tables} INSERT INTO target SELECT {sink.selected} FROM given;"
+        added = jars(name) if sink.needs_jars else ""
 
         def rate(seconds: Callable[[], float]) -> float:
             """The best of three runs, of which the first warms up."""
@@ -202,11 +225,11 @@ class Bench:
                 times.append(seconds())
             return SINK_ROWS / min(times)
 
-        ours = rate(lambda: self.weir.run(script).seconds)
+        ours = rate(lambda: self.weir.run(added + script).seconds)
         for read in sink.reads:
-            seconds = self.weir.median_seconds(f"{tables} {INTO_BLACKHOLE} {READS[read]};", runs=3)
+            seconds = self.weir.median_seconds(f"{added} {tables} {INTO_BLACKHOLE} {READS[read]};", runs=3)
             print(f"{name:13} weir {SINK_ROWS / seconds:9,.0f} rows/s by {read}", flush=True)
-        line, met = f"{name:13} weir {ours:9,.0f} rows/s", False
+        line, met = f"{name:13} weir {ours:9,.0f} rows/s", not (sink.in_flink or sink.bulk_load)
         if sink.in_flink:
             with self.flink_for(sink) as flink:
                 theirs = rate(lambda: flink.run(script).seconds)

@@ -24,6 +24,20 @@ def sql_options(server: str, table: str) -> str:
     return f"'connector' = 'jdbc', 'url' = '{url}', 'table-name' = '{table}', {login}"
 
 
+def jars(name: str) -> str:
+    return f"ADD JAR '{os.environ[f'WEIR_TEST_{name.upper()}_FOLDER']}/jars';"
+
+
+def derby_url() -> str:
+    return f"jdbc:derby://{address('derby')}/weir;create=true"
+
+
+def kudu_options(table: str) -> str:
+    return (
+        f"'connector' = 'kudu', 'masters' = '{address('kudu')}', 'table-name' = '{table}', 'replicas' = '1'"
+    )
+
+
 def hbase_options(table: str) -> str:
     return f"'connector' = 'hbase-2.2', 'table-name' = '{table}', 'zookeeper.quorum' = '{address('hbase')}'"
 
@@ -38,6 +52,18 @@ def redis_options() -> str:
 
 def call(*command: str, given: bytes = b"") -> str:
     return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True).stdout.decode()
+
+
+def derby(sql: str) -> None:
+    """Goes on after an error, such as that of dropping a table that is not there."""
+    shell = ["java", "-cp", os.environ["WEIR_TEST_DERBY_FOLDER"] + "/jars/*", "org.apache.derby.tools.ij"]
+    call(*shell, given=f"CONNECT '{derby_url()}'; {sql}".encode())
+
+
+def drop_kudu_table(name: str) -> None:
+    tool = [os.environ["WEIR_TEST_KUDU_FOLDER"] + "/kudu", "table"]
+    if name in call(*tool, "list", address("kudu")).split():
+        call(*tool, "delete", address("kudu"), name)
 
 
 def hbase(command: str) -> None:

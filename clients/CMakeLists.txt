@@ -9,6 +9,8 @@ find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 target_link_libraries(weir_clients PUBLIC CURL::libcurl pugixml::pugixml simdjson::simdjson)
 
+include(jvm/sources.cmake)
+
 if(NOT hbase IN_LIST WEIR_LEFT_OUT)
   include(hbase/messages.cmake)
 endif()

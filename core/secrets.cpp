@@ -64,16 +64,25 @@ std::optional<Stretch> password_before_host(std::string_view url) {
   return at != absent && before < at ? std::optional{Stretch{before + 1, at}} : std::nullopt;
 }
 
+/// Where the value of the first parameter that is a password starts, from `position` on. Some drivers say
+/// `PWD`.
+size_t next_password(std::string_view lower_url, size_t position) {
+  for (size_t at = position; (at = lower_url.find('=', at)) != absent;) {
+    const std::string_view head = lower_url.substr(0, at++);
+    if (head.ends_with("password") || head.ends_with("pwd") || head.ends_with("secret")) return at;
+  }
+  return absent;
+}
+
 /// Also those of `?password=password`, in order. A URL that weir refuses is still shown.
 std::vector<Stretch> passwords_in_url(std::string_view url) {
-  constexpr std::string_view parameter = "password=";
   if (url.find("://") == absent && !url.starts_with("jdbc:")) return {};
   std::vector<Stretch> passwords;
   const std::string lower = ascii::lower(url);
-  size_t named = lower.find(parameter);
+  size_t named = next_password(lower, 0);
   if (const auto first = password_before_host(url.substr(0, named))) passwords.push_back(*first);
-  for (; named != absent; named = lower.find(parameter, passwords.back().end)) {
-    passwords.push_back({named + parameter.size(), std::min(url.find('&', named), url.size())});
+  for (; named != absent; named = next_password(lower, passwords.back().end)) {
+    passwords.push_back({named, std::min(url.find('&', named), url.size())});
   }
   return passwords;
 }

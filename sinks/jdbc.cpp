@@ -38,7 +38,7 @@ public:
           table_->write_rows(changes.columns(), kept.slice(first, jdbc::most_inserted_at_once));
       insertion_.start(*connection_, Cells::list(rows.bytes()));
     }
-    commit();
+    connection_->commit();
   }
 
   /// Two cells: the keys that have no row, and the rows of the others in the server's own words.
@@ -59,7 +59,7 @@ public:
     const std::vector<Cell> parts = Cells::list(prior);
     begin_by_deleting(parts.front().text);
     table_->insertion().start(*connection_, Cells::list(parts.back().text));
-    commit();
+    connection_->commit();
   }
 
 private:
@@ -69,10 +69,9 @@ private:
 
   // Deletes go first, since a row that goes may hold a unique value of one that comes.
   void begin_by_deleting(std::string_view keys) {
-    connection_->execute("START TRANSACTION", {});
+    connection_->begin();
     deletion_.start(*connection_, Cells::list(keys));
   }
-  void commit() { connection_->execute("COMMIT", {}); }
 
   std::shared_ptr<const jdbc::Table> table_;
   std::unique_ptr<jdbc::Connection> connection_ = table_->connect();
@@ -83,9 +82,9 @@ private:
 
 }  // namespace
 
-TableSink jdbc_sink(const TableSpec& table) {
+TableSink jdbc_sink(const std::shared_ptr<jvm::Machine>& machine, const TableSpec& table) {
   const auto options = read_options<SinkOptions>(table.options);
-  const auto remote = std::make_shared<const jdbc::Table>(table, options.common);
+  const auto remote = std::make_shared<const jdbc::Table>(table, options.common, machine);
   return keyed_sink([remote](const TaskContext&) { return std::make_unique<JdbcStore>(remote); },
                     table.primary_key, options.sink);
 }

@@ -44,8 +44,15 @@ file(GLOB sources CONFIGURE_DEPENDS connectors/*.cpp)
 add_executable(test_connectors ${sources})
 target_link_libraries(test_connectors PRIVATE weir_test_process weir_sql)
 add_test(NAME connectors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run kafka mariadb postgres redis redis_cluster schema_registry
-                                 -- $<TARGET_FILE:test_connectors> ~[hbase])
+                                 -- $<TARGET_FILE:test_connectors> ~[driver]~[kudu]~[hbase])
 add_test(NAME hbase COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run hbase kafka -- $<TARGET_FILE:test_connectors> [hbase])
+
+set(java_test ${CMAKE_CURRENT_SOURCE_DIR}/nodes/java_test.py $<TARGET_FILE:weir_cli>)
+add_test(NAME drivers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run derby -- $<TARGET_FILE:test_connectors> [driver])
+add_test(NAME jvm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/servers/run derby -- ${java_test} DerbyTest)
+add_heavy_test(jvm_faults derby -- ${java_test} FaultsTest)
+add_heavy_test(kudu kudu -- $<TARGET_FILE:test_connectors> [kudu])
+add_heavy_test(kudu_processes kudu -- ${java_test} KuduTest)
 
 file(GLOB sources CONFIGURE_DEPENDS search/*.cpp)
 add_executable(test_search ${sources} connectors/servers.cpp)

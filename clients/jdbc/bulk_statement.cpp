@@ -16,6 +16,7 @@ constexpr size_t most_bytes = 1 << 20;
 }  // namespace
 
 void BulkStatement::start(Connection& connection, std::span<const Cell> cells) {
+  if (!form_.item && !form_.pack && !cells.empty()) return connection.start(form_.head, cells);
   while (!cells.empty()) {
     const std::span<const Cell> run = next_run(cells);
     if (form_.pack) {

@@ -15,7 +15,8 @@ class BulkStatement {
 public:
   struct Form {
     std::string head;
-    /// The text of the item at a position of its run.
+    /// The text of the item at a position of its run. If neither this nor `pack` is set, `head` is the
+    /// statement for one item, and the connection takes all items as a batch.
     std::function<std::string(size_t)> item;
     std::string separator;
     std::string tail;

@@ -8,7 +8,7 @@
 namespace weir::jdbc {
 namespace {
 
-class MysqlDialect final : public Dialect {
+class MysqlDialect final : public NativeDialect {
 public:
   std::string_view name() const override { return "MySQL"; }
   int default_port() const override { return 3306; }
@@ -24,13 +24,11 @@ public:
   std::string placeholder(size_t) const override { return "?"; }
 
   // The key is set too: a collation may take two spellings for one key, and the later one counts.
-  std::string upsert_clause(std::span<const std::string> key,
-                            std::span<const std::string> others) const override {
+  std::string upsert(const InsertParts& parts) const override {
     const auto assignment = [](const std::string& column) {
       return fmt::format("{0} = VALUES({0})", column);
     };
-    return fmt::format("ON DUPLICATE KEY UPDATE {}{}{}", joined(key, ", ", assignment),
-                       others.empty() ? "" : ", ", joined(others, ", ", assignment));
+    return parts.insert + " ON DUPLICATE KEY UPDATE " + joined(parts.columns, ", ", assignment);
   }
 
   bool supports(const Type& type) const override {
@@ -92,7 +90,7 @@ void MysqlParameters::declare(OptionTable& table) {
                             "useUnicode"});
 }
 
-const Dialect& mysql_dialect() {
+const NativeDialect& mysql_dialect() {
   static const MysqlDialect dialect;
   return dialect;
 }

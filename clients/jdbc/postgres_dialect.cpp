@@ -14,34 +14,6 @@
 namespace weir::jdbc {
 namespace {
 
-/// Cuts `text` at each `separator` that is neither in double quotes nor in braces.
-std::vector<std::string_view> split_outside_quotes(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  size_t start = 0;
-  bool quoted = false;
-  int depth = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\\') {
-      ++i;
-    } else if (text[i] == '"') {
-      quoted = !quoted;
-    } else if (!quoted && (text[i] == '{' || text[i] == '}')) {
-      depth += text[i] == '{' ? 1 : -1;
-    } else if (!quoted && depth == 0 && text[i] == separator) {
-      parts.push_back(text.substr(start, i - start));
-      start = i + 1;
-    }
-  }
-  parts.push_back(text.substr(start));
-  return parts;
-}
-
-bool is_enclosed(std::string_view text, char first, char last) {
-  return text.size() >= 2 && text.front() == first && text.back() == last;
-}
-
-std::string_view inside(std::string_view enclosed) { return enclosed.substr(1, enclosed.size() - 2); }
-
 std::string unquoted_element(std::string_view element) {
   if (!is_enclosed(element, '"', '"')) return std::string{element};
   std::string text;
@@ -71,7 +43,7 @@ bool read_bytes(ColumnBuilder& column, RowIndex row, std::string_view text) {
   return true;
 }
 
-class PostgresDialect final : public Dialect {
+class PostgresDialect final : public NativeDialect {
 public:
   std::string_view name() const override { return "PostgreSQL"; }
   int default_port() const override { return 5432; }
@@ -86,19 +58,14 @@ public:
   std::string quote_column(std::string_view name) const override {
     return enclose(is_enclosed(name, '"', '"') ? std::string{inside(name)} : ascii::lower(name), '"');
   }
-  std::string quote_table(std::string_view name) const override {
-    return joined(split_outside_quotes(name, '.'), ".",
-                  [&](std::string_view part) { return quote_column(part); });
-  }
   std::string placeholder(size_t index) const override { return fmt::format("${}", index + 1); }
 
-  std::string upsert_clause(std::span<const std::string> key,
-                            std::span<const std::string> others) const override {
-    const auto assignment = [](const std::string& column) {
-      return fmt::format("{0} = EXCLUDED.{0}", column);
-    };
-    return fmt::format("ON CONFLICT ({}) DO {}", joined(key, ", "),
-                       others.empty() ? "NOTHING" : "UPDATE SET " + joined(others, ", ", assignment));
+  std::string upsert(const InsertParts& parts) const override {
+    const auto name = [&](int column) { return parts.columns[column]; };
+    const auto assignment = [&](int column) { return fmt::format("{0} = EXCLUDED.{0}", name(column)); };
+    return fmt::format(
+        "{} ON CONFLICT ({}) DO {}", parts.insert, joined(parts.key, ", ", name),
+        parts.others.empty() ? "NOTHING" : "UPDATE SET " + joined(parts.others, ", ", assignment));
   }
 
   std::optional<ArrayRows> array_rows(Connection& connection, const std::string& quoted_table,
@@ -168,7 +135,7 @@ private:
 
 }  // namespace
 
-const Dialect& postgres_dialect() {
+const NativeDialect& postgres_dialect() {
   static const PostgresDialect dialect;
   return dialect;
 }

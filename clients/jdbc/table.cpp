@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "clients/cells/rows.hpp"
+#include "clients/jdbc/driver_connection.hpp"
 #include "clients/jdbc/url.hpp"
-#include "clients/value_text.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/wording.hpp"
@@ -15,11 +16,22 @@ namespace {
 /// Conditions and queries cost a server more to plan than the rows of an INSERT.
 constexpr size_t most_sought_at_once = 64;
 
-Cell::Kind kind_of(const Type& type) {
-  if (type.is_integer()) return Cell::Kind::integer;
-  if (type.is(TypeKind::decimal)) return Cell::Kind::decimal;
-  if (type.is(TypeKind::boolean)) return Cell::Kind::boolean;
-  return type.is_binary() ? Cell::Kind::bytes : Cell::Kind::text;
+Server server_of(const TableSpec& spec, const TableOptions& options, std::shared_ptr<jvm::Machine> machine) {
+  Server server = options.server;
+  server.username = options.username.value_or(server.username);
+  server.password = options.password.value_or(server.password);
+  server.connect_timeout = server.answer_timeout = options.connect_timeout;
+  Driver& driver = server.driver;
+  if (driver.url.empty()) return server;
+  if (options.is_like_oracle) server.dialect = &oracle_dialect();
+  driver.class_name = options.driver;
+  driver.jars = jvm::Jars::from(spec.settings);
+  driver.machine = std::move(machine);
+  if (driver.jars.empty()) {
+    throw input_error("{} needs a JDBC driver, since it is not MySQL, MariaDB or PostgreSQL", server.name())
+        .hint(driver_advice(driver.jars));
+  }
+  return server;
 }
 
 }  // namespace
@@ -27,27 +39,28 @@ Cell::Kind kind_of(const Type& type) {
 void TableOptions::declare(OptionTable& table) {
   table.add_custom("url", "", [this](std::string_view url) { server = parse_url(url); })
       .required()
-      .doc("`jdbc:mysql://host:port/database`, or the same with `mariadb` or `postgresql`.");
+      .doc(
+          "`jdbc:mysql://host:port/database`, the same with `mariadb` or `postgresql`, or the URL of [any "
+          "driver](java.md#jdbc-drivers).");
   table.add("table-name", table_name).required().doc("The table or view on the server.");
   table.add("username", username).doc("The user to log in as.");
   table.add("password", password).doc("That user's password.");
-  table.add("driver", driver).doc("Has no effect: the URL decides.");
+  table.add("driver", driver).doc("The class of such a driver. Unset: the first that knows the URL.");
+  table.add("compatible-mode", is_like_oracle, {{"none", false}, {"oracle", true}})
+      .doc("`oracle` gives Oracle's statements to the driver of a database that imitates it.");
   table.add("connection.max-retry-timeout", connect_timeout)
       .at_least(millis_per_second)
       .at_most(millis_per_day)
       .doc("How long to wait for a connection, and for the answer to a write or a lookup.");
 }
 
-Table::Table(const TableSpec& spec, const TableOptions& options)
-    : server_{options.server},
+Table::Table(const TableSpec& spec, const TableOptions& options, std::shared_ptr<jvm::Machine> machine)
+    : server_{server_of(spec, options, std::move(machine))},
       name_{spec.name},
       columns_{spec.columns},
       key_{spec.primary_key},
       zone_{spec.zone},
       quoted_name_{dialect().quote_table(options.table_name)} {
-  server_.username = options.username.value_or(server_.username);
-  server_.password = options.password.value_or(server_.password);
-  server_.connect_timeout = server_.answer_timeout = options.connect_timeout;
   if (columns_.empty()) throw Error{"it has no physical columns"};
   for (const Field& column : columns_) {
     if (!dialect().supports(column.type)) {
@@ -58,9 +71,11 @@ Table::Table(const TableSpec& spec, const TableOptions& options)
   }
 }
 
-std::unique_ptr<Connection> Table::connect_to_scan() const {
+std::unique_ptr<Connection> Table::connect_to_scan(int fetch_size, bool auto_commit) const {
   Server server = server_;
   server.answer_timeout = {};
+  server.driver.fetch_size = fetch_size;
+  server.driver.auto_commit = auto_commit;
   return dialect().connect(server);
 }
 
@@ -80,12 +95,11 @@ std::string Table::insert_into() const {
   return fmt::format("INSERT INTO {} ({}) ", quoted_name_, joined(quoted_columns_, ", "));
 }
 
-std::string Table::upsert_clause() const {
-  std::vector<std::string> key;
-  std::vector<std::string> others;
-  for (const int column : all_columns())
-    (std::ranges::count(key_, column) > 0 ? key : others).push_back(quoted(column));
-  return key.empty() ? "" : ' ' + dialect().upsert_clause(key, others);
+std::string Table::overwriting(std::string insert) const {
+  if (key_.empty()) return insert;
+  std::vector<int> others = all_columns();
+  std::erase_if(others, [&](int column) { return std::ranges::count(key_, column) > 0; });
+  return dialect().upsert({std::move(insert), quoted_name_, quoted_columns_, key_, std::move(others)});
 }
 
 BulkStatement Table::insertion() const {
@@ -94,10 +108,11 @@ BulkStatement Table::insertion() const {
     return '(' + listed(width, ", ", [&](size_t i) { return dialect().placeholder((item * width) + i); }) +
            ')';
   };
+  if (dialect().batches()) return BulkStatement{{.head = overwriting(insert_into() + "VALUES " + row(0))}};
   return BulkStatement{{.head = insert_into() + "VALUES ",
                         .item = row,
                         .separator = ", ",
-                        .tail = upsert_clause(),
+                        .tail = overwriting(""),
                         .parameters = width,
                         .longest_run = most_inserted_at_once}};
 }
@@ -105,14 +120,16 @@ BulkStatement Table::insertion() const {
 BulkStatement Table::quick_insertion(Connection& connection) const {
   const auto arrays = dialect().array_rows(connection, quoted_name_, columns_);
   if (!arrays) return insertion();
-  return BulkStatement{{.head = insert_into() + arrays->query + upsert_clause(),
+  return BulkStatement{{.head = overwriting(insert_into() + arrays->query),
                         .parameters = columns_.size(),
                         .longest_run = most_inserted_at_once,
                         .pack = arrays->pack}};
 }
 
 BulkStatement Table::deletion() const {
-  return BulkStatement{{.head = fmt::format("DELETE FROM {} WHERE ", quoted_name_),
+  const std::string head = fmt::format("DELETE FROM {} WHERE ", quoted_name_);
+  if (dialect().batches()) return BulkStatement{{.head = head + equalities(key_, 0)}};
+  return BulkStatement{{.head = head,
                         .item = [this](size_t item) { return equalities(key_, item); },
                         .separator = " OR ",
                         .parameters = key_.size(),
@@ -133,43 +150,24 @@ BulkStatement Table::search(std::vector<int> by, std::vector<int> columns) const
 
 std::string Table::equalities(std::span<const int> columns, size_t item) const {
   return listed(columns.size(), " AND ", [&](size_t i) {
-    return quoted(columns[i]) + " = " + dialect().placeholder((item * columns.size()) + i);
+    return quoted(columns[i]) + " = " +
+           dialect().comparand((item * columns.size()) + i, columns_[columns[i]].type);
   });
 }
 
 void Table::write_value(Cells& out, const Column& column, RowIndex row) const {
-  if (column.is_null(row)) return out.add({Cell::Kind::null, {}});
-  out.add_written(kind_of(column.type()),
-                  [&](std::string& text) { dialect().write_value(text, column, row, zone_); });
+  dialect().write_cell(out, column, row, zone_);
 }
 
 Cells Table::write_rows(std::span<const Column> columns, const Selection& rows) const {
-  Cells cells;
-  for (const RowIndex row : rows) {
-    for (const Column& column : columns) write_value(cells, column, row);
-  }
-  return cells;
+  return cells::write_rows(columns, rows, std::bind_front(&Table::write_value, this));
 }
 
 Batch Table::read_rows(std::span<const Cell> cells, std::span<const int> columns, RowIndex rows) const {
-  std::vector<Column> result;
-  result.reserve(columns_.size());
-  for (const Field& field : columns_) result.push_back(Column::null(field.type));
-  for (size_t i = 0; i < columns.size(); ++i) {
-    const Field& field = columns_[columns[i]];
-    ColumnBuilder builder{field.type, rows};
-    for (RowIndex row = 0; row < rows; ++row) {
-      const Cell& cell = cells[(row * columns.size()) + i];
-      if (cell.kind == Cell::Kind::null) {
-        if (!field.type.nullable()) throw misfit(field, std::nullopt).within(server_.name());
-        builder.set_null(row);
-      } else if (!dialect().read_value(builder, row, cell.text, zone_)) {
-        throw misfit(field, cell.text).within(server_.name());
-      }
-    }
-    result[columns[i]] = std::move(builder).finish();
-  }
-  return Batch{std::move(result), Selection::all(rows)};
+  const auto read = [this](ColumnBuilder& column, RowIndex row, std::string_view text) {
+    return dialect().read_value(column, row, text, zone_);
+  };
+  return cells::read_rows(columns_, columns, cells, rows, read, server_.name());
 }
 
 }  // namespace weir::jdbc

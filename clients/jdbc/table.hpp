@@ -20,6 +20,7 @@ struct TableOptions {
   std::optional<std::string> username;
   std::optional<std::string> password;
   std::string driver;
+  bool is_like_oracle = false;
   Duration connect_timeout{60'000};
 
   void declare(OptionTable& table);
@@ -28,13 +29,13 @@ struct TableOptions {
 /// A table on a server: the statements for it, and its rows as cells. Columns are named by their position.
 class Table {
 public:
-  /// Throws if the dialect lacks the type of a column.
-  Table(const TableSpec& spec, const TableOptions& options);
+  /// Throws if the dialect lacks the type of a column, or if it needs a driver and there are no jars.
+  Table(const TableSpec& spec, const TableOptions& options, std::shared_ptr<jvm::Machine> machine);
 
   const Dialect& dialect() const { return *server_.dialect; }
   std::unique_ptr<Connection> connect() const { return dialect().connect(server_); }
   /// With no time-out but the URL's, since a server may need long to find the next row.
-  std::unique_ptr<Connection> connect_to_scan() const;
+  std::unique_ptr<Connection> connect_to_scan(int fetch_size, bool auto_commit) const;
   const std::string& name() const { return name_; }
   const std::vector<int>& key() const { return key_; }
   std::vector<int> all_columns() const;
@@ -56,7 +57,8 @@ public:
 
 private:
   std::string insert_into() const;
-  std::string upsert_clause() const;
+  /// Makes `insert` overwrite by the primary key, if there is one.
+  std::string overwriting(std::string insert) const;
   std::string equalities(std::span<const int> columns, size_t item) const;
 
   Server server_;

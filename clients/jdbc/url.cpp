@@ -31,13 +31,7 @@ std::string percent_decoded(std::string_view text) {
   return decoded;
 }
 
-const Dialect& dialect_of(std::string_view scheme) {
-  if (scheme == "jdbc:mysql" || scheme == "jdbc:mariadb") return mysql_dialect();
-  if (scheme == "jdbc:postgresql") return postgres_dialect();
-  throw Error{"expected `jdbc:mysql://`, `jdbc:mariadb://` or `jdbc:postgresql://`"};
-}
-
-void read_address(std::string_view address, Server& server) {
+void read_address(std::string_view address, int default_port, Server& server) {
   if (address.find_first_of(",@(") != std::string_view::npos)
     throw Error{"expected one `host:port`"}.hint("the options 'username' and 'password' say who logs in");
   const bool is_bracketed = address.starts_with('[');
@@ -45,7 +39,7 @@ void read_address(std::string_view address, Server& server) {
   server.host = take_until(address, is_bracketed ? "]" : ":");
   if (is_bracketed && address.starts_with(':')) address.remove_prefix(1);
   if (server.host.empty()) server.host = "localhost";
-  const int64_t port = address.empty() ? server.dialect->default_port() : parse_integer(address).value_or(0);
+  const int64_t port = address.empty() ? default_port : parse_integer(address).value_or(0);
   if (port < 1 || port > UINT16_MAX) throw Error{"expected a port from 1 to 65535"};
   server.port = static_cast<int>(port);
 }
@@ -62,21 +56,36 @@ void read_parameters(std::string_view query, Server& server) {
       server.parameters.set({name, percent_decoded(value)});
     }
   }
-  server.dialect->check_parameters(server.parameters);
 }
 
-}  // namespace
-
-Server parse_url(std::string_view url) {
-  Server server{.dialect = &dialect_of(take_until(url, "://"))};
+/// `url` is what follows `jdbc:name:`.
+Server parse_native(const NativeDialect& dialect, std::string_view url) {
+  if (!url.starts_with("//")) throw Error{"expected `//host:port/database` after the kind of database"};
+  url.remove_prefix(2);
+  Server server{.dialect = &dialect};
   std::string_view place = take_until(url, "?");
-  read_address(take_until(place, "/"), server);
+  read_address(take_until(place, "/"), dialect.default_port(), server);
   // The server would repeat it in its refusal, and it may hold a password.
   if (place.find('=') != std::string_view::npos)
     throw Error{"expected `?` between the database and the parameters"};
   server.database = percent_decoded(place);
   read_parameters(url, server);
+  dialect.check_parameters(server.parameters);
   return server;
+}
+
+}  // namespace
+
+Server parse_url(std::string_view url) {
+  std::string_view rest = url;
+  if (take_until(rest, ":") != "jdbc") throw Error{"expected a URL that starts with `jdbc:`"};
+  const std::string_view kind = take_until(rest, ":");
+  if (kind == "mysql" || kind == "mariadb") return parse_native(mysql_dialect(), rest);
+  if (kind == "postgresql") return parse_native(postgres_dialect(), rest);
+  const Dialect& dialect = kind == "oracle"  ? oracle_dialect()
+                           : kind == "derby" ? derby_dialect()
+                                             : driver_dialect();
+  return {.dialect = &dialect, .driver = {.url = std::string{url}}};
 }
 
 }  // namespace weir::jdbc

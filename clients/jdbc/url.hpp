@@ -6,7 +6,8 @@
 
 namespace weir::jdbc {
 
-/// Reads `jdbc:mysql://host:port/database?name=value&...`. No error repeats a part of the password.
+/// Reads `jdbc:mysql://host:port/database?name=value&...`. The URL of any other database is left to its
+/// driver. No error repeats a part of the password.
 Server parse_url(std::string_view url);
 
 }  // namespace weir::jdbc

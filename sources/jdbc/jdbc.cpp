@@ -45,9 +45,9 @@ private:
 
 }  // namespace
 
-TableSource jdbc_source(const TableSpec& table) {
+TableSource jdbc_source(const std::shared_ptr<jvm::Machine>& machine, const TableSpec& table) {
   const auto options = read_options<SourceOptions>(table.options);
-  const auto remote = std::make_shared<const jdbc::Table>(table, options.common);
+  const auto remote = std::make_shared<const jdbc::Table>(table, options.common, machine);
   options.scan.check(table.columns);
   TableLookup lookup{.cache = options.lookup.cache(),
                      .max_retries = options.lookup.max_retries(),

@@ -2,12 +2,13 @@
 
 #include <string>
 
+#include "clients/jvm/machine.hpp"
 #include "weir/connector.hpp"
 
 namespace weir {
 
-/// Scans a table of MySQL, MariaDB or PostgreSQL once, or looks rows up in it.
-TableSource jdbc_source(const TableSpec& table);
+/// Scans a database's table once, or looks rows up in it. The machine runs drivers.
+TableSource jdbc_source(const std::shared_ptr<jvm::Machine>& machine, const TableSpec& table);
 std::string jdbc_options_reference();
 std::string jdbc_scan_options_reference();
 

@@ -18,9 +18,10 @@ struct Query {
   size_t conditions = 0;
 
   /// The caller adds the parameter.
-  void add_condition(const Dialect& dialect, std::string_view column, std::string_view comparison) {
+  void add_condition(const Dialect& dialect, std::string_view column, std::string_view comparison,
+                     const Type& type) {
     sql += fmt::format(" {} {} {} {}", conditions == 0 ? "WHERE" : "AND", column, comparison,
-                       dialect.placeholder(conditions));
+                       dialect.comparand(conditions, type));
     ++conditions;
   }
 };
@@ -30,6 +31,7 @@ struct Plan {
   std::shared_ptr<const Table> table;
   std::vector<int> columns;
   std::map<std::string, Query> queries;
+  ScanOptions options;
 };
 
 Query whole_query(const Table& table, std::span<const int> columns, std::span<const ColumnTest> tests) {
@@ -41,7 +43,8 @@ Query whole_query(const Table& table, std::span<const int> columns, std::span<co
     const bool is_text_equality = type.is_text() && kind == ColumnTest::Kind::equal;
     if (!type.is_exact_numeric() && !type.is(TypeKind::date) && !type.is_timestamp() && !is_text_equality)
       continue;
-    query.add_condition(table.dialect(), table.quoted(column), comparisons.at(static_cast<size_t>(kind)));
+    query.add_condition(table.dialect(), table.quoted(column), comparisons.at(static_cast<size_t>(kind)),
+                        type);
     table.write_value(query.parameters, value, 0);
   }
   return query;
@@ -63,9 +66,9 @@ std::map<std::string, Query> partitioned(const Query& whole, const Dialect& dial
     const std::string first = std::to_string(start_of(range));
     const std::string bound = std::to_string(is_last ? *options.upper_bound : start_of(range + 1));
     Query& query = queries[fmt::format("{} from {} to {}", *options.partition_column, first, bound)] = whole;
-    query.add_condition(dialect, column, ">=");
+    query.add_condition(dialect, column, ">=", Type::bigint());
     query.parameters.add({Cell::Kind::integer, first});
-    query.add_condition(dialect, column, is_last ? "<=" : "<");
+    query.add_condition(dialect, column, is_last ? "<=" : "<", Type::bigint());
     query.parameters.add({Cell::Kind::integer, bound});
   }
   return queries;
@@ -84,7 +87,9 @@ struct Progress {
 class QueryReader final : public SplitReader {
 public:
   QueryReader(std::shared_ptr<const Plan> plan, const Split& split, RowIndex max_rows)
-      : plan_{std::move(plan)}, max_rows_{max_rows}, connection_{plan_->table->connect_to_scan()} {
+      : plan_{std::move(plan)},
+        max_rows_{max_rows},
+        connection_{plan_->table->connect_to_scan(plan_->options.fetch_size, plan_->options.auto_commit)} {
     const auto query = plan_->queries.find(split.name);
     if (query == plan_->queries.end()) throw cannot_resume();
     connection_->query(query->second.sql, Cells::list(query->second.parameters.bytes()));
@@ -168,8 +173,9 @@ void ScanOptions::declare(OptionTable& table) {
   table.add("scan.partition.num", partitions).at_least(1).at_most(UINT16_MAX).doc("Into how many ranges.");
   table.add("scan.partition.lower-bound", lower_bound).doc("The least value to read.");
   table.add("scan.partition.upper-bound", upper_bound).doc("The greatest value to read.");
-  table.add("scan.fetch-size", fetch_size).doc("Has no effect: rows are always streamed.");
-  table.add("scan.auto-commit", auto_commit).doc("Has no effect.");
+  table.add("scan.fetch-size", fetch_size)
+      .doc("How many rows a driver fetches at once. 0: 1,000. Without a driver, rows are always streamed.");
+  table.add("scan.auto-commit", auto_commit).doc("`false` has a driver scan within a transaction.");
 }
 
 void ScanOptions::check(const Schema& columns) const {
@@ -188,7 +194,7 @@ Source scan(std::shared_ptr<const Table> table, const ScanOptions& options, cons
   std::erase_if(columns, [&](int column) { return !request.columns.field(column).used; });
   auto queries = partitioned(whole_query(*table, columns, request.tests), table->dialect(), options);
   const auto plan =
-      std::make_shared<const Plan>(Plan{std::move(table), std::move(columns), std::move(queries)});
+      std::make_shared<const Plan>(Plan{std::move(table), std::move(columns), std::move(queries), options});
   return {
       .make_enumerator = [plan](const TaskContext&) { return std::make_unique<QueryEnumerator>(plan); },
       .make_reader =

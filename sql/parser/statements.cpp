@@ -121,11 +121,6 @@ syntax::StopJob parse_stop_job(Tokens& tokens) {
   return {parse_text(tokens), tokens.accept("WITH SAVEPOINT"), tokens.accept("WITH DRAIN")};
 }
 
-syntax::ChangeJars parse_jar(Tokens& tokens) {
-  parse_text(tokens);
-  return {};
-}
-
 void refuse_unsupported_statements(Tokens& tokens) {
   const Span start = tokens.here();
   const auto statement = tokens.accept_any(
@@ -160,7 +155,8 @@ StatementNode parse_node(Tokens& tokens) {
   if (tokens.accept_any({"DESCRIBE", "DESC"})) return parse_describe(tokens);
   if (tokens.accept("EXPLAIN")) return parse_explain(tokens);
   if (tokens.accept("STOP JOB")) return parse_stop_job(tokens);
-  if (tokens.accept_any({"ADD JAR", "REMOVE JAR"})) return parse_jar(tokens);
+  if (tokens.accept("ADD JAR")) return syntax::ChangeJars{.path = parse_text(tokens)};
+  if (tokens.accept("REMOVE JAR")) return syntax::ChangeJars{.adds = false, .path = parse_text(tokens)};
   if (tokens.accept_any({"EXIT", "QUIT"})) return syntax::Exit{};
   tokens.could_be({"SELECT", "INSERT", "WITH", "VALUES"});
   throw tokens.expected("a statement");

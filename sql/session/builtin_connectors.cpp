@@ -6,6 +6,7 @@
 #include "sinks/hbase/hbase.hpp"
 #include "sinks/jdbc.hpp"
 #include "sinks/kafka/kafka.hpp"
+#include "sinks/kudu.hpp"
 #include "sinks/print/print.hpp"
 #include "sinks/redis.hpp"
 #include "sinks/search/search.hpp"
@@ -14,6 +15,7 @@
 #include "sources/hbase/hbase.hpp"
 #include "sources/jdbc/jdbc.hpp"
 #include "sources/kafka/kafka.hpp"
+#include "sources/kudu/kudu.hpp"
 #include "sources/redis.hpp"
 
 namespace weir {
@@ -28,6 +30,12 @@ namespace {
           .sink = [refusal](const TableSpec&) -> TableSink { throw Error{refusal}; }};
 }
 
+/// One whose tables share a JVM for as long as the session lasts.
+Connector with_java(std::string name, jvm::Program program, auto source, auto sink) {
+  const auto machine = std::make_shared<jvm::Machine>(program);
+  return {std::move(name), std::bind_front(source, machine), std::bind_front(sink, machine)};
+}
+
 }  // namespace
 
 std::vector<Connector> builtin_connectors() {
@@ -36,6 +44,7 @@ std::vector<Connector> builtin_connectors() {
       {.name = "datagen", .source = datagen_source},
       {.name = "elasticsearch-7", .sink = elasticsearch_sink},
       {.name = "filesystem", .source = filesystem_source, .sink = filesystem_sink},
+      with_java("kudu", jvm::Program::kudu, kudu_source, kudu_sink),
       {.name = "opensearch", .sink = opensearch_sink},
       {.name = "opensearch-2", .sink = opensearch_sink},
       {.name = "print", .sink = print_sink},
@@ -49,7 +58,7 @@ std::vector<Connector> builtin_connectors() {
 #ifdef WEIR_JDBC_NEEDS
       left_out("jdbc", WEIR_JDBC_NEEDS),
 #else
-      {.name = "jdbc", .source = jdbc_source, .sink = jdbc_sink},
+      with_java("jdbc", jvm::Program::jdbc, jdbc_source, jdbc_sink),
 #endif
 #ifdef WEIR_KAFKA_NEEDS
       left_out("kafka", WEIR_KAFKA_NEEDS),

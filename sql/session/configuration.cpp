@@ -4,6 +4,7 @@
 
 #include "clients/files/file_system.hpp"
 #include "clients/files/settings.hpp"
+#include "clients/jvm/jars.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
@@ -104,6 +105,7 @@ struct DeclaredSettings {
   NodeSettings nodes;
   std::optional<int> parallelism;
   FileSettings files;
+  jvm::Jars jars;
   Settings settings;
   int batch_rows = static_cast<int>(settings.max_rows);
   std::optional<std::string> job_name;
@@ -173,6 +175,7 @@ struct DeclaredSettings {
     nodes.declare(table);
     display.declare(table);
     files.declare(table);
+    jars.declare(table);
   }
 
   Settings resolved() const {

@@ -41,7 +41,6 @@ constexpr auto machinery_prefixes = std::to_array<std::string_view>({
     "execution.checkpointing.",
     "execution.sort",
     "pipeline.auto-generate-uids",
-    "pipeline.jars",
     "pipeline.max-parallelism",
     "restart-strategy.exponential-delay.jitter-factor",
     "sql-client.",

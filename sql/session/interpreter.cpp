@@ -1,5 +1,8 @@
 #include "sql/session/interpreter.hpp"
 
+#include <algorithm>
+
+#include "clients/jvm/jars.hpp"
 #include "core/errors.hpp"
 #include "core/wording.hpp"
 #include "sinks/blackhole.hpp"
@@ -113,8 +116,16 @@ public:
     return {};
   }
 
-  Effect operator()(const syntax::ChangeJars& /*statement*/) const {
-    return Notice{"jars have no effect in weir, which takes functions and connectors from C++ plug-ins"};
+  // As an initial value, since RESET leaves Flink's jars alone too.
+  Effect operator()(const syntax::ChangeJars& statement) const {
+    if (statement.path.find(';') != std::string::npos) throw Error{"the path of a jar cannot have a `;`"};
+    Option setting = state_.surroundings.setting({std::string{jvm::added_jars_setting}, statement.path});
+    std::vector<std::string> jars = jvm::Jars::added(state_.configuration.given());
+    if (!statement.adds) std::erase(jars, setting.value);
+    if (statement.adds && std::ranges::count(jars, setting.value) == 0) jars.push_back(setting.value);
+    setting.value = joined(jars, ";");
+    state_.configuration.set_initial(setting);
+    return {};
   }
 
   Effect operator()(const syntax::Show& statement) const { return show(state_, statement); }

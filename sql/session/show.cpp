@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clients/jvm/jars.hpp"
 #include "core/errors.hpp"
 #include "core/secrets.hpp"
 #include "core/wording.hpp"
@@ -73,7 +74,7 @@ Listing show_all(const State& state, const syntax::Show& statement) {
       return Listing::of_names("function name",
                                binder::function_names(state.environment(), database_of(state, statement)));
     case Subject::modules: return Listing::of_names("module name", {"core"});
-    case Subject::jars: return Listing::of_names("jars", {});
+    case Subject::jars: return Listing::of_names("jars", jvm::Jars::added(state.configuration.given()));
     case Subject::full_modules:
       return {{.columns = {{"module name", Type::string()}, {"used", Type::boolean()}}},
               {Listing::Row{std::string{"core"}, true}}};

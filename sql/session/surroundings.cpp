@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <ranges>
 
+#include "clients/jvm/jars.hpp"
+#include "core/ascii.hpp"
+#include "core/wording.hpp"
 #include "weir/dead_letter.hpp"
 
 namespace weir::session {
@@ -75,6 +79,12 @@ Option Surroundings::setting(Option written) const {
   written.value = pinned != pinned_settings.end() ? pinned->second : filled_in(written.value, variables);
   if (std::ranges::count(path_settings, written.key) > 0)
     written.value = anchored(std::move(written.value), directory);
+  if (written.key == jvm::added_jars_setting || written.key == jvm::pipeline_jars_setting) {
+    std::vector<std::string> jars;
+    for (const auto jar : std::views::split(written.value, ';'))
+      jars.push_back(anchored(std::string{ascii::trim({jar.begin(), jar.end()})}, directory));
+    written.value = joined(jars, ";");
+  }
   return written;
 }
 

@@ -27,10 +27,10 @@ std::string file_table(const std::string& name, const std::string& path) {
 
 TEST_CASE("results go to standard output, and all else to standard error") {
   const auto [status, output, errors] =
-      run_csv("SET 'pipeline.jars' = 'x'; SELECT 1 AS a; SELECT nothing; SELECT 2");
+      run_csv("SET 'state.backend' = 'x'; SELECT 1 AS a; SELECT nothing; SELECT 2");
   CHECK(status == 1);
   CHECK(output == "op,a\n+I,1\n");
-  CHECK_THAT(errors, Contains("note: the setting 'pipeline.jars'") && Contains("<stdin>:1:50"));
+  CHECK_THAT(errors, Contains("note: the setting 'state.backend'") && Contains("<stdin>:1:50"));
 }
 
 TEST_CASE("a job that fails gives status 1") {

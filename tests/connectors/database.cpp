@@ -34,12 +34,16 @@ void Database::create(std::string_view name, std::string_view columns, std::stri
 }
 
 Lines Database::rows(const std::string& query) {
+  connection_->query(query, {});
+  return rows_of(*connection_);
+}
+
+Lines rows_of(jdbc::Connection& connection) {
   const auto text_of = [](const jdbc::Cell& cell) {
     return cell.kind == jdbc::Cell::Kind::null ? "NULL" : cell.text;
   };
   Lines lines;
-  connection_->query(query, {});
-  for (jdbc::Cells row; connection_->read_row(row); row.clear())
+  for (jdbc::Cells row; connection.read_row(row); row.clear())
     lines.push_back(weir::joined(jdbc::Cells::list(row.bytes()), "|", text_of));
   std::ranges::sort(lines);
   return lines;
@@ -55,6 +59,17 @@ void Database::drop_other_connections() {
   for (const std::string& id :
        rows("SELECT id FROM information_schema.processlist WHERE id <> CONNECTION_ID()"))
     execute("KILL " + id);
+}
+
+std::string table_t(std::string_view columns, std::string_view options) {
+  return fmt::format("CREATE TABLE t ({}) WITH ({});", columns, options);
+}
+
+std::string numbers(int count) {
+  return fmt::format(
+      "CREATE TABLE numbers (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '10000000', "
+      "'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '{}');",
+      count);
 }
 
 }  // namespace weir::test

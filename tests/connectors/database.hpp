@@ -35,4 +35,13 @@ private:
   std::unique_ptr<jdbc::Connection> connection_;
 };
 
+/// What is left of a connection's query, as `Database::rows` gives it.
+Lines rows_of(jdbc::Connection& connection);
+
+/// The table `t`.
+std::string table_t(std::string_view columns, std::string_view options);
+
+/// The table `numbers`, whose `n` goes from 1 to `count`.
+std::string numbers(int count);
+
 }  // namespace weir::test

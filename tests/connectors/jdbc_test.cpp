@@ -18,18 +18,6 @@ namespace {
 using Catch::Contains;
 using enum Database::Kind;
 
-std::string table(std::string_view columns, std::string_view options) {
-  return fmt::format("CREATE TABLE t ({}) WITH ({});", columns, options);
-}
-
-/// The view `numbers`, from 1 to `count`.
-std::string numbers(int count) {
-  return fmt::format(
-      "CREATE TABLE numbers (n INT) WITH ('connector' = 'datagen', 'rows-per-second' = '10000000', "
-      "'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '{}');",
-      count);
-}
-
 TableSpec pairs_spec(const Database& database) {
   return {.name = "t",
           .columns = {{"k", Type::bigint()}, {"v", Type::string()}},
@@ -46,7 +34,7 @@ TEST_CASE("every type is stored as the server's own, and read back", "[jdbc]") {
       "t", fmt::format("b BOOLEAN, t SMALLINT, i INT, l BIGINT, n DECIMAL(38, 3), f {}, d DOUBLE PRECISION, "
                        "c CHAR(2), s TEXT, y {}, da DATE, ti TIME, ts {}(6)",
                        pg ? "REAL" : "FLOAT", pg ? "BYTEA" : "BLOB", pg ? "TIMESTAMP" : "DATETIME"));
-  const std::string ddl = table(
+  const std::string ddl = table_t(
       "b BOOLEAN, t TINYINT, i INT, l BIGINT, n DECIMAL(38, 3), f FLOAT, d DOUBLE, c CHAR(2), s STRING, y "
       "BYTES, "
       "da DATE, ti TIME, ts TIMESTAMP(6)",
@@ -80,13 +68,13 @@ TEST_CASE("MySQL's own types widen as in Flink", "[jdbc]") {
   database.create(
       "t", "u INT UNSIGNED, w BIGINT UNSIGNED, b BIT(1), f TINYINT(1), e ENUM('x', 'y'), ts TIMESTAMP(3)",
       "(4294967295, 18446744073709551615, 1, 2, 'y', '2024-01-02 03:04:05.678')");
-  CHECK(run_sql(table("u BIGINT, w DECIMAL(20, 0), b BOOLEAN, f BOOLEAN, e STRING, ts TIMESTAMP(3)",
-                      database.options("t")) +
+  CHECK(run_sql(table_t("u BIGINT, w DECIMAL(20, 0), b BOOLEAN, f BOOLEAN, e STRING, ts TIMESTAMP(3)",
+                        database.options("t")) +
                 "SELECT * FROM t;")
             .table() == Lines{"4294967295,18446744073709551615,TRUE,TRUE,y,2024-01-02 03:04:05.678"});
-  CHECK_THAT(sql_error(table("u INT", database.options("t")) + "SELECT * FROM t;"),
+  CHECK_THAT(sql_error(table_t("u INT", database.options("t")) + "SELECT * FROM t;"),
              Contains("the column `u` is INT, but the server has '4294967295'"));
-  CHECK_THAT(sql_error(table("ts TIMESTAMP_LTZ(3)", database.options("t")) + "SELECT * FROM t;"),
+  CHECK_THAT(sql_error(table_t("ts TIMESTAMP_LTZ(3)", database.options("t")) + "SELECT * FROM t;"),
              Contains("MySQL has no type for the column `ts`"));
 }
 
@@ -94,8 +82,8 @@ TEST_CASE("a URL decides about MySQL's zero dates", "[jdbc]") {
   Database database{mariadb};
   database.create("t", "d DATE, ts DATETIME, s TEXT", "('0000-00-00', '0000-00-00 00:00:00', '0000-00-00')");
   const auto script = [&](const std::string& parameters) {
-    return table("d DATE, ts TIMESTAMP(3), s STRING",
-                 database.options("t") + ", 'url' = '" + database.url() + parameters + "'") +
+    return table_t("d DATE, ts TIMESTAMP(3), s STRING",
+                   database.options("t") + ", 'url' = '" + database.url() + parameters + "'") +
            "SELECT * FROM t;";
   };
   CHECK(run_sql(script("?zeroDateTimeBehavior=convertToNull&useLegacyDatetimeCode=false")).table() ==
@@ -108,8 +96,8 @@ TEST_CASE("PostgreSQL has arrays, instants and schemas", "[jdbc]") {
   database.execute("CREATE SCHEMA IF NOT EXISTS other");
   database.create(R"(other."T")", "words TEXT[], grid INT[][], instant TIMESTAMPTZ, reading TIMESTAMPTZ");
   const std::string ddl =
-      table("Words ARRAY<STRING>, grid ARRAY<ARRAY<INT>>, instant TIMESTAMP_LTZ(3), reading TIMESTAMP(3)",
-            database.options(R"(Other."T")"));
+      table_t("Words ARRAY<STRING>, grid ARRAY<ARRAY<INT>>, instant TIMESTAMP_LTZ(3), reading TIMESTAMP(3)",
+              database.options(R"(Other."T")"));
   const std::string values = R"(
       SELECT ARRAY['a,"b\', 'NULL', CAST(NULL AS STRING), '', '{'], ARRAY[ARRAY[1, 2], ARRAY[3, 4]],
              TO_TIMESTAMP_LTZ(0, 3), TIMESTAMP '2024-07-01 12:00:00.001';)";
@@ -120,8 +108,8 @@ TEST_CASE("PostgreSQL has arrays, instants and schemas", "[jdbc]") {
           R"(SELECT words[1], words[2] IS NULL, words[3] IS NULL, grid[2][1], instant, reading FROM other."T")") ==
       Lines{R"(a,"b\|f|t|3|1970-01-01 00:00:00+00|2024-07-01 10:00:00.001+00)"});
   CHECK(run_sql(ddl + "SELECT * FROM t;", oslo).table() == run_sql(values, oslo).table());
-  CHECK(run_sql(table("grid ARRAY<ARRAY<INT>>",
-                      database.options(R"("T")") + ", 'url' = '" + database.url() + "?currentSchema=other'") +
+  CHECK(run_sql(table_t("grid ARRAY<ARRAY<INT>>", database.options(R"("T")") + ", 'url' = '" +
+                                                      database.url() + "?currentSchema=other'") +
                 "SELECT grid[1][2] FROM t;")
             .table() == Lines{"2"});
   CHECK_THAT(sql_error(ddl + "INSERT INTO t (Words) SELECT ARRAY['a' || CHR(0)];"),
@@ -134,7 +122,7 @@ TEST_CASE("PostgreSQL converts and checks each value by its own column", "[jdbc]
   database.execute("CREATE DOMAIN code AS VARCHAR(2)");
   database.create("t", "n INT, s TEXT, j JSONB, c CHAR(3), d code");
   const std::string ddl =
-      table("n DECIMAL(3, 1), s STRING, j STRING, c STRING, d STRING", database.options("t"));
+      table_t("n DECIMAL(3, 1), s STRING, j STRING, c STRING, d STRING", database.options("t"));
   run_sql(ddl + R"(INSERT INTO t VALUES (CAST(NULL AS DECIMAL(3, 1)), 'NULL', '{"a":[1]}', 'abc', 'ab'),
                                         (1.6, ' {"\,} ', 'null', '', ''), (3.0, CAST(NULL AS STRING), '1', 'a', 'a');)");
   CHECK(database.rows("SELECT n, s IS NULL, s, j, c, d FROM t") ==
@@ -149,18 +137,18 @@ TEST_CASE("names are quoted", "[jdbc]") {
   const bool pg = database.is_postgres();
   database.create(pg ? R"("a b;`""")" : R"(`a b;``"`)", pg ? R"("select" INT PRIMARY KEY, "x`"" ?" INT)"
                                                            : R"(`select` INT PRIMARY KEY, `x``" ?` INT)");
-  CHECK(
-      run_sql(table(R"(`select` INT PRIMARY KEY NOT ENFORCED, `x``" ?` INT)", database.options(R"(a b;`")")) +
-              "INSERT INTO t VALUES (1, 2); SELECT * FROM t WHERE `select` = 1;")
-          .table() == Lines{"1,2"});
+  CHECK(run_sql(
+            table_t(R"(`select` INT PRIMARY KEY NOT ENFORCED, `x``" ?` INT)", database.options(R"(a b;`")")) +
+            "INSERT INTO t VALUES (1, 2); SELECT * FROM t WHERE `select` = 1;")
+            .table() == Lines{"1,2"});
 }
 
 TEST_CASE("a keyed table ends equal to the batch answer", "[jdbc]") {
   Database database{GENERATE(mariadb, postgres)};
   database.create("t", "size BIGINT, odd BIGINT, members BIGINT, PRIMARY KEY (size, odd)");
   run_sql(numbers(3000) +
-              table("size BIGINT, odd BIGINT, members BIGINT, PRIMARY KEY (size, odd) NOT ENFORCED",
-                    database.options("t") + ", 'sink.buffer-flush.max-rows' = '100'") +
+              table_t("size BIGINT, odd BIGINT, members BIGINT, PRIMARY KEY (size, odd) NOT ENFORCED",
+                      database.options("t") + ", 'sink.buffer-flush.max-rows' = '100'") +
               "INSERT INTO t SELECT size, MOD(size, 2), COUNT(*) FROM (SELECT COUNT(*) AS size FROM numbers "
               "GROUP BY MOD(n, 7)) GROUP BY size;",
           {{"weir.batch.max-rows", "50"}, {"parallelism.default", "2"}});
@@ -171,16 +159,16 @@ TEST_CASE("rows are appended, and scanned in ranges", "[jdbc]") {
   Database database{GENERATE(mariadb, postgres)};
   database.create("t", "n INT, half DECIMAL(8, 1)");
   const std::string columns = "n INT, half DECIMAL(8, 1), missing INT";
-  run_sql(numbers(10'000) + table("n INT, half DECIMAL(8, 1)", database.options("t")) +
+  run_sql(numbers(10'000) + table_t("n INT, half DECIMAL(8, 1)", database.options("t")) +
           "INSERT INTO t SELECT MOD(n, 10), n * 0.5 FROM numbers;");
   CHECK(database.rows("SELECT COUNT(*), SUM(n) FROM t") == Lines{"10000|45000"});
 
   const SqlSettings batch{{"execution.runtime-mode", "batch"}, {"parallelism.default", "2"}};
-  const std::string whole = table(columns, database.options("t"));
+  const std::string whole = table_t(columns, database.options("t"));
   const std::string ranges =
-      table(columns, database.options("t") +
-                         ", 'scan.partition.column' = 'half', 'scan.partition.num' = '3', "
-                         "'scan.partition.lower-bound' = '1', 'scan.partition.upper-bound' = '100'");
+      table_t(columns, database.options("t") +
+                           ", 'scan.partition.column' = 'half', 'scan.partition.num' = '3', "
+                           "'scan.partition.lower-bound' = '1', 'scan.partition.upper-bound' = '100'");
   CHECK(run_sql(whole + "SELECT COUNT(*) FROM t;", batch).table() == Lines{"10000"});
   CHECK(run_sql(ranges + "SELECT COUNT(*), MAX(half) FROM t;", batch).table() == Lines{"199,100.0"});
   CHECK(run_sql(ranges + "SELECT COUNT(*) FROM t WHERE n >= 8 AND 9 > n;", batch).table() == Lines{"20"});
@@ -189,14 +177,15 @@ TEST_CASE("rows are appended, and scanned in ranges", "[jdbc]") {
   // Only what is read is asked for, and only the rows that pass: TINYINT could not hold the others.
   CHECK_THAT(sql_error(whole + "SELECT missing FROM t;"), Contains("missing"));
   database.create("t", "n INT, v INT", "(1, 1), (2, 1000)");
-  CHECK(run_sql(table("n INT, v TINYINT", database.options("t")) + "SELECT v FROM t WHERE n < 2;").table() ==
-        Lines{"1"});
+  CHECK(
+      run_sql(table_t("n INT, v TINYINT", database.options("t")) + "SELECT v FROM t WHERE n < 2;").table() ==
+      Lines{"1"});
 }
 
 TEST_CASE("a scan resumes only over the rows that it had read", "[jdbc]") {
   Database database{GENERATE(mariadb, postgres)};
   database.create("t", "k BIGINT PRIMARY KEY, v TEXT", "(1, 'a'), (2, 'b'), (3, 'c')");
-  const Source source = jdbc_source(pairs_spec(database)).scan({});
+  const Source source = jdbc_source({}, pairs_spec(database)).scan({});
   const auto reader = source.make_reader({.max_rows = 2});
   Split split = source.make_enumerator({})->discover(SplitEnumerator::Round::first).front();
   split.position = reader->open(split)->fetch()->position;
@@ -214,7 +203,7 @@ TEST_CASE("a writer outlives its connection, and can undo what it wrote", "[jdbc
   Lines notices;
   std::string record;
   const auto writer =
-      jdbc_sink(pairs_spec(database))
+      jdbc_sink({}, pairs_spec(database))
           .write({.changes = ChangeSet::upserts()})
           .make_writer({.notify = [&](std::string text) { notices.push_back(std::move(text)); }});
   writer->use_checkpoints({.log_undo = [&](std::string_view logged) { record = logged; }});
@@ -235,7 +224,7 @@ TEST_CASE("a writer outlives its connection, and can undo what it wrote", "[jdbc
 TEST_CASE("a writer outlives a change of its table", "[jdbc]") {
   Database database{GENERATE(mariadb, postgres)};
   database.create("t", "k BIGINT PRIMARY KEY, v VARCHAR(1)");
-  const auto writer = jdbc_sink(pairs_spec(database))
+  const auto writer = jdbc_sink({}, pairs_spec(database))
                           .write({.changes = ChangeSet::upserts()})
                           .make_writer({.notify = [](const std::string&) {}});
   writer->use_checkpoints({.log_undo = [](std::string_view) {}});
@@ -268,7 +257,7 @@ TEST_CASE("a row that MySQL would hang up on is refused", "[jdbc]") {
   Database database{mariadb};
   database.create("t", "s LONGTEXT");
   const auto error = [&](int size) {
-    return sql_error(table("s STRING", database.options("t") + ", 'sink.max-retries' = '0'") +
+    return sql_error(table_t("s STRING", database.options("t") + ", 'sink.max-retries' = '0'") +
                      fmt::format("INSERT INTO t SELECT REPEAT('x', {});", size));
   };
   CHECK(error(16'000'000).empty());
@@ -279,7 +268,7 @@ TEST_CASE("what a database cannot do is an error that names it", "[jdbc]") {
   Database database{GENERATE(mariadb, postgres)};
   database.create("t", "s VARCHAR(2)");
   const auto error = [&](const std::string& options, const std::string& query = "VALUES ('a'), ('abc')") {
-    return sql_error(table("s STRING", database.options("t") + options) + "INSERT INTO t " + query + ";");
+    return sql_error(table_t("s STRING", database.options("t") + options) + "INSERT INTO t " + query + ";");
   };
   const auto url = [](const std::string& text) { return ", 'url' = '" + text + "'"; };
   CHECK_THAT(error(""), Contains("too long") && Contains(database.address()));
@@ -289,7 +278,7 @@ TEST_CASE("what a database cannot do is an error that names it", "[jdbc]") {
   CHECK_THAT(error(", 'password' = '${env:WEIR_UNSET}'"), Contains("'WEIR_UNSET' is not set"));
   CHECK_THAT(error(url(database.url() + "?password=hunter2&odd=1")),
              Contains("'odd'") && !Contains("hunter2"));
-  CHECK_THAT(error(url("jdbc:derby:memory:db")), Contains("expected `jdbc:mysql://`"));
+  CHECK_THAT(error(url("jdbc:derby:memory:db")), Contains("needs a JDBC driver"));
 
   const ClosedPort port;
   const std::string scheme = database.is_postgres() ? "jdbc:postgresql://" : "jdbc:mariadb://";
@@ -305,12 +294,12 @@ TEST_CASE("a server that does not answer is given up on", "[jdbc]") {
   database.execute(database.is_postgres() ? "LOCK TABLE t" : "LOCK TABLES t WRITE");
   const std::string options = database.options("t") + ", 'sink.max-retries' = '0', ";
   const auto silence = Contains(database.is_postgres() ? "no answer in 1 s" : "timed out");
-  CHECK_THAT(sql_error(table("n INT", options + "'connection.max-retry-timeout' = '1 s'") +
+  CHECK_THAT(sql_error(table_t("n INT", options + "'connection.max-retry-timeout' = '1 s'") +
                        "INSERT INTO t VALUES (1);"),
              silence);
   const std::string url =
       database.url() + (database.is_postgres() ? "?socketTimeout=1" : "?socketTimeout=1000");
-  CHECK_THAT(sql_error(table("n INT", options + "'url' = '" + url + "'") + "SELECT * FROM t;"), silence);
+  CHECK_THAT(sql_error(table_t("n INT", options + "'url' = '" + url + "'") + "SELECT * FROM t;"), silence);
 }
 
 TEST_CASE("the example reads MySQL in both modes", "[jdbc]") {
@@ -330,8 +319,8 @@ TEST_CASE("a URL decides about TLS", "[jdbc]") {
       "CREATE OR REPLACE VIEW tls AS SELECT variable_value <> '' AS used FROM "
       "information_schema.session_status WHERE variable_name = 'SSL_CIPHER'");
   const auto script = [](const Database& database, const std::string& parameters) {
-    return table("used BOOLEAN",
-                 database.options("tls") + ", 'url' = '" + database.url() + parameters + "'") +
+    return table_t("used BOOLEAN",
+                   database.options("tls") + ", 'url' = '" + database.url() + parameters + "'") +
            "SELECT * FROM t;";
   };
   CHECK(run_sql(script(mysql, "")).table() == Lines{"TRUE"});

@@ -309,9 +309,10 @@ TEST_CASE("what a listener throws arrives as an Error, whichever call it hears")
     void on_notice(const std::string& /*text*/) override { throw std::runtime_error{"deaf"}; }
   } listener;
   Session session;
-  CHECK_THROWS_AS(session.configure("pipeline.jars", "x", listener), Error);
-  CHECK_THROWS_AS(session.execute({"test.sql", "ADD JAR 'x'"}, listener), Error);
-  CHECK_THAT(session.check({"test.sql", "ADD JAR 'x'"}, listener).at(0).what(), Contains("deaf"));
+  CHECK_THROWS_AS(session.configure("pipeline.max-parallelism", "8", listener), Error);
+  CHECK_THROWS_AS(session.execute({"test.sql", "SET 'pipeline.max-parallelism' = '8'"}, listener), Error);
+  CHECK_THAT(session.check({"test.sql", "SET 'pipeline.max-parallelism' = '8'"}, listener).at(0).what(),
+             Contains("deaf"));
 }
 
 TEST_CASE("a drain fires the open windows, and the job then resumes with those that follow") {

@@ -49,12 +49,14 @@ TEST_CASE("a catalog folder keeps the names of functions") {
   CHECK_THAT(run("CREATE FUNCTION db.pieces AS 'words'"), Contains("unknown database"));
 }
 
-TEST_CASE("a script that adds a jar runs, with a note") {
+TEST_CASE("a script that adds a jar runs, whether or not it exists") {
   const auto ending =
-      WeirProcess{{"run", "--output", "csv", "-"}, "ADD JAR 'x.jar'; SHOW JARS; REMOVE JAR 'x.jar'"}.wait();
+      WeirProcess{{"run", "--output", "csv", "-"},
+                  "ADD JAR 'x.jar'; ADD JAR 'y.jar'; ADD JAR 'x.jar'; REMOVE JAR 'y.jar'; RESET; SHOW JARS"}
+          .wait();
   CHECK(ending.status == 0);
-  CHECK(ending.output == "op,jars\n");
-  CHECK_THAT(ending.errors, Contains("jars have no effect"));
+  CHECK(ending.output == "op,jars\n+I,x.jar\n");
+  CHECK(ending.errors.empty());
 }
 
 TEST_CASE("--load brings them to the shell") {

@@ -96,3 +96,10 @@ def class_path(pom: Path) -> str:
             ["mvn", "--batch-mode", "--quiet", "--file", pom, *goal], stdout=sys.stderr, check=True
         )
     return listing.read_text()
+
+
+def link_jars(jars: Sequence[str], folder: Path) -> None:
+    """Gathers them in a folder that a test can name in ADD JAR."""
+    folder.mkdir()
+    for jar in map(Path, jars):
+        (folder / jar.name).symlink_to(jar)

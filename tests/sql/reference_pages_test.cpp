@@ -9,6 +9,7 @@
 #include "sources/hbase/hbase.hpp"
 #include "sources/jdbc/jdbc.hpp"
 #include "sources/kafka/kafka.hpp"
+#include "sources/kudu/kudu.hpp"
 #include "sources/redis.hpp"
 #include "sql/binder/connectors.hpp"
 #include "tests/support/generated_docs.hpp"
@@ -24,6 +25,7 @@ TEST_CASE("the connectors' page lists the options that they declare", "[docs]") 
   check_generated_block("connectors.md", "hbase", hbase_options_reference());
   check_generated_block("connectors.md", "jdbc", jdbc_options_reference());
   check_generated_block("connectors.md", "jdbc-scan", jdbc_scan_options_reference());
+  check_generated_block("connectors.md", "kudu", kudu_options_reference());
   check_generated_block("search.md", "search", search_options_reference());
   check_generated_block("connectors.md", "keyed-sinks", options_reference<KeyedSinkOptions>());
   check_generated_block("connectors.md", "lookups", options_reference<LookupOptions>());

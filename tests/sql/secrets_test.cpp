@@ -23,6 +23,7 @@ TEST_CASE("a slip does not show a password", "[secrets]") {
       "password = 'hunter2'", "`password` = 'hunter2'", "'password': 'hunter2'", "'password' = U&'hunter2'",
       "'passwd' = 'hunter2' x", "'pasword' = 'hunter2'", "'Passwrod' = 'hunter2'", "'pass-word' = 'hunter2'",
       "'pass' = 'hunter2'", "'s3.secert-key' = 'hunter2'",
+      "'url' = 'jdbc:databricks://db;UID=me;PWD=hunter2'",
       "'url' = 'jdbc:oracle:thin:me/hunter2@//db:1521/shop'",
       "'url' = 'jdbc:mysql:/db/shop?password=hunter2'", "'url' = 'jdbc:mysql://db/shop&password=hunter2'",
       "'url' = 'jdbc:mysql://me:hunter2?@db/shop'");

@@ -227,7 +227,10 @@ struct StopJob {
 };
 
 /// ADD JAR or REMOVE JAR
-struct ChangeJars {};
+struct ChangeJars {
+  bool adds = true;
+  std::string path;
+};
 
 /// EXIT or QUIT
 struct Exit {};

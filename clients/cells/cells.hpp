@@ -8,13 +8,27 @@
 
 #include "core/bytes.hpp"
 
-namespace weir::jdbc {
+/// Values as text with a kind, as they go to and from databases.
+namespace weir::cells {
 
 /// A parameter or a result, in the server's own spelling.
 struct Cell {
   /// Text stands for whatever its place in the statement calls for. Numbers are told apart, so that they
-  /// are compared exactly.
-  enum class Kind : uint8_t { null, text, bytes, boolean, integer, decimal };
+  /// are compared exactly. The kinds after `decimal` are only for Java, which converts nothing by itself.
+  enum class Kind : uint8_t {
+    null,
+    text,
+    bytes,
+    boolean,
+    integer,
+    decimal,
+    float32,
+    float64,
+    date,
+    time,
+    timestamp,
+    instant
+  };
 
   Kind kind;
   /// A zero byte follows it.
@@ -62,4 +76,4 @@ private:
   std::string bytes_;
 };
 
-}  // namespace weir::jdbc
+}  // namespace weir::cells

@@ -1,0 +1,78 @@
+#include "clients/jdbc/driver_connection.hpp"
+
+#include "clients/jvm/channel.hpp"
+#include "clients/jvm/machine.hpp"
+
+namespace weir::jdbc {
+namespace {
+
+using jvm::Request;
+
+/// Some drivers would otherwise fetch ten rows at a time.
+constexpr int default_fetch_size = 1000;
+
+class DriverConnection final : public Connection {
+public:
+  // JdbcService.java loads the jars itself, so that one JVM goes on serving when more are added.
+  explicit DriverConnection(const Server& server)
+      : channel_{server.driver.machine->running({}), {server.name(), driver_advice(server.driver.jars)}} {
+    const Driver& driver = server.driver;
+    channel_.set_timeout(server.connect_timeout);
+    channel_.call(Request{"connect"}
+                      .text(driver.url)
+                      .text(server.username)
+                      .text(server.password)
+                      .text(driver.class_name)
+                      .integer(driver.fetch_size > 0 ? driver.fetch_size : default_fetch_size)
+                      .boolean(driver.auto_commit)
+                      .list(driver.jars.files()));
+    channel_.set_timeout(server.answer_timeout);
+  }
+
+  void begin() override { channel_.start(Request{"begin"}); }
+  void commit() override { channel_.call(Request{"commit"}); }
+
+  void execute(const std::string& sql, std::span<const Cell> parameters) override {
+    channel_.call(Request{"execute"}.text(sql).add(parameters));
+  }
+
+  void start(const std::string& sql, std::span<const Cell> parameters) override {
+    channel_.start(Request{"execute"}.text(sql).add(parameters));
+  }
+
+  void query(const std::string& sql, std::span<const Cell> parameters) override {
+    fetch(Request{"query"}.text(sql).add(parameters));
+  }
+
+  bool read_row(Cells& out) override {
+    while (unread_.empty() && has_more_) fetch(Request{"fetch"});
+    if (unread_.empty()) return false;
+    for (const Cell& cell : unread_.first(width_)) out.add(cell);
+    unread_ = unread_.subspan(width_);
+    return true;
+  }
+
+private:
+  void fetch(const Request& request) {
+    rows_ = channel_.call(request);
+    has_more_ = rows_.take_boolean();
+    width_ = rows_.take_integer();
+    unread_ = rows_.cells();
+  }
+
+  jvm::Channel channel_;
+  jvm::Answer rows_;
+  std::span<const Cell> unread_;
+  size_t width_ = 0;
+  bool has_more_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Connection> connect_by_driver(const Server& server) {
+  return std::make_unique<DriverConnection>(server);
+}
+
+std::string driver_advice(const jvm::Jars& jars) { return jars.advice("the driver's jars"); }
+
+}  // namespace weir::jdbc
