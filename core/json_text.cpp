@@ -11,13 +11,13 @@ namespace {
 
 constexpr bool needs_escape(char c) { return static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\'; }
 
-constexpr bool any_needs_escape(uint64_t word) {
-  return (words::below(word, ' ') | words::equal_to(word, '"') | words::equal_to(word, '\\')) != 0;
+constexpr uint64_t bytes_to_escape(uint64_t word) {
+  return words::below(word, ' ') | words::equal_to(word, '"') | words::equal_to(word, '\\');
 }
 
 size_t plain_length(std::string_view text) {
   size_t end = 0;
-  while (end + sizeof(uint64_t) <= text.size() && !any_needs_escape(load<uint64_t>(&text[end]))) {
+  while (end + sizeof(uint64_t) <= text.size() && bytes_to_escape(load<uint64_t>(&text[end])) == 0) {
     end += sizeof(uint64_t);
   }
   while (end < text.size() && !needs_escape(text[end])) ++end;
@@ -40,13 +40,11 @@ void append_escape(std::string& out, char c) {
 
 void append_json_string(std::string& out, std::string_view text) {
   out += '"';
-  while (true) {
-    const size_t plain = plain_length(text);
-    out.append(text.data(), plain);
-    if (plain == text.size()) break;
-    append_escape(out, text[plain]);
-    text.remove_prefix(plain + 1);
+  if (words::any_of(text, [](uint64_t word) { return bytes_to_escape(word); })) {
+    for (size_t plain = 0; (plain = plain_length(text)) < text.size(); text.remove_prefix(plain + 1))
+      append_escape(out.append(text.data(), plain), text[plain]);
   }
+  out.append(text);
   out += '"';
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/bytes.hpp"
+#include "core/short_bytes.hpp"
 
 /// Tests on eight bytes of text at once. Each sets the high bit of the bytes that pass, and no other bit.
 namespace weir::words {
@@ -23,14 +23,14 @@ constexpr uint64_t equal_to(uint64_t word, char byte) { return below(word ^ of(b
 
 /// Whether any byte of `text` passes `test`, which a letter must not.
 bool any_of(std::string_view text, auto test) {
-  uint64_t word = of('a');
-  if (text.size() < sizeof word) {
-    for (const char byte : text) word = (word << 8U) | static_cast<unsigned char>(byte);
-    return test(word) != 0;
-  }
-  const size_t last = text.size() - sizeof word;
-  uint64_t found = test(load<uint64_t>(&text[last]));
-  for (size_t start = 0; start < last; start += sizeof word) found |= test(load<uint64_t>(&text[start]));
+  uint64_t found = 0;
+  cover_with_words(text.size(), [&]<class Word>(Word, size_t offset) {
+    if constexpr (sizeof(Word) < sizeof found) {
+      found |= test(load<Word>(&text[offset]) | (of('a') << (8 * sizeof(Word))));
+    } else {
+      found |= test(load<uint64_t>(&text[offset])) | test(load<uint64_t>(&text[offset + sizeof found]));
+    }
+  });
   return found != 0;
 }
 

@@ -28,12 +28,19 @@ void TimeOrderedRows::add(const Batch& batch) {
   hash_rows(batch.columns_at(key_), batch.rows(), hashes_);
   const ColumnView<Timestamp> times = batch.column(time_column_).view<Timestamp>();
   const Selection& selected = batch.rows();
-  for (RowIndex first = 0, end = 0; first < batch.size(); first = end) {
-    const Millis time = times[selected[first]].millis;
+  const auto time_at = [&](RowIndex position) { return times[selected[position]].millis; };
+  std::vector<Hash> time_hashes;
+  for (RowIndex i = 0; i < batch.size(); ++i) {
+    if (i == 0 || time_at(i) != time_at(i - 1)) time_hashes.push_back(hash_combine(0, time_at(i)));
+  }
+  times_->prefetch(time_hashes);
+
+  for (RowIndex end = 0; const Hash hash : time_hashes) {
+    const RowIndex first = end;
+    const Millis time = time_at(first);
     size_t bytes = 0;
-    for (; end < batch.size() && times[selected[end]].millis == time; ++end)
-      bytes += sizeof(Prefix) + rows[end].size();
-    const Entry entry = times_->find_or_add({bytes_of(time), hash_combine(0, time)});
+    for (; end < batch.size() && time_at(end) == time; ++end) bytes += sizeof(Prefix) + rows[end].size();
+    const Entry entry = times_->find_or_add({bytes_of(time), hash});
     times_->set_timer(entry, time);
     BlobQueue changes{entry[changes_]};
     changes.reserve(end - first, bytes);

@@ -1,6 +1,6 @@
 #include "state/blob_sorted_map.hpp"
 
-#include <optional>
+#include <vector>
 
 #include "state/blob_sorted_map_tree.hpp"
 #include "state/key_bytes.hpp"
@@ -30,6 +30,17 @@ BlobSortedMap::Item BlobSortedMap::floor(std::string_view key) const {
   return empty() || header().root_page == 0 ? floor_in_list(key) : Tree{*this, key}.floor();
 }
 
+void BlobSortedMap::prefetch(std::span<const Search> searches) {
+  std::vector<uint32_t> pages(searches.size());
+  for (bool is_top = true, goes_on = true; std::exchange(goes_on, false); is_top = false) {
+    for (size_t i = 0; i < searches.size(); ++i) {
+      if (is_top ? searches[i].map->empty() : pages[i] == 0) continue;
+      pages[i] = Tree::prefetch_after(BlobSortedMap{*searches[i].map}, pages[i], searches[i].key);
+      goes_on = goes_on || pages[i] != 0;
+    }
+  }
+}
+
 BlobSortedMap::Item BlobSortedMap::lower_bound(std::string_view key) const {
   const Item item = floor(key);
   if (!item) return first();
@@ -49,13 +60,15 @@ std::pair<BlobSortedMap::Item, bool> BlobSortedMap::insert(std::string_view key,
     header() = {};
   }
   if (header().root_page == 0 && size() == longest_without_tree) Tree::plant(*this);
-  std::optional<Tree> place;
-  if (header().root_page != 0) place.emplace(*this, key);
-  const Item previous = place ? place->floor() : floor_in_list(key);
-  if (previous && same_bytes(previous.key(), key)) return {previous, false};
-  const Item item = link(previous, key, value, more);
-  if (place) place->insert(item);
-  return {item_at(item.offset_), true};
+  const auto insert_after = [&](Item previous, auto index) -> std::pair<Item, bool> {
+    if (previous && same_bytes(previous.key(), key)) return {previous, false};
+    const Item item = link(previous, key, value, more);
+    index(item);
+    return {item_at(item.offset_), true};
+  };
+  if (header().root_page == 0) return insert_after(floor_in_list(key), [](Item /*item*/) {});
+  Tree place{*this, key};
+  return insert_after(place.floor(), [&](Item item) { place.insert(item); });
 }
 
 BlobSortedMap::Item BlobSortedMap::link(Item previous, std::string_view key, std::string_view value,

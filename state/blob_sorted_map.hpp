@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -81,6 +82,13 @@ public:
   std::pair<Item, bool> insert(std::string_view key, std::string_view value, std::string_view more = {});
   /// Returns the next item.
   Item erase(Item item);
+
+  struct Search {
+    Blob* map;
+    std::string_view key;
+  };
+  /// Starts to load what these searches will read, a level at a time, so that their cache misses overlap.
+  static void prefetch(std::span<const Search> searches);
 
 private:
   class Tree;

@@ -29,16 +29,33 @@ bool BlobSortedMap::Tree::is_after_key(const Slot& slot) const {
   return start_ != slot.start() ? start_ < slot.start() : key_ < map_.item_at(slot.item).key();
 }
 
-size_t BlobSortedMap::Tree::position_in(const Page& page) const {
+size_t BlobSortedMap::Tree::position_by_start(const Page& page, UInt128 start) {
   // Counting takes no branch, and unlike in a binary search, few comparisons wait for another.
   const auto counts = [&](size_t index) {
-    return static_cast<size_t>(index < page.size) & static_cast<size_t>(page.slots[index].start() <= start_);
+    return static_cast<size_t>(index < page.size) & static_cast<size_t>(page.slots[index].start() <= start);
   };
   constexpr size_t group_size = 4;
   size_t groups = 0;
   for (size_t index = group_size; index < page_slots; index += group_size) groups += counts(index);
   size_t position = groups * group_size;
   for (size_t index = 1; index < group_size; ++index) position += counts((groups * group_size) + index);
+  return position;
+}
+
+uint32_t BlobSortedMap::Tree::prefetch_after(BlobSortedMap map, uint32_t page, std::string_view key) {
+  uint32_t next = map.header().root_page;
+  if (page != 0) {
+    const Page& above = map.blob_->at<Page>(page);
+    const Slot& slot = above.slots[position_by_start(above, start_of_key(key))];
+    if (slot.page == 0) prefetch_start(map.blob_->data() + slot.item, room_for(4 * key.size()));
+    next = slot.page;
+  }
+  if (next != 0) prefetch_start(map.blob_->data() + next, sizeof(Page));
+  return next;
+}
+
+size_t BlobSortedMap::Tree::position_in(const Page& page) const {
+  const size_t position = position_by_start(page, start_);
   if (position == 0 || !is_after_key(page.slots[position])) return position;
 
   const auto* later = page.slots.data() + 1;

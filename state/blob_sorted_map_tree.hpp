@@ -18,6 +18,10 @@ public:
   /// Gives a map that has no tree one.
   static void plant(BlobSortedMap map);
 
+  /// Starts to load the page or the item that a search for `key` comes to after `page`, or first if that
+  /// is 0. Gives the page, or 0 for the item.
+  static uint32_t prefetch_after(BlobSortedMap map, uint32_t page, std::string_view key);
+
   Tree(BlobSortedMap map, std::string_view key);
 
   /// The last item whose key is not greater than the one searched for.
@@ -56,6 +60,7 @@ private:
   static uint32_t add_page(Blob& blob);
   Page& page_at(uint32_t offset) const { return map_.blob_->at<Page>(offset); }
   bool is_after_key(const Slot& slot) const;
+  static size_t position_by_start(const Page& page, UInt128 start);
   /// That of the last slot that is not after the key, or else 0.
   size_t position_in(const Page& page) const;
   /// Whether the key surely belongs in `leaf`, and no change there would reach the pages above.

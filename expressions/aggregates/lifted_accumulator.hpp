@@ -9,7 +9,8 @@
 namespace weir {
 
 /// An aggregate function, written for one value and one state. A state that is all zeros has no values.
-/// `update` is never given the weight 0, unless the function's input is `NoInput`.
+/// `update` is never given the weight 0, unless the function's input is `NoInput`. A function may have
+/// `look_ahead(steps, slot, reader, step)`, to load what the steps from this one on will need.
 template <class F>
 concept AggregateOfValues = requires(F function, F::State state, F::Input::Reader reader, F::Output out) {
   function.update(state, reader(size_t{}, RowIndex{}), Weight{});
@@ -74,6 +75,8 @@ private:
     const Slot<State> slot = slot_;
     auto row = steps.rows.begin();
     for (size_t step = 0; step < weights.size(); ++step, ++row) {
+      if constexpr (requires { function_.look_ahead(steps, slot, reader, step); })
+        function_.look_ahead(steps, slot, reader, step);
       State& state = entries[step][slot];
       const action::Set todo = actions[step];
       if ((todo & action::report_before) != 0) function_.report(state, out);

@@ -159,7 +159,8 @@ struct Quote {
     append_json_string(quoted, text);
     result.clear();
     for_each_character(quoted, [this](Text character) {
-      if (character.size() == 1) return result.append(character == "/" ? "\\/" : character);
+      if (character == "/") result.append('\\');
+      if (character.size() == 1) return result.append(character.front());
       const uint32_t code_point = utf8::first_character(character).code_point;
       if (!utf16::needs_pair(code_point)) return append_utf16_escape(result, code_point);
       for (const uint32_t unit : utf16::pair_of(code_point)) append_utf16_escape(result, unit);

@@ -141,17 +141,17 @@ private:
     keys_.clear();
     for (const Text pair : pairs_) {
       if (find_separator(pair, key_end)) {
-        put(pair.substr(0, key_end.match_begin()), pair.substr(key_end.match_end()));
+        value_of(pair.substr(0, key_end.match_begin())).emplace(pair.substr(key_end.match_end()));
       } else {
-        put(pair, std::nullopt);
+        value_of(pair).reset();
       }
     }
   }
 
-  void put(Text key, std::optional<Text> value) {
+  std::optional<Text>& value_of(Text key) {
     const auto [place, is_new] = keys_.add(key);
     if (is_new) entries_.emplace_back().key = key;
-    entries_[place].value = value;
+    return entries_[place].value;
   }
 
   Prepared<Regex> pair_end_;

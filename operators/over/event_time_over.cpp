@@ -90,7 +90,7 @@ private:
     const Selection kept = batch.rows().filter([&](RowIndex row) {
       const Millis turn = turns[row].millis;
       RowPlace& place = places_[count];
-      place = {partitions[row], times[row].millis};
+      std::construct_at(&place, partitions[row], times[row].millis);
       if (place.time < turn) {
         if (!admit_behind(place, turn)) return false;
         if (marks.empty() || marks.back().watermark < turn - 1) marks.push_back({count, turn - 1});

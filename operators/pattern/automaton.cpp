@@ -8,13 +8,16 @@ Automaton::Automaton(std::span<const Variable> variables) : variables_{variables
   }
 }
 
-Moves Automaton::moves(Attempt attempt, Verdicts verdicts) const {
-  Moves moves;
+void Automaton::find_moves(Attempt attempt, Verdicts verdicts, Moves& moves) const {
+  moves = {};
   for (int index = attempt->variable; index < std::ssize(variables_); ++index) {
     const Variable& variable = variables_[index];
     const int64_t taken = attempt.taken_by(index);
     const bool has_room = !variable.max_rows || taken < *variable.max_rows;
-    if ((has_room || variable.greedy) && (verdicts.known & only(index)) == 0) return {.undecided = index};
+    if ((has_room || variable.greedy) && (verdicts.known & only(index)) == 0) {
+      moves.undecided = index;
+      return;
+    }
 
     const bool fits = (verdicts.fitting & only(index)) != 0;
     if (fits && has_room) {
@@ -23,7 +26,6 @@ Moves Automaton::moves(Attempt attempt, Verdicts verdicts) const {
     }
     if (taken < variable.min_rows || (fits && variable.greedy)) break;
   }
-  return moves;
 }
 
 std::pair<int, int64_t> Automaton::position_of(Attempt attempt) const {

@@ -40,7 +40,8 @@ public:
   /// `variables` must outlive the automaton.
   explicit Automaton(std::span<const Variable> variables);
 
-  Moves moves(Attempt attempt, Verdicts verdicts) const;
+  /// In place, since a copy would wait for the small stores that made it.
+  void find_moves(Attempt attempt, Verdicts verdicts, Moves& moves) const;
   /// Equal for attempts that the same verdicts will take the same way from now on.
   std::pair<int, int64_t> position_of(Attempt attempt) const;
 

@@ -59,7 +59,7 @@ void Conditions::answer(int variable, const Automaton& automaton) {
 }
 
 void Conditions::advance(Trial& trial, const Automaton& automaton) {
-  trial.moves = automaton.moves(trial.attempt, trial.verdicts);
+  automaton.find_moves(trial.attempt, trial.verdicts, trial.moves);
   if (trial.moves.undecided) conditions_[*trial.moves.undecided].asking.push_back(&trial);
 }
 

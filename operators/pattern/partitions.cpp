@@ -61,7 +61,7 @@ void Partitions::offer(Entry partition, std::string_view row, Millis time, Verdi
   log.append(row);
   for (size_t i = 0, count = attempts.size(); i < count; ++i) {
     // A complete match takes no more rows, so no condition is evaluated for it.
-    trials.push_back({attempts[i], log, attempts[i]->complete != 0 ? Verdicts{~VariableSet{0}} : verdicts});
+    trials.emplace_back(attempts[i], log, attempts[i]->complete != 0 ? Verdicts{~VariableSet{0}} : verdicts);
   }
 }
 
