@@ -2,9 +2,11 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-# The program finds the library wherever the prefix is moved.
+# The program finds the library wherever the prefix is moved, or beside itself in the build folder. A path that CMake
+# had to change at installation would be padded with an empty entry, which stands for the current folder.
 file(RELATIVE_PATH library_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(weir_cli PROPERTIES INSTALL_RPATH $ORIGIN/${library_from_program})
+set_target_properties(weir_cli PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/${library_from_program}"
+                                          BUILD_WITH_INSTALL_RPATH ON)
 
 install(TARGETS weir_cli)
 install(PROGRAMS scripts/weir-yarn TYPE BIN)

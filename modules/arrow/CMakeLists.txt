@@ -34,6 +34,7 @@ endif()
 # The time is spent inside Arrow, whose headers are slow to compile.
 target_compile_options(weir_arrow PRIVATE -O1 -g0)
 set_target_properties(weir_arrow PROPERTIES CXX_VISIBILITY_PRESET hidden INSTALL_RPATH ${prefix}/lib
+                                            BUILD_WITH_INSTALL_RPATH ON
                                             LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/weir-modules)
 # The sanitizers' runtimes cannot be loaded a second time, into the module's namespace.
 target_compile_options(weir_arrow PRIVATE -fno-sanitize=all)

@@ -46,6 +46,10 @@ class Delivery(unittest.TestCase):
         self.assertEqual(printed, "op,answer\n+I,42\n")
         self.assertRegex(run("ldd", program), rf"libweir\S* => {re.escape(str(prefix))}/")
 
+    def test_the_built_program_loads_no_library_from_the_current_folder(self) -> None:
+        (self.folder / "libc.so.6").write_text("no library")
+        self.assertRegex(run(BUILD / "weir", "--version", cwd=self.folder), r"\d+\.\d+")
+
     def test_a_fresh_prefix_serves_a_project_even_after_a_move(self) -> None:
         run("cmake", "--install", BUILD, "--prefix", self.folder / "first")
         prefix = (self.folder / "first").rename(self.folder / "prefix")
