@@ -91,6 +91,8 @@ struct Decoded {
 /// Every task has passed this barrier, or ended before it.
 struct Commit {
   BarrierId barrier;
+  /// To the first partition of a sink that commits jointly: what all have prepared.
+  std::vector<std::string> joint;
 };
 /// Answers a `Saved`, and is the credit for another.
 struct Written {};
@@ -111,6 +113,7 @@ struct Standing {
   std::vector<checkpoints::SplitRecord> splits;
   /// A sink's.
   std::string prepared;
+  bool commits_jointly = false;
 };
 /// Some of an operator's state as it was at the barrier, which it has not `Passed` until all is sent.
 struct Saved {

@@ -47,7 +47,7 @@ struct Address {
   void instruct(Splits splits) const { send_to(source, std::move(splits)); }
   void instruct(Barrier barrier) const { send_to(source, barrier); }
   void instruct(Written written) const { send_to(stateful, written); }
-  void instruct(Commit commit) const { send_to(sink, commit); }
+  void instruct(Commit commit) const { send_to(sink, std::move(commit)); }
 };
 
 template <class Handle, class Variant>

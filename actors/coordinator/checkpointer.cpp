@@ -8,6 +8,7 @@
 #include "checkpoints/undo_log.hpp"
 #include "core/errors.hpp"
 #include "core/random_tag.hpp"
+#include "weir/joint_sink.hpp"
 
 namespace weir::actors {
 namespace {
@@ -34,6 +35,12 @@ std::optional<NodeRecord> blank_record(const Node& node, TaskContext context) {
     record.layout = state.signature();
   }
   return record;
+}
+
+void commit_again(SinkWriter& writer, std::span<const std::string> prepared) {
+  auto* joint = dynamic_cast<JointSinkWriter*>(&writer);
+  if (joint != nullptr && !prepared.empty()) return joint->commit_all(prepared);
+  for (const std::string& part : prepared) writer.commit(part);
 }
 
 }  // namespace
@@ -88,7 +95,7 @@ void Checkpointer::recover_sinks(const std::shared_ptr<Post>& post) const {
                                  [&](std::string_view name) {
                                    return checkpoints::read_spilled(*options.folder, options.job, name);
                                  }});
-    for (const std::string& prepared : record->prepared) writer->commit(prepared);
+    commit_again(*writer, record->prepared);
     checkpoints::replay_undo_logs(*options.folder, options.job, record->tag, manifest_.number,
                                   [&](std::string_view undone) { writer->undo(undone); });
     writer->discard_uncommitted();

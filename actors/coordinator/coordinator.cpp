@@ -63,6 +63,7 @@ void Coordinator::receive(const Saved& saved) {
 
 void Coordinator::receive(Passed passed) {
   before_barrier_.erase(passed.task);
+  keep_for_joint_commit(passed.task, passed.standing, barrier_.id);
   if (checkpointer_) checkpointer_->add(std::move(passed));
 }
 
@@ -72,6 +73,8 @@ void Coordinator::receive(Ended ended) {
   unended_.erase(ended.task);
   const bool has_passed = before_barrier_.erase(ended.task) == 0 && phase_ == Phase::aligning;
   ending_.erase(ended.task);
+  const bool is_for_this_barrier = phase_ == Phase::aligning && !has_passed;
+  keep_for_joint_commit(ended.task, ended.standing, barrier_.id + (is_for_this_barrier ? 0 : 1));
   // A source whose readers have all ended needs no more splits.
   const TaskId first = ended.task - job_->tasks[ended.task].partition;
   const auto next = unended_.lower_bound(first);
@@ -124,6 +127,11 @@ std::optional<Millis> Coordinator::deadline() const {
 void Coordinator::fail(Error error) {
   if (!error_) error_ = std::move(error);
   if (phase_ != Phase::shutting_down) shut_down();
+}
+
+void Coordinator::keep_for_joint_commit(TaskId task, const Standing& standing, BarrierId barrier) {
+  if (standing.commits_jointly && !standing.prepared.empty())
+    joint_commits_[barrier][task - job_->tasks[task].partition].push_back(standing.prepared);
 }
 
 void Coordinator::deal_splits() {
@@ -192,9 +200,10 @@ void Coordinator::commit() {
   phase_ = Phase::committing;
   for (TaskId task = 0; task < job_->tasks.size(); ++task) {
     if (!job_->runs<Sink>(task)) continue;
-    post_->instruct(task, Commit{barrier_.id});
+    post_->instruct(task, Commit{barrier_.id, std::move(joint_commits_[barrier_.id][task])});
     ++commits_awaited_;
   }
+  joint_commits_.erase(barrier_.id);
   if (commits_awaited_ == 0) post_->report(Tick{});
 }
 

@@ -48,6 +48,7 @@ private:
   enum class Phase : uint8_t { starting, running, aligning, committing, shutting_down, done };
 
   bool is_resumable() const { return !job_->options.checkpoints || job_->options.checkpoints->resumable; }
+  void keep_for_joint_commit(TaskId task, const Standing& standing, BarrierId barrier);
   void deal_splits();
   void deliver_splits();
   void send_barrier_if_due();
@@ -74,6 +75,8 @@ private:
   /// The tasks that have neither passed the latest barrier nor ended.
   std::set<TaskId> before_barrier_;
   size_t commits_awaited_ = 0;
+  /// What sinks that commit jointly have prepared, by the barrier that it is for and by their first task.
+  std::map<BarrierId, std::map<TaskId, std::vector<std::string>>> joint_commits_;
   size_t tasks_alive_ = job_->tasks.size();
   Barrier barrier_{0};
   Millis barrier_sent_at_ = start_of_time;

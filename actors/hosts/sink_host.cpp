@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "checkpoints/spill.hpp"
+#include "weir/joint_sink.hpp"
 
 namespace weir::actors {
 
@@ -43,11 +44,12 @@ void SinkHost::receive(Tick /*tick*/) {
   if (probe == PauseProbe::overtaken) probe_for_pause();
 }
 
-void SinkHost::receive(Commit commit) {
+void SinkHost::receive(const Commit& commit) {
   meter().set_busy(true);
   for (; !uncommitted_.empty() && uncommitted_.front().barrier <= commit.barrier; uncommitted_.pop_front()) {
     writer().commit(uncommitted_.front().description);
   }
+  if (!commit.joint.empty()) dynamic_cast<JointSinkWriter&>(writer()).commit_all(commit.joint);
   post().report(Committed{});
 }
 
@@ -89,6 +91,8 @@ void SinkHost::handle(End /*end*/) {
 }
 
 Standing SinkHost::prepare(BarrierId barrier) {
+  if (dynamic_cast<JointSinkWriter*>(writer_.get()) != nullptr)
+    return {.prepared = writer().prepare(), .commits_jointly = true};
   uncommitted_.push_back({barrier, writer().prepare()});
   return {.prepared = uncommitted_.back().description};
 }

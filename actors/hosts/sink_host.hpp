@@ -19,7 +19,7 @@ public:
 
   void receive(const Start& start);
   void receive(Tick tick) override;
-  void receive(Commit commit);
+  void receive(const Commit& commit);
   template <class Content>
   void receive(OnChannel<Content> message) {
     inputs_.push(message.slot, std::move(message.content));

@@ -9,6 +9,7 @@
 #include "tests/actors/feed.hpp"
 #include "tests/actors/journal.hpp"
 #include "tests/support/manual_clock.hpp"
+#include "weir/joint_sink.hpp"
 #include "weir/runtime.hpp"
 
 namespace weir::test {
@@ -190,6 +191,29 @@ TEST_CASE_METHOD(Rig, "an operator that wants no more ends an endless job") {
   CHECK_FALSE(spawn().wait().stopped);
   CHECK(journal.numbers() == Numbers{0, 1});
   CHECK(journal.count("commit 2") == 1);
+}
+
+TEST_CASE_METHOD(Rig, "a sink that commits jointly does so once, on its first partition") {
+  struct Joint final : JointSinkWriter {
+    Joint(Journal& notes, int index) : journal{notes}, partition{index} {}
+    void write(const Batch& batch) override { rows += batch.size(); }
+    std::string prepare() override { return std::string(std::exchange(rows, 0), 'x'); }
+    void commit_all(std::span<const std::string> prepared) override {
+      size_t all_rows = 0;
+      for (const std::string& part : prepared) all_rows += part.size();
+      journal.note("commit " + std::to_string(all_rows) + " on " + std::to_string(partition));
+    }
+    Journal& journal;
+    int partition;
+    size_t rows = 0;
+  };
+  fill("a", 0, 10, 10);
+  feed.end("a");
+  const Sink sink{[&](const TaskContext& task) { return std::make_unique<Joint>(journal, task.partition); }};
+  topology.add({"sink", 3, {{add_source(), Routing::by_key({0})}}, sink});
+  spawn().wait();
+  CHECK(journal.count("commit") == 1);
+  CHECK(journal.count("commit 100 on 0") == 1);
 }
 
 TEST_CASE_METHOD(Rig, "a failure anywhere is the job's error, and commits nothing") {
