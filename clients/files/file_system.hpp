@@ -96,7 +96,7 @@ public:
   virtual void make_folder(const std::string& path) const = 0;
   /// Makes or replaces a small file, in a folder that exists. Its contents are then durable.
   virtual void write(const std::string& path, std::string_view bytes) const = 0;
-  /// Likewise, but false if the file exists. Of several that try at once, one succeeds.
+  /// Likewise, but false if the file exists. Of several that try at once, one succeeds. None sees a part.
   virtual bool write_new(const std::string& path, std::string_view bytes) const = 0;
   /// Makes the file if it is missing. Throws if the file system is remote.
   virtual std::unique_ptr<OutputFile> open_to_append(const std::string& path) const;

@@ -12,6 +12,7 @@
 #include "clients/files/descriptor.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
+#include "core/random_tag.hpp"
 
 namespace weir {
 namespace {
@@ -171,12 +172,13 @@ public:
   }
 
   bool write_new(const std::string& path, std::string_view bytes) const override {
-    if (::mknod(path.c_str(), S_IFREG | 0666U, 0) != 0) {
-      if (errno == EEXIST) return false;
-      throw file_failure("make", path);
-    }
-    write(path, bytes);
-    return true;
+    const std::string draft = draft_path_of(path + '.' + random_tag());
+    write(draft, bytes);
+    // Unlike a rename, a link replaces nothing.
+    const int failure = ::link(draft.c_str(), path.c_str()) == 0 ? 0 : errno;
+    remove(draft);
+    if (failure != 0 && failure != EEXIST) throw file_failure("make", path, failure);
+    return failure == 0;
   }
 
   void remove(const std::string& path) const override {

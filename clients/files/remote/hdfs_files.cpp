@@ -5,6 +5,7 @@
 #include "clients/files/remote/uploader.hpp"
 #include "clients/files/remote/web_hdfs.hpp"
 #include "core/errors.hpp"
+#include "core/random_tag.hpp"
 
 namespace weir {
 namespace {
@@ -24,7 +25,7 @@ public:
   void send(size_t index, std::string_view piece) override {
     has_grown_ = index > 0;
     if (has_grown_) return hdfs_->append(path_, piece);
-    hdfs_->create(path_, piece, true, piece.size() == piece_size ? std::optional{piece_size} : std::nullopt);
+    hdfs_->create(path_, piece, piece.size() == piece_size ? std::optional{piece_size} : std::nullopt);
   }
 
   // An append that was repeated after it had taken effect would otherwise go unnoticed.
@@ -61,11 +62,13 @@ public:
   }
 
   void make_folder(const std::string& path) const override { hdfs_->make_folder(path); }
-  void write(const std::string& path, std::string_view bytes) const override {
-    hdfs_->create(path, bytes, true);
-  }
+  void write(const std::string& path, std::string_view bytes) const override { hdfs_->create(path, bytes); }
   bool write_new(const std::string& path, std::string_view bytes) const override {
-    return hdfs_->create(path, bytes, false);
+    const std::string draft = draft_path_of(path + '.' + random_tag());
+    hdfs_->create(draft, bytes);
+    if (hdfs_->rename_unless_taken(draft, path)) return true;
+    hdfs_->remove(draft);
+    return false;
   }
   void remove(const std::string& path) const override { hdfs_->remove(path); }
 

@@ -70,6 +70,12 @@ auto read_json(const HttpAnswer& answer, std::string_view address, const Read& r
   }
 }
 
+UrlQuery rename_query(const std::string& to, std::string options) {
+  return {{"op", "RENAME"},
+          {"destination", to.substr(to.find_first_not_of('/') - 1)},
+          {"renameoptions", std::move(options)}};
+}
+
 }  // namespace
 
 WebHdfs::WebHdfs(std::string authority, const FileSettings& settings)
@@ -118,17 +124,11 @@ void WebHdfs::make_folder(const std::string& path) const {
   demand({"make the folder", "PUT", path, {{"op", "MKDIRS"}}});
 }
 
-bool WebHdfs::create(const std::string& path, std::string_view bytes, bool replaces,
+void WebHdfs::create(const std::string& path, std::string_view bytes,
                      std::optional<size_t> block_size) const {
-  UrlQuery query{{"op", "CREATE"}, {"overwrite", replaces ? "true" : "false"}};
+  UrlQuery query{{"op", "CREATE"}, {"overwrite", "true"}};
   if (block_size) query["blocksize"] = std::to_string(*block_size);
-  const Call call{"write", "PUT", path, std::move(query), bytes, replaces};
-  const HttpAnswer answer = ask(call);
-  if (answer.is_success()) return true;
-  const std::string thrown = RemoteException{answer}.name;
-  if (!replaces && (thrown == "FileAlreadyExistsException" || thrown == "AlreadyBeingCreatedException"))
-    return false;
-  throw refusal(call, answer);
+  demand({"write", "PUT", path, std::move(query), bytes});
 }
 
 void WebHdfs::append(const std::string& path, std::string_view bytes) const {
@@ -136,14 +136,18 @@ void WebHdfs::append(const std::string& path, std::string_view bytes) const {
 }
 
 bool WebHdfs::rename(const std::string& from, const std::string& to) const {
-  const std::string destination = to.substr(to.find_first_not_of('/') - 1);
-  const Call call{"rename",
-                  "PUT",
-                  from,
-                  {{"op", "RENAME"}, {"destination", destination}, {"renameoptions", "OVERWRITE"}}};
+  const Call call{"rename", "PUT", from, rename_query(to, "OVERWRITE")};
   const HttpAnswer answer = ask(call);
   if (!answer.is_success() && answer.status != not_found) throw refusal(call, answer);
   return answer.is_success();
+}
+
+bool WebHdfs::rename_unless_taken(const std::string& from, const std::string& to) const {
+  const Call call{"rename", "PUT", from, rename_query(to, "NONE"), {}, false};
+  const HttpAnswer answer = ask(call);
+  if (answer.is_success()) return true;
+  if (RemoteException{answer}.name == "FileAlreadyExistsException") return false;
+  throw refusal(call, answer);
 }
 
 void WebHdfs::remove(const std::string& path, bool tries_again) const {

@@ -26,14 +26,14 @@ public:
   std::string read(const std::string& path, uint64_t offset, size_t size) const;
 
   void make_folder(const std::string& path) const;
-  /// Makes the folders that lead to it too. False if the file exists and is not to be replaced. Without
-  /// a `block_size`, the cluster chooses.
-  bool create(const std::string& path, std::string_view bytes, bool replaces,
-              std::optional<size_t> block_size = {}) const;
+  /// Makes or replaces a file, with the folders that lead to it. Without a `block_size`, the cluster chooses.
+  void create(const std::string& path, std::string_view bytes, std::optional<size_t> block_size = {}) const;
   /// May append some of the bytes twice, which the size of the file then shows.
   void append(const std::string& path, std::string_view bytes) const;
   /// Replaces `to`. False if there is no `from`.
   bool rename(const std::string& from, const std::string& to) const;
+  /// False if `to` exists. Tries only once.
+  bool rename_unless_taken(const std::string& from, const std::string& to) const;
   void remove(const std::string& path, bool tries_again = true) const;
 
 private:
