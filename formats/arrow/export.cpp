@@ -22,36 +22,65 @@ void append_bits(std::string& bits, size_t count, std::span<const RowIndex> rows
   }
 }
 
+void set_first_bits(std::string& bits, size_t count) {
+  bits.assign(count / 8, '\xFF');
+  if (count % 8 != 0) bits += static_cast<char>((1U << (count % 8)) - 1);
+}
+
 /// The memory is the exporter's, so the importer has only to say that it is done.
 template <class Struct>
 void mark_released(Struct* exported) {
   exported->release = nullptr;
 }
 
+std::string metadata_of(const FieldMark& mark) {
+  std::vector<std::string> texts{"PARQUET:field_id", std::to_string(mark.id)};
+  if (mark.is_uuid) texts.insert(texts.end(), {"ARROW:extension:name", "arrow.uuid"});
+  std::string encoded{bytes_of(static_cast<int32_t>(texts.size() / 2))};
+  for (const std::string& text : texts)
+    encoded.append(bytes_of(static_cast<int32_t>(text.size()))).append(text);
+  return encoded;
+}
+
 }  // namespace
 
-ArrayExport::ArrayExport(Field field, std::string path, const ExportRules& rules)
-    : field_{std::move(field)}, path_{std::move(path)}, rules_{&rules}, format_{format()} {
+ArrayExport::ArrayExport(Field field, std::string path, const ExportRules& rules, const FieldMark* mark)
+    : field_{std::move(field)},
+      path_{std::move(path)},
+      rules_{&rules},
+      format_{format()},
+      metadata_{mark != nullptr ? metadata_of(*mark) : ""} {
   const Type& type = field_.type;
   const Schema& inner = type.fields();
   if (is_map(type)) {
     const Type entry = Type::row({{"key", inner[0].type}, {"value", inner[1].type}}).not_null();
-    children_.emplace_back(Field{"key_value", entry}, path_, rules);
-    Type& key = children_[0].children_[0].field_.type;
+    ArrayExport& entries = children_.emplace_back(Field{"key_value", entry}, path_, rules, mark);
+    entries.metadata_.clear();
+    Type& key = entries.children_[0].field_.type;
     key = key.not_null();
-  } else if (type.is(TypeKind::array)) {
-    children_.emplace_back(Field{"element", inner[0].type.with_nullable(true)}, path_, rules);
-  } else {
-    // Only of a whole column does anything make sure that it is NOT NULL.
-    for (const auto& [name, part] : inner) {
-      children_.emplace_back(Field{name, path_.empty() ? part : part.with_nullable(true)},
-                             path_.empty() ? name : path_ + '.' + name, rules);
-    }
+    return;
+  }
+  const bool is_array = type.is(TypeKind::array);
+  // Only of a whole column does anything make sure that it is NOT NULL.
+  const bool keeps_not_null = path_.empty() || rules.marks;
+  for (size_t i = 0; i < inner.size(); ++i) {
+    const auto& [name, part] = inner[i];
+    children_.emplace_back(
+        Field{is_array ? "element" : name, keeps_not_null ? part : part.with_nullable(true)},
+        is_array        ? path_
+        : path_.empty() ? name
+                        : path_ + '.' + name,
+        rules, mark != nullptr ? &mark->inner[i] : nullptr);
   }
 }
 
 std::string ArrayExport::format() const {
   const Type& type = field_.type;
+  if (rules_->marks) {
+    if (type.is(TypeKind::binary)) return fmt::format("w:{}", type.length());
+    if (type.is(TypeKind::time)) return "ttu";
+    if (type.is(TypeKind::timestamp_ltz)) return "tsu:UTC";
+  }
   if (type.is_text()) return "u";
   if (type.is_binary()) return "z";
   if (is_map(type)) return "+m";
@@ -76,18 +105,26 @@ std::string ArrayExport::format() const {
 
 void ArrayExport::append(const Batch& batch) { append_fields(batch.columns(), batch.rows().to_vector()); }
 
-void ArrayExport::append_fields(std::span<const Column> columns, std::span<const RowIndex> rows) {
-  for (size_t i = 0; i < children_.size(); ++i) children_[i].append(columns[i], rows);
+void ArrayExport::append_fields(std::span<const Column> columns, std::span<const RowIndex> rows,
+                                int64_t absent) {
+  for (size_t i = 0; i < children_.size(); ++i) children_[i].append(columns[i], rows, absent);
   size_ += rows.size();
 }
 
-void ArrayExport::append(const Column& column, std::span<const RowIndex> rows) {
+void ArrayExport::append(const Column& column, std::span<const RowIndex> rows, int64_t absent) {
   const auto is_null = [nulls = column.nulls()](RowIndex row) { return nulls.is_null(row); };
-  if (column.may_have_nulls()) null_count_ += std::ranges::count_if(rows, is_null);
-  if (null_count_ > 0 && !field_.type.nullable())
+  const int64_t nulls = column.may_have_nulls() ? std::ranges::count_if(rows, is_null) : 0;
+  if (field_.type.nullable()) {
+    null_count_ += nulls;
+  } else if (nulls > absent) {
     throw input_error("column `{}`: the {} format cannot hold NULL here", path_, rules_->format);
-  append_bits(validity_, size_, rows, std::not_fn(is_null));
-  if (field_.type.is(TypeKind::row)) return append_fields(column.children(), rows);
+  }
+  if (null_count_ > 0) {
+    // The bits are kept from the first NULL on.
+    if (validity_.empty()) set_first_bits(validity_, size_);
+    append_bits(validity_, size_, rows, std::not_fn(is_null));
+  }
+  if (field_.type.is(TypeKind::row)) return append_fields(column.children(), rows, nulls);
   append_values(column, rows);
   size_ += rows.size();
 }
@@ -118,8 +155,11 @@ void ArrayExport::append_values(const Column& column, std::span<const RowIndex> 
     case 'd': return append_as<Int128, Int128>(column, rows, as_it_is);
     case 'u':
     case 'z': return append_strings(column, rows);
+    case 'w': return append_fixed(column, rows);
     case '+': return append_lists(column, rows);
     default:
+      if (format_ == "ttu")
+        return append_as<int64_t, int64_t>(column, rows, [](Millis time) { return time * 1000; });
       if (!field_.type.is_timestamp()) return append_as<int64_t, int32_t>(column, rows, as_it_is);
       append_as<Timestamp, int64_t>(column, rows, [this](Timestamp time) { return count_of(time); });
   }
@@ -152,6 +192,20 @@ void ArrayExport::append_strings(const Column& column, std::span<const RowIndex>
   for (const RowIndex row : rows) {
     if (!strings.is_null(row)) values_ += strings[row].view();
     end_value_at(values_.size());
+  }
+}
+
+void ArrayExport::append_fixed(const Column& column, std::span<const RowIndex> rows) {
+  const ColumnView<StringRef> strings = column.view<StringRef>();
+  const size_t size = field_.type.length();
+  for (const RowIndex row : rows) {
+    if (strings.is_null(row)) {
+      values_.append(size, '\0');
+    } else if (strings[row].size() == size) {
+      values_ += strings[row].view();
+    } else {
+      throw input_error("column `{}` takes exactly {} bytes, not {}", path_, size, strings[row].size());
+    }
   }
 }
 
@@ -188,6 +242,7 @@ ArrowSchema* ArrayExport::schema() {
   for (ArrayExport& child : children_) child_schemas_.push_back(child.schema());
   schema_ = {.format = format_.c_str(),
              .name = field_.name.c_str(),
+             .metadata = metadata_.empty() ? nullptr : metadata_.data(),
              .flags = field_.type.nullable() ? ARROW_FLAG_NULLABLE : 0,
              .n_children = std::ssize(children_),
              .children = child_schemas_.data(),
@@ -199,14 +254,15 @@ ArrowArray* ArrayExport::array() {
   child_arrays_.clear();
   for (ArrayExport& child : children_) child_arrays_.push_back(child.array());
   const Storage storage = field_.type.storage();
-  const bool has_offsets = storage == Storage::string || storage == Storage::list;
+  const bool is_varying_string = format_ == "u" || format_ == "z";
+  const bool has_offsets = is_varying_string || storage == Storage::list;
   buffers_ = {null_count_ > 0 ? validity_.data() : nullptr,
               has_offsets ? static_cast<const void*>(offsets_.data()) : values_.data(), values_.data()};
   array_ = {.length = static_cast<int64_t>(size_),
             .null_count = null_count_,
-            .n_buffers = storage == Storage::string ? 3
-                         : storage == Storage::row  ? 1
-                                                    : 2,
+            .n_buffers = is_varying_string         ? 3
+                         : storage == Storage::row ? 1
+                                                   : 2,
             .n_children = std::ssize(children_),
             .buffers = buffers_.data(),
             .children = child_arrays_.data(),

@@ -12,6 +12,15 @@
 
 namespace weir::columnar {
 
+/// What a table format knows a field by.
+struct FieldMark {
+  int id = 0;
+  /// Of a BINARY(16).
+  bool is_uuid = false;
+  /// One for each of the fields of its type.
+  std::vector<FieldMark> inner;
+};
+
 struct ExportRules {
   /// For messages.
   std::string format;
@@ -20,14 +29,17 @@ struct ExportRules {
   TimeZone zone;
   /// The digits of a second that timestamps count: 3, 6 or 9. Unset: 6, unless a type has more.
   std::optional<int> timestamp_digits;
+  /// Of the columns as one ROW. If set, the types are stored exactly: NOT NULL at any depth, BINARY with its
+  /// length, TIME in microseconds and TIMESTAMP_LTZ as an instant.
+  std::optional<FieldMark> marks;
 };
 
 /// Gathers values of one type as an Arrow array.
 class ArrayExport {
 public:
   /// Throws if the format cannot hold the type. `path` is what messages call the column. `rules` must outlive
-  /// this object.
-  ArrayExport(Field field, std::string path, const ExportRules& rules);
+  /// this object. `mark` is this field's part of their `marks`.
+  ArrayExport(Field field, std::string path, const ExportRules& rules, const FieldMark* mark = nullptr);
 
   /// Of a ROW, whose fields are the columns of `batch`.
   void append(const Batch& batch);
@@ -40,11 +52,13 @@ public:
   ArrowArray* array();
 
 private:
-  void append(const Column& column, std::span<const RowIndex> rows);
+  /// `absent` of the rows are NULL because the ROW that holds the column is.
+  void append(const Column& column, std::span<const RowIndex> rows, int64_t absent = 0);
   void append_values(const Column& column, std::span<const RowIndex> rows);
   void append_strings(const Column& column, std::span<const RowIndex> rows);
+  void append_fixed(const Column& column, std::span<const RowIndex> rows);
   void append_lists(const Column& column, std::span<const RowIndex> rows);
-  void append_fields(std::span<const Column> columns, std::span<const RowIndex> rows);
+  void append_fields(std::span<const Column> columns, std::span<const RowIndex> rows, int64_t absent = 0);
   template <class From, class To>
   void append_as(const Column& column, std::span<const RowIndex> rows, auto convert);
   void end_value_at(size_t offset);
@@ -56,6 +70,8 @@ private:
   std::string path_;
   const ExportRules* rules_;
   std::string format_;
+  /// In the encoding of Arrow's C interface.
+  std::string metadata_;
   /// A map has one child: its entries, which are rows of a key and a value.
   std::vector<ArrayExport> children_;
 

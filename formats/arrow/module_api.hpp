@@ -13,7 +13,7 @@ struct ArrowSchema;
 namespace weir::columnar {
 
 /// The name of the module's one function, which gives its `ModuleApi`. It changes whenever this file does.
-inline constexpr const char* module_entry = "weir_arrow_module_1";
+inline constexpr const char* module_entry = "weir_arrow_module_2";
 
 enum class FileKind : uint8_t { parquet, orc };
 enum class Codec : uint8_t { none, snappy, gzip, zstd, lz4, lz4_hadoop, brotli };
@@ -73,6 +73,8 @@ struct WriteOptions {
   int64_t page_bytes;
 
   bool int96_timestamps = true;
+  /// Whether a decimal of up to 18 digits is stored as an integer.
+  bool integer_decimals = false;
   bool dictionaries = true;
   int64_t dictionary_bytes = 0;
 

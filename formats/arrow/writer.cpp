@@ -20,7 +20,11 @@ struct Writing {
 class ArrowWriter final : public BulkWriter {
 public:
   explicit ArrowWriter(std::shared_ptr<const Writing> writing)
-      : writing_{std::move(writing)}, gathered_{{"", writing_->row}, "", writing_->rules} {}
+      : writing_{std::move(writing)},
+        gathered_{{"", writing_->row},
+                  "",
+                  writing_->rules,
+                  writing_->rules.marks ? &*writing_->rules.marks : nullptr} {}
 
   void write(const Batch& inserts, std::string& out) override {
     constexpr int64_t enough_bytes = 1 << 20;

@@ -81,7 +81,7 @@ constexpr ModuleApi api{open_file,   close<File>, open_group,    read_batch,   c
 }  // namespace
 }  // namespace weir::columnar
 
-extern "C" [[gnu::visibility("default")]] const weir::columnar::ModuleApi* weir_arrow_module_1() {
+extern "C" [[gnu::visibility("default")]] const weir::columnar::ModuleApi* weir_arrow_module_2() {
   // Each batch takes and frees the same megabytes, and fresh pages cost more than decoding does. This
   // allocator serves the module alone. NOLINTBEGIN(concurrency-mt-unsafe): no other thread is in it yet.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
