@@ -60,6 +60,7 @@ bench: weir
 	tests/servers/run kafka redis -- benchmarks/soak.py --weir $(BUILD)/weir
 	benchmarks/nodes.py --weir $(BUILD)/weir
 	benchmarks/files.py --weir $(BUILD)/weir
+	benchmarks/iceberg_sink.py --weir $(BUILD)/weir
 	benchmarks/monitoring.py --weir $(BUILD)/weir
 	benchmarks/lateness.py --weir $(BUILD)/weir
 	benchmarks/checkpoints.py --weir $(BUILD)/weir

@@ -41,11 +41,32 @@ bool ends_like(std::string_view key, std::string_view ending) {
 }
 
 bool is_secret_key(std::string_view key) {
-  constexpr std::array endings = {
-      "password",    "passwd",      "passphrase",         "pass",      "pwd",       "pw",      "secret",
-      "secret-key",  "secret.key",  "secret_key",         "secretkey", "api-key",   "apikey",  "service-key",
-      "token",       "jaas.config", "oauthbearer.config", "user-info", "user.info", "key.pem", "keystore.key",
-      "auth-params", "http-headers"};
+  constexpr std::array endings = {"password",
+                                  "passwd",
+                                  "passphrase",
+                                  "pass",
+                                  "pwd",
+                                  "pw",
+                                  "secret",
+                                  "secret-key",
+                                  "secret.key",
+                                  "secret_key",
+                                  "secretkey",
+                                  "api-key",
+                                  "apikey",
+                                  "service-key",
+                                  "token",
+                                  "jaas.config",
+                                  "oauthbearer.config",
+                                  "user-info",
+                                  "user.info",
+                                  "key.pem",
+                                  "keystore.key",
+                                  "auth-params",
+                                  "http-headers",
+                                  "credential",
+                                  "secret-access-key",
+                                  "authorization"};
   const std::string lower = ascii::lower(key);
   return std::ranges::any_of(endings, [&](const char* ending) { return ends_like(lower, ending); });
 }

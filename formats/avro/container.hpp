@@ -15,7 +15,11 @@ Error unknown_codec(std::string_view name);
 std::shared_ptr<const FileDecoder> open_container(std::string_view head, const Schema& columns,
                                                   const ScanRequest& request);
 
+/// What a file's header says besides its schema and its codec.
+using HeaderEntries = std::vector<std::pair<std::string, std::string>>;
+
 /// `schema` is JSON text, and `codec` is `null`, `snappy` or `deflate`.
-BulkWriterFactory container_writing(const std::string& schema, std::string codec, const Schema& columns);
+BulkWriterFactory container_writing(const std::string& schema, std::string codec, const Schema& columns,
+                                    HeaderEntries entries = {});
 
 }  // namespace weir::avro

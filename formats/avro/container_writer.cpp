@@ -45,7 +45,7 @@ std::string deflated(const std::string& block) {
 
 /// What the writers of one sink share.
 struct Writing {
-  std::string schema;
+  HeaderEntries header;
   std::string codec;
   DatumWriter records;
 };
@@ -74,10 +74,10 @@ public:
 private:
   void add_header(std::string& out) const {
     out += magic;
-    append_number(out, 2);
-    for (const std::string_view part : std::initializer_list<std::string_view>{
-             "avro.schema", writing_->schema, "avro.codec", writing_->codec}) {
-      append_bytes(out, part);
+    append_number(out, writing_->header.size());
+    for (const auto& [key, value] : writing_->header) {
+      append_bytes(out, key);
+      append_bytes(out, value);
     }
     append_number(out, 0);
     out += sync_;
@@ -102,9 +102,11 @@ private:
 
 }  // namespace
 
-BulkWriterFactory container_writing(const std::string& schema, std::string codec, const Schema& columns) {
-  const auto writing =
-      std::make_shared<const Writing>(Writing{schema, std::move(codec), {parse_schema(schema), columns}});
+BulkWriterFactory container_writing(const std::string& schema, std::string codec, const Schema& columns,
+                                    HeaderEntries entries) {
+  entries.insert(entries.end(), {{"avro.schema", schema}, {"avro.codec", codec}});
+  const auto writing = std::make_shared<const Writing>(
+      Writing{std::move(entries), std::move(codec), {parse_schema(schema), columns}});
   return [writing] { return std::make_unique<ContainerWriter>(writing); };
 }
 

@@ -15,6 +15,8 @@ struct SealedPart {
   std::string receipt;
   /// When its first row came. Not stored.
   Millis started = 0;
+  /// How many parts its writer had started before. Not stored.
+  uint64_t number = 0;
 
   /// Empty, or with a slash at its end.
   std::string folder() const { return path.substr(0, path.rfind('/') + 1); }

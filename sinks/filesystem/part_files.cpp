@@ -23,11 +23,13 @@ int64_t microseconds_now() {
 }  // namespace
 
 // Names start with the time, so that the files of a later job or restart sort after these.
-PartFiles::PartFiles(FileTableOptions options, std::string tag, const TaskContext& context)
+PartFiles::PartFiles(FileTableOptions options, std::string tag, const TaskContext& context,
+                     std::string suffix)
     : options_{std::move(options)},
       clock_{context.clock},
       started_micros_{microseconds_now()},
       tag_{std::move(tag)},
+      suffix_{std::move(suffix)},
       partition_{context.partition} {
   options_.location.files->make_folder(options_.location.path);
 }
@@ -111,7 +113,7 @@ std::vector<SealedPart> PartFiles::finish_all() {
   run_overlapped(parts.size(), [&](size_t i) {
     Part part = std::move(*parts[i]);
     write(part, part.unwritten);
-    sealed[i] = {std::move(part.path), part.draft->seal(), part.started};
+    sealed[i] = {std::move(part.path), part.draft->seal(), part.started, part.number};
   });
   full_parts_.clear();
   parts_.clear();
@@ -121,8 +123,10 @@ std::vector<SealedPart> PartFiles::finish_all() {
 
 PartFiles::Part PartFiles::start(const std::string& folder) {
   const Millis now = clock_->now();
-  return {.path = fmt::format("{}part-{}-{}-{}-{:010}", folder, started_micros_, tag_, partition_,
-                              parts_started_++),
+  const uint64_t number = parts_started_++;
+  return {.path = fmt::format("{}part-{}-{}-{}-{:010}{}", folder, started_micros_, tag_, partition_, number,
+                              suffix_),
+          .number = number,
           .started = now,
           .last_written = now};
 }

@@ -17,8 +17,8 @@ namespace weir {
 /// keeps a bounded number of bytes in memory.
 class PartFiles {
 public:
-  /// `tag` goes into the name of each file, and must differ between sinks.
-  PartFiles(FileTableOptions options, std::string tag, const TaskContext& context);
+  /// `tag` goes into the name of each file, and must differ between sinks. The names end with `suffix`.
+  PartFiles(FileTableOptions options, std::string tag, const TaskContext& context, std::string suffix = "");
 
   void set_tag(std::string tag) { tag_ = std::move(tag); }
 
@@ -34,6 +34,7 @@ public:
 private:
   struct Part {
     std::string path;
+    uint64_t number = 0;
     Millis started = 0;
     Millis last_written = 0;
     uint64_t size = 0;
@@ -59,6 +60,7 @@ private:
   std::shared_ptr<const Clock> clock_;
   int64_t started_micros_;
   std::string tag_;
+  std::string suffix_;
   int partition_;
   uint64_t parts_started_ = 0;
   std::unordered_map<std::string, Part> parts_;

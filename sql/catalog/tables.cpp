@@ -92,7 +92,10 @@ std::string default_database_of(const syntax::CreateContainer& statement) {
     if (option.key == "type" && option.value != "generic_in_memory") {
       throw input_error("weir does not support {} catalogs", quoted_excerpt(option.value))
           .at(option.value_span)
-          .hint("'generic_in_memory' is the only type");
+          .hint(option.value == "iceberg" ? "declare each table instead: CREATE TABLE t (...) WITH "
+                                            "('connector' = 'iceberg', 'catalog-type' = ..., "
+                                            "'catalog-database' = ...), with the other options of the catalog"
+                                          : "'generic_in_memory' is the only type");
     }
     options.set({option.key, option.value, option.key_span});
   }

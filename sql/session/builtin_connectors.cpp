@@ -4,6 +4,7 @@
 #include "sinks/blackhole.hpp"
 #include "sinks/filesystem/filesystem.hpp"
 #include "sinks/hbase/hbase.hpp"
+#include "sinks/iceberg/iceberg.hpp"
 #include "sinks/jdbc.hpp"
 #include "sinks/kafka/kafka.hpp"
 #include "sinks/kudu.hpp"
@@ -44,6 +45,7 @@ std::vector<Connector> builtin_connectors() {
       {.name = "datagen", .source = datagen_source},
       {.name = "elasticsearch-7", .sink = elasticsearch_sink},
       {.name = "filesystem", .source = filesystem_source, .sink = filesystem_sink},
+      {.name = "iceberg", .sink = iceberg_sink},
       with_java("kudu", jvm::Program::kudu, kudu_source, kudu_sink),
       {.name = "opensearch", .sink = opensearch_sink},
       {.name = "opensearch-2", .sink = opensearch_sink},

@@ -1,5 +1,6 @@
 #include <catch2/catch.hpp>
 
+#include "sinks/iceberg/iceberg.hpp"
 #include "sinks/kafka/kafka.hpp"
 #include "sinks/keyed_sink.hpp"
 #include "sinks/print/print.hpp"
@@ -28,6 +29,7 @@ TEST_CASE("the connectors' page lists the options that they declare", "[docs]") 
   check_generated_block("connectors.md", "kudu", kudu_options_reference());
   check_generated_block("search.md", "search", search_options_reference());
   check_generated_block("connectors.md", "keyed-sinks", options_reference<KeyedSinkOptions>());
+  check_generated_block("iceberg.md", "iceberg", iceberg_options_reference());
   check_generated_block("connectors.md", "lookups", options_reference<LookupOptions>());
   check_generated_block("connectors.md", "feed", feed_options_reference());
   check_generated_block("connectors.md", "datagen", datagen_options_reference());
