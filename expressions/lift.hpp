@@ -10,7 +10,7 @@
 
 namespace weir {
 
-/// A text result that lies within an argument, or is static, and so needs no copy.
+/// A text result that lies within an argument, and so needs no copy.
 struct Slice {
   std::string_view text;
 };

@@ -7,11 +7,9 @@
 namespace weir {
 namespace {
 
-/// Stands before each row. The hash comes first, as a routed queue demands.
-struct [[gnu::packed]] Prefix {
-  Hash hash;
-  ChangeKind kind;
-};
+/// A change is its hash, which a routed queue demands, then its kind, and then its row.
+constexpr size_t kind_offset = sizeof(Hash);
+constexpr size_t row_offset = kind_offset + sizeof(ChangeKind);
 
 }  // namespace
 
@@ -39,7 +37,7 @@ void TimeOrderedRows::add(const Batch& batch) {
     const RowIndex first = end;
     const Millis time = time_at(first);
     size_t bytes = 0;
-    for (; end < batch.size() && time_at(end) == time; ++end) bytes += sizeof(Prefix) + rows[end].size();
+    for (; end < batch.size() && time_at(end) == time; ++end) bytes += row_offset + rows[end].size();
     const Entry entry = times_->find_or_add({bytes_of(time), hash});
     times_->set_timer(entry, time);
     BlobQueue changes{entry[changes_]};
@@ -52,7 +50,7 @@ void TimeOrderedRows::add(const Batch& batch) {
 Output TimeOrderedRows::release(Millis watermark) {
   while (const auto due = times_->pop_due(watermark)) {
     for (const std::string_view change : BlobQueue{due->entry[changes_]}) {
-      released_.add(load<Prefix>(change.data()).kind, change.substr(sizeof(Prefix)));
+      released_.add(load<ChangeKind>(&change[kind_offset]), change.substr(row_offset));
     }
     times_->erase(due->entry);
     if (released_.full()) co_yield released_.take();

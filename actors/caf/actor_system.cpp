@@ -71,7 +71,7 @@ public:
       : system_{system},
         here_{job.here},
         courier_{std::move(courier)},
-        decoders_{std::make_shared<DecoderPool>(system, job.threads_at_work)} {
+        decoders_{std::make_shared<DecoderPool>(system, &job, job.threads_at_work)} {
     for (const TaskPlan& task : job.tasks) {
       sites_.push_back(task.site);
       homes_.push_back(static_cast<size_t>(task.partition) / job.workers);
@@ -125,7 +125,7 @@ private:
     const auto& kind = job->node_of(task).task;
     const bool detached = blocks(job->node_of(task));
     const std::shared_ptr<Post> post = shared_from_this();
-    const Partitioned home{homes_[task]};
+    const Partitioned home{homes_[task], job.get()};
     if (std::holds_alternative<SourceNode>(kind)) {
       const auto actor =
           spawn_actor<SourceActor>(std::make_unique<SourceHost>(job, task, post), *job, detached, home);

@@ -18,8 +18,8 @@ namespace weir::actors {
 /// clock thread, and they end with the pool.
 class DecoderPool : public std::enable_shared_from_this<DecoderPool> {
 public:
-  DecoderPool(caf::actor_system& system, std::shared_ptr<ThreadsAtWork> threads)
-      : system_{system}, threads_{std::move(threads)} {}
+  DecoderPool(caf::actor_system& system, const void* job, std::shared_ptr<ThreadsAtWork> threads)
+      : system_{system}, job_{job}, threads_{std::move(threads)} {}
 
   void decode(std::function<Decoded()> decode, ActorOf<Decoded> receiver, size_t partition) {
     const Decoder decoder = take(partition);
@@ -38,8 +38,8 @@ private:
   using Decoder = ActorOf<Order>;
 
   struct DecoderActor : Decoder::base, Partitioned {
-    DecoderActor(caf::actor_config& config, ThreadsAtWork::Seat seat, size_t home)
-        : Decoder::base{config}, Partitioned{.partition = home, .gives_way = true}, seat_{std::move(seat)} {}
+    DecoderActor(caf::actor_config& config, ThreadsAtWork::Seat seat, Partitioned home)
+        : Decoder::base{config}, Partitioned{home}, seat_{std::move(seat)} {}
 
   protected:
     behavior_type make_behavior() override {
@@ -56,7 +56,8 @@ private:
   Decoder take(size_t partition) {
     const std::scoped_lock lock{mutex_};
     std::vector<Decoder>& idle = idle_[partition];
-    if (idle.empty()) return system_.spawn<DecoderActor>(threads_->add_seat(), partition);
+    if (idle.empty())
+      return system_.spawn<DecoderActor>(threads_->add_seat(), Partitioned{partition, job_, true});
     Decoder decoder = std::move(idle.back());
     idle.pop_back();
     return decoder;
@@ -68,6 +69,7 @@ private:
   }
 
   caf::actor_system& system_;
+  const void* job_;
   std::shared_ptr<ThreadsAtWork> threads_;
   std::mutex mutex_;
   /// By the partition whose thread they prefer.

@@ -19,11 +19,9 @@ public:
   explicit ReadyActors(caf::scheduler::abstract_coordinator* scheduler) : scheduler_{scheduler} {}
 
   void push(caf::resumable* actor) {
-    Ready ready{actor, std::nullopt};
-    if (const auto* known = dynamic_cast<Partitioned*>(actor)) {
-      ready.thread = known->partition % scheduler_->num_workers();
-      ready.patience = known->gives_way ? turns_given_away : 0;
-    }
+    Ready ready{actor};
+    if (const auto* known = dynamic_cast<Partitioned*>(actor))
+      ready = {actor, known->partition % scheduler_->num_workers(), known->job, known->gives_way};
     {
       const std::scoped_lock lock{mutex_};
       queue_.push_back(ready);
@@ -31,15 +29,12 @@ public:
     not_empty_.notify_one();
   }
 
-  /// The actor that has waited longest of those that suit `thread` and do not give way, or else of those
-  /// that suit it, or else of all.
+  /// The actor that has waited longest of those that suit `thread` and do not give way, or else of all.
   caf::resumable* pop(size_t thread) {
     std::unique_lock lock{mutex_};
     not_empty_.wait(lock, [this] { return !queue_.empty(); });
-    const auto suits = [&](const Ready& ready) { return ready.thread.value_or(thread) == thread; };
-    auto chosen =
-        std::ranges::find_if(queue_, [&](Ready& ready) { return suits(ready) && ready.patience-- <= 0; });
-    if (chosen == queue_.end()) chosen = std::ranges::find_if(queue_, suits);
+    auto chosen = std::ranges::find_if(
+        queue_, [&](Ready& ready) { return ready.suits(thread) && !gives_way(ready, thread); });
     if (chosen == queue_.end()) chosen = queue_.begin();
     caf::resumable* actor = chosen->actor;
     queue_.erase(chosen);
@@ -55,12 +50,21 @@ private:
   struct Ready {
     caf::resumable* actor;
     std::optional<size_t> thread;
-    /// How often it may still be passed over.
-    int patience = 0;
+    const void* job = nullptr;
+    bool gives_way = false;
+    int turns_given = 0;
+
+    bool suits(size_t other) const { return thread.value_or(other) == other; }
   };
 
-  /// Bounded, so that a busy job starves no other of its input.
-  static constexpr int turns_given_away = 256;
+  /// Only so often, so that one busy branch of a job does not keep another from its input.
+  bool gives_way(Ready& ready, size_t thread) const {
+    constexpr int most_turns = 256;
+    const auto goes_first = [&](const Ready& other) {
+      return other.job == ready.job && !other.gives_way && other.suits(thread);
+    };
+    return ready.gives_way && std::ranges::any_of(queue_, goes_first) && ready.turns_given++ < most_turns;
+  }
 
   caf::scheduler::abstract_coordinator* scheduler_;
   std::mutex mutex_;

@@ -10,7 +10,9 @@ namespace weir::actors {
 /// that made it, and an operator's state stays in one cache. An idle thread takes any actor.
 struct Partitioned {
   size_t partition;
-  /// Whether it brings in new rows. It then gives way to the others, whose rows are still in the cache.
+  /// The same for all actors of a job.
+  const void* job = nullptr;
+  /// Whether it brings in new rows. It then gives way to the job's others, whose rows are still in the cache.
   bool gives_way = false;
 };
 

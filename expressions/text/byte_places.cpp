@@ -20,7 +20,9 @@ struct Equals {
   }
 };
 
-uint64_t search_block(char byte, const char* block) { return bits_where<block_size>(block, Equals{byte}); }
+uint64_t search_block(char byte, const char* block) {
+  return bits_where<text_block_size>(block, Equals{byte});
+}
 
 BlockSearch* block_search() { return search_block; }
 

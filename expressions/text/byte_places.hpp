@@ -8,7 +8,8 @@
 
 namespace weir {
 
-inline constexpr size_t block_size = Buffer::padding;
+inline constexpr size_t text_block_size = 64;
+static_assert(text_block_size <= Buffer::padding);
 
 using BlockSearch = uint64_t(char byte, const char* block);
 /// The one for this processor.
@@ -17,7 +18,7 @@ BlockSearch* best_block_search();
 /// A bit for each place of `byte` in the first block of `text`, which must be padded as that of a column is.
 inline uint64_t places_of(char byte, std::string_view text) {
   static BlockSearch* const search = best_block_search();
-  const uint64_t within = (uint64_t{text.size() < block_size} << (text.size() % block_size)) - 1;
+  const uint64_t within = (uint64_t{text.size() < text_block_size} << (text.size() % text_block_size)) - 1;
   return search(byte, text.data()) & within;
 }
 

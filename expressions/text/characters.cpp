@@ -17,7 +17,7 @@ size_t find_text(std::string_view text, std::string_view needle, size_t from) {
   }
   if (needle.empty()) return from;
   // Few places have both the needle's first byte and its last.
-  for (const size_t last = needle.size() - 1; from + last < text.size(); from += block_size) {
+  for (const size_t last = needle.size() - 1; from + last < text.size(); from += text_block_size) {
     uint64_t places =
         places_of(needle.front(), text.substr(from)) & places_of(needle.back(), text.substr(from + last));
     for (; places != 0; places &= places - 1) {

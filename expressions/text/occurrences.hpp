@@ -29,9 +29,9 @@ private:
     while (pending_ == 0) {
       if (searched_ >= text_.size()) return not_found;
       pending_ = places_of(separator_.front(), {&text_[searched_], text_.size() - searched_});
-      searched_ += block_size;
+      searched_ += text_block_size;
     }
-    const size_t found = searched_ - block_size + std::countr_zero(pending_);
+    const size_t found = searched_ - text_block_size + std::countr_zero(pending_);
     pending_ &= pending_ - 1;
     return found;
   }

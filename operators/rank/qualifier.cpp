@@ -29,27 +29,29 @@ private:
 
   /// Only for the partitions that have many more rows than places.
   void make_heaps(size_t partitions) {
-    heap_of_.assign(partitions, 0);
-    for (const uint32_t partition : repeats_.positions()) ++heap_of_[partition];
+    std::vector<size_t> row_counts(partitions);
+    for (const uint32_t partition : repeats_.positions()) ++row_counts[partition];
+    offset_by_partition_.clear();
     size_t size = 0;
-    for (size_t& rows : heap_of_) rows = rows / 2 > places_ ? std::exchange(size, size + places_) : no_heap;
+    for (const size_t rows : row_counts)
+      offset_by_partition_.push_back(rows / 2 > places_ ? std::exchange(size, size + places_) : no_heap);
     heaps_.assign(size, ~UInt128{0});
   }
 
   Selection beaten_rows(const Batch& batch) {
     if (heaps_.empty()) return {};
-    heaps_of_rows_.resize(batch.size());
+    offset_by_row_.resize(batch.size());
     size_t count = 0;
     const uint32_t* partition = repeats_.positions().data();
     const Selection crowded = batch.rows().filter([&](RowIndex /*row*/) {
-      const bool has_heap = (heaps_of_rows_[count] = heap_of_[*partition++]) != no_heap;
+      const bool has_heap = (offset_by_row_[count] = offset_by_partition_[*partition++]) != no_heap;
       count += has_heap ? 1 : 0;
       return has_heap;
     });
     const PackedRows& sort_keys = sort_keys_.pack(batch.columns(), crowded);
     size_t next = 0;
     return crowded.filter([&](RowIndex /*row*/) {
-      const std::span<UInt128> heap = std::span{heaps_}.subspan(heaps_of_rows_[next], places_);
+      const std::span<UInt128> heap = std::span{heaps_}.subspan(offset_by_row_[next], places_);
       return !enters(heap, start_of_key(sort_keys[next++]));
     });
   }
@@ -69,8 +71,8 @@ private:
   /// The best starts so far of each crowded partition, with the worst of them on top.
   std::vector<UInt128> heaps_;
   /// Offsets in `heaps_`: for each partition of the batch, and for each row of the crowded ones.
-  std::vector<size_t> heap_of_;
-  std::vector<size_t> heaps_of_rows_;
+  std::vector<size_t> offset_by_partition_;
+  std::vector<size_t> offset_by_row_;
 };
 
 }  // namespace

@@ -50,6 +50,11 @@ Stream Lowering::add(Sink sink, const Feed& feed, std::optional<int> parallelism
   return add(std::move(sink), std::vector{feed}, parallelism.value_or(parallelism_for({feed})));
 }
 
+Stream Lowering::add_preparation(OperatorNode task, const Stream& rows) {
+  return add(std::move(task), {Feed::forward(rows)}, rows.parallelism, "before ")
+      .partitioned(rows.partitioned_by);
+}
+
 int Lowering::parallelism_for(const std::vector<Feed>& feeds) const {
   int widest = 1;
   for (const Feed& feed : feeds) {
@@ -59,12 +64,14 @@ int Lowering::parallelism_for(const std::vector<Feed>& feeds) const {
   return widest;
 }
 
-Stream Lowering::add(decltype(weir::Node::task) task, const std::vector<Feed>& feeds, int parallelism) {
+Stream Lowering::add(decltype(weir::Node::task) task, const std::vector<Feed>& feeds, int parallelism,
+                     std::string_view name_prefix) {
   const auto* reader = std::get_if<SourceNode>(&task);
   job_->ends.push_back(
       reader != nullptr ? reader->source.bounded
                         : std::ranges::all_of(feeds, std::bind_front(&Lowering::ends, this), &Feed::stream));
-  weir::Node step{node_->origin().words, parallelism, {}, std::move(task), identity_};
+  weir::Node step{
+      std::string{name_prefix} + node_->origin().words, parallelism, {}, std::move(task), identity_};
   for (const Feed& feed : feeds)
     step.inputs.push_back({feed.stream.node, routing_of(feed, parallelism), feed.port});
   return {step_.nodes.emplace_back(job_->topology.add(std::move(step))), parallelism, {}};

@@ -98,13 +98,16 @@ public:
   Stream add(SourceNode source, int parallelism);
   Stream add(OperatorNode task, const std::vector<Feed>& feeds);
   Stream add(Sink sink, const Feed& feed, std::optional<int> parallelism);
+  /// A step that rows pass where they are, on their way to the node's own.
+  Stream add_preparation(OperatorNode task, const Stream& rows);
 
   LoweredStep step() && { return std::move(step_); }
 
 private:
   bool ends(const Stream& stream) const { return job_->ends[stream.node]; }
   int parallelism_for(const std::vector<Feed>& feeds) const;
-  Stream add(decltype(weir::Node::task) task, const std::vector<Feed>& feeds, int parallelism);
+  Stream add(decltype(weir::Node::task) task, const std::vector<Feed>& feeds, int parallelism,
+             std::string_view name_prefix = {});
 
   Job* job_;
   const Node* node_;

@@ -14,6 +14,7 @@
 #include "state/sort_key.hpp"
 #include "state/state_store.hpp"
 #include "tests/support/changelog.hpp"
+#include "tests/support/random.hpp"
 #include "weir/column_builder.hpp"
 
 namespace weir::test {
@@ -63,6 +64,24 @@ Batch awkward_values() {
 }
 
 }  // namespace
+
+TEST_CASE("timers come out by time, and then in the order they went in") {
+  check_property([] {
+    TimerQueue queue;
+    std::multimap<Millis, uint32_t> model;
+    for (uint32_t id = 0; id < 200 || !model.empty(); ++id) {
+      if (id < 200 && (model.empty() || draw(0, 2) > 0)) {
+        const auto added = model.emplace((id / 10) + draw(-3, 1), id);
+        queue.push(added->first, id);
+        continue;
+      }
+      const auto next = model.extract(model.begin());
+      require_equal(std::to_string(queue.next_time().value_or(end_of_time)), std::to_string(next.key()),
+                    "time");
+      require_equal(std::to_string(queue.pop()), std::to_string(next.mapped()), "id");
+    }
+  });
+}
 
 TEST_CASE("packed rows read back as they were") {
   const Batch batch = awkward_values();

@@ -13,13 +13,12 @@
 namespace weir::plan {
 namespace {
 
-/// The input, less rows that are seen to be hopeless before they are shuffled.
+/// The input, less rows that are seen to be hopeless before they are shuffled. A Top-1 is as quick without.
 Stream qualified_rows(Lowering& lowering, const RankSpec& spec) {
   const Stream& rows = lowering.input();
   const bool has_few_places = spec.last > 1 && spec.last < lowering.settings().max_rows / 2;
   if (!has_few_places || spec.updating_input || spec.quota_column || spec.order.empty()) return rows;
-  return lowering.add(OperatorNode{make_qualifier(spec)}, {Feed::forward(rows)})
-      .partitioned(rows.partitioned_by);
+  return lowering.add_preparation(OperatorNode{make_qualifier(spec)}, rows);
 }
 
 }  // namespace
