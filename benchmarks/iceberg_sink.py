@@ -21,6 +21,7 @@ ICEBERG = """'connector' = 'iceberg', 'catalog-name' = 'c', 'catalog-type' = 'ha
 UPSERT = f"{ICEBERG}, 'write.upsert.enabled' = 'true'"
 PARQUET = """'connector' = 'filesystem', 'path' = '${OUT}', 'format' = 'parquet',
   'parquet.compression' = 'zstd', 'parquet.write.int64.timestamp' = 'true', 'parquet.utc-timezone' = 'true'"""
+JVM_OPTIONS = ["-Xmx3g", "--add-opens=java.base/java.nio=ALL-UNNAMED"]
 SINKS = {
     "no sink": f"({COLUMNS}) WITH ('connector' = 'blackhole')",
     "Parquet files": f"({COLUMNS}) WITH ({PARQUET})",
@@ -46,7 +47,7 @@ def main() -> None:
     parser.add_argument("sinks", nargs="*", default=list(SINKS))
     options = parser.parse_args()
     weir = Weir(options.weir)
-    with tempfile.TemporaryDirectory() as folder, Flink(["-Xmx3g"], 600, class_path) as flink:
+    with tempfile.TemporaryDirectory() as folder, Flink(JVM_OPTIONS, 600, class_path) as flink:
         orders = f"""CREATE TABLE orders ({COLUMNS})
             WITH ('connector' = 'filesystem', 'path' = '{folder}', 'format' = 'csv');"""
         weir.run(f"{orders} SET 'parallelism.default' = '2'; {ORDERS.format(rows=options.rows)}")

@@ -164,7 +164,9 @@ std::vector<size_t> path_to(const TableField& schema, int id) {
 }
 
 const TableField& field_at(const TableField& schema, std::span<const size_t> path) {
-  return path.empty() ? schema : field_at(schema.inner[path.front()], path.subspan(1));
+  const TableField* field = &schema.inner[path.front()];
+  for (const size_t position : path.subspan(1)) field = &field->inner[position];
+  return *field;
 }
 
 std::string type_name(const TableField& field) {

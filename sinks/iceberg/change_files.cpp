@@ -94,6 +94,7 @@ public:
     hand_over(prepared, Content::data, data, data_partitioner_, *destination_);
     hand_over(prepared, Content::position_deletes, position_deletes(data), data_partitioner_, *destination_);
     std::vector<int> ids;
+    ids.reserve(key_fields_.inner.size());
     for (const TableField& field : key_fields_.inner) ids.push_back(field.id);
     hand_over(prepared, Content::equality_deletes, deletes_.finish(), delete_partitioner_, *destination_,
               ids);
