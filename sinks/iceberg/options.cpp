@@ -208,12 +208,10 @@ void WriteProperties::declare(OptionTable& table) {
            {{"zstd", Codec::zstd},
             {"gzip", Codec::gzip},
             {"snappy", Codec::snappy},
-            {"lz4", Codec::lz4_hadoop},
             {"lz4_raw", Codec::lz4},
-            {"brotli", Codec::brotli},
             {"uncompressed", Codec::none}})
       .alias("write.parquet.compression-codec")
-      .doc("Or `gzip`, `snappy`, `lz4`, `lz4_raw`, `brotli`, `uncompressed`.");
+      .doc("Or `gzip`, `snappy`, `lz4_raw`, `uncompressed`.");
   table.add("write.parquet.row-group-size-bytes", group_bytes)
       .at_least(1)
       .doc("End a row group at this size, before compression.");

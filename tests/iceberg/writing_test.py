@@ -119,7 +119,7 @@ class TypesTest(TableTest):
 
     def test_every_codec(self) -> None:
         table = self.hadoop_table()
-        codecs = ["zstd", "gzip", "snappy", "lz4", "lz4_raw", "uncompressed"]
+        codecs = ["zstd", "gzip", "snappy", "lz4_raw", "uncompressed"]
         inserts = (
             f"INSERT INTO t /*+ OPTIONS('compression-codec' = '{c}') */ VALUES ({i});"
             for i, c in enumerate(codecs)
