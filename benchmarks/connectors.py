@@ -22,7 +22,7 @@ from engines import DEFAULT_WEIR, Flink, Weir, fetch_flink_connectors, hbase_fli
 from servers import (
     address,
     derby,
-    derby_url,
+    derby_options,
     drop_kudu_table,
     hbase,
     hbase_options,
@@ -121,7 +121,7 @@ SINKS = {
         reads=tuple(READS),
     ),
     "derby": Sink(
-        lambda: f"'connector' = 'jdbc', 'url' = '{derby_url()}', 'table-name' = 'target'",
+        lambda: derby_options("target"),
         reset=lambda: derby(SERVER_TABLE.format(COLUMNS).replace("IF EXISTS ", "").replace("P(3)", "P")),
         reads=tuple(READS),
         needs_jars=True,

@@ -32,6 +32,11 @@ def derby_url() -> str:
     return f"jdbc:derby://{address('derby')}/weir;create=true"
 
 
+def derby_options(table: str) -> str:
+    driver = "'driver' = 'org.apache.derby.client.ClientAutoloadedDriver'"
+    return f"'connector' = 'jdbc', 'url' = '{derby_url()}', 'table-name' = '{table}', {driver}"
+
+
 def kudu_options(table: str) -> str:
     return (
         f"'connector' = 'kudu', 'masters' = '{address('kudu')}', 'table-name' = '{table}', 'replicas' = '1'"

@@ -57,6 +57,8 @@ final class Bridge {
     // The kernel kills only weir's own child, which may be a script that has started this JVM.
     ProcessHandle.current().parent().ifPresent(p -> p.onExit().thenRun(() -> Runtime.getRuntime().halt(1)));
     var listener = (ServerSocketChannel) System.inheritedChannel();
+    // A JVM that ends waits a while for threads that are within a system call.
+    Runtime.getRuntime().addShutdownHook(new Thread(Thread.currentThread()::interrupt));
     while (true) {
       var bridge = new Bridge(listener.accept(), services.get());
       for (Thread thread : new Thread[] {bridge.answering, new Thread(bridge::pulse)}) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <utility>
 
 #include "core/calendar.hpp"
 #include "weir/column_builder.hpp"
@@ -64,7 +65,7 @@ public:
     const auto rows = static_cast<RowIndex>(answer.take_integer());
     rows_read_ += rows;
     Chunk chunk{.position = std::string{bytes_of(rows_read_)}.append(last_key),
-                .ends_split = !has_more || rows >= allowed};
+                .ends_split = !has_more || std::cmp_greater_equal(rows, allowed)};
     if (rows > 0) {
       chunk.decode = [plan = plan_, answer = std::move(answer), rows] {
         return plan->table->read_rows(answer.cells(), plan->columns, rows);
