@@ -20,6 +20,7 @@ from pathlib import Path
 
 from engines import DEFAULT_WEIR, Flink, Weir, fetch_flink_connectors, hbase_flink_class_path
 from servers import (
+    NO_DERBY_LOG,
     address,
     derby,
     derby_options,
@@ -39,7 +40,7 @@ from servers import (
 )
 from workload import INTO_BLACKHOLE, Workload, generate
 
-JVM_OPTIONS = ["-Xmx3g", "-XX:+UseParallelGC"]
+JVM_OPTIONS = ["-Xmx3g", "-XX:+UseParallelGC", NO_DERBY_LOG]
 TIMEOUT_SECONDS = 600
 EVENTS = 2_000_000
 SINK_ROWS = 300_000

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 from engines import HERE, Flink, RefusedError, fetch_flink_connectors
-from servers import kafka_options, mariadb, postgres, sql_options
+from servers import NO_DERBY_LOG, kafka_options, mariadb, postgres, sql_options
 
 SCRIPTS = HERE.parent / "tests" / "connectors" / "flink"
 DATABASES = {"mariadb": mariadb, "postgres": postgres}
@@ -39,7 +39,7 @@ def prepare(name: str, variant: str) -> str:
 def main() -> int:
     fetch_flink_connectors()
     status = 0
-    with Flink(["-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"], timeout=90) as flink:
+    with Flink(["-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", NO_DERBY_LOG], timeout=90) as flink:
         for path in map(Path, sys.argv[1:]):
             try:
                 changes = flink.run(prepare(*path.stem.split("."))).output.splitlines(keepends=True)[1:]

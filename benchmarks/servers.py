@@ -6,6 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+# Any JVM that has Derby's jars would leave a log in the working directory.
+NO_DERBY_LOG = "-Dderby.stream.error.field=java.lang.System.err"
+
 
 def address(name: str) -> str:
     return os.environ.get(f"WEIR_TEST_{name.upper()}") or sys.exit(
@@ -61,8 +64,8 @@ def call(*command: str, given: bytes = b"") -> str:
 
 def derby(sql: str) -> None:
     """Goes on after an error, such as that of dropping a table that is not there."""
-    shell = ["java", "-cp", os.environ["WEIR_TEST_DERBY_FOLDER"] + "/jars/*", "org.apache.derby.tools.ij"]
-    call(*shell, given=f"CONNECT '{derby_url()}'; {sql}".encode())
+    java = ["java", NO_DERBY_LOG, "-cp", os.environ["WEIR_TEST_DERBY_FOLDER"] + "/jars/*"]
+    call(*java, "org.apache.derby.tools.ij", given=f"CONNECT '{derby_url()}'; {sql}".encode())
 
 
 def drop_kudu_table(name: str) -> None:
