@@ -16,6 +16,7 @@ constexpr int conflict = 409;
 constexpr int too_large = 413;
 constexpr int too_many_requests = 429;
 constexpr size_t largest_answer = size_t{1} << 30U;
+constexpr std::string_view only_outcomes = "filter_path=error,items.*.status,items.*.error";
 
 const JsonValue* member(const JsonValue* object, std::string_view name) {
   return object == nullptr ? nullptr : object->member(name);
@@ -67,7 +68,18 @@ BulkClient::BulkClient(Hosts hosts, const BulkOptions& options, std::function<vo
   hosts_.find_one_up();
 }
 
-void BulkClient::perform(const Actions& actions, const OnDocument& on_document) {
+void BulkClient::write(const Actions& actions) { perform(fmt::format("/_bulk?{}", only_outcomes), actions); }
+
+// A filter would also rewrite the numbers of the documents.
+void BulkClient::inspect(const Actions& actions, const OnDocument& on_document) {
+  perform("/_bulk", actions, on_document);
+}
+
+void BulkClient::restore(const Actions& actions) {
+  perform(fmt::format("/_bulk?pipeline=_none&{}", only_outcomes), actions);
+}
+
+void BulkClient::perform(std::string_view path, const Actions& actions, const OnDocument& on_document) {
   const size_t most_actions = options_.max_actions > 0 ? options_.max_actions : SIZE_MAX;
   const size_t most_bytes = options_.max_size.bytes > 0 ? options_.max_size.bytes : SIZE_MAX;
   for (size_t next = 0; next < actions.size();) {
@@ -76,7 +88,7 @@ void BulkClient::perform(const Actions& actions, const OnDocument& on_document) 
       bytes += actions.lines(next).size();
       if (bytes > most_bytes && !part.empty()) break;
     }
-    complete({&actions, &on_document, std::move(part)});
+    complete({path, &actions, &on_document, std::move(part)});
   }
 }
 
@@ -118,13 +130,11 @@ std::optional<BulkClient::Setback> BulkClient::try_present_host(Request& request
   body_.clear();
   for (const size_t action : request.pending) body_ += request.actions->lines(action);
   try {
-    // A filter would also rewrite the numbers of the documents.
-    const HttpAnswer answer = hosts_.send(
-        {.method = "POST",
-         .url = *request.on_document ? "/_bulk" : "/_bulk?filter_path=error,items.*.status,items.*.error",
-         .headers = {"Content-Type: application/x-ndjson", "Expect:"},
-         .body = body_,
-         .largest_answer = largest_answer});
+    const HttpAnswer answer = hosts_.send({.method = "POST",
+                                           .url = std::string{request.path},
+                                           .headers = {"Content-Type: application/x-ndjson", "Expect:"},
+                                           .body = body_,
+                                           .largest_answer = largest_answer});
     const JsonValue* parsed = parser_.parse(answer.body);
     const JsonValue* items = member(parsed, "items");
     if (answer.is_success() && items != nullptr && items->size() == request.pending.size())

@@ -24,9 +24,12 @@ public:
 
   void use_lease(const std::function<void()>& await_lease) { await_lease_ = await_lease; }
 
-  /// Returns once all are done, those of each document in order. With `on_document`, an update must ask for
-  /// its `_source`, and need not find a document.
-  void perform(const Actions& actions, const OnDocument& on_document = {});
+  /// These return once all actions are done, those of each document in order.
+  void write(const Actions& actions);
+  /// Each action is an update that asks for its `_source`, and need not find a document.
+  void inspect(const Actions& actions, const OnDocument& on_document);
+  /// For documents as the server had them, which must not go through the index's ingest pipeline again.
+  void restore(const Actions& actions);
 
 private:
   /// Why some actions are worth sending again.
@@ -38,11 +41,13 @@ private:
 
   /// Some of the actions, on their way.
   struct Request {
+    std::string_view path;
     const Actions* actions;
     const OnDocument* on_document;
     std::vector<size_t> pending;
   };
 
+  void perform(std::string_view path, const Actions& actions, const OnDocument& on_document = {});
   void complete(Request request);
   /// These leave in the request what is still to be done.
   std::optional<Setback> try_each_host(Request& request);

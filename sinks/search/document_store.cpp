@@ -38,7 +38,7 @@ void DocumentStore::apply(const Batch& changes) {
       actions.add(Verb::index, target, {text});
     }
   }
-  client_.perform(actions);
+  client_.write(actions);
 }
 
 // An update that changes nothing shows the document. Unlike a get, it needs no right to read, and follows an
@@ -48,7 +48,7 @@ std::string DocumentStore::read_prior(const Batch& changes) {
   for (const Change& change : with_targets(changes))
     questions.add(Verb::update, change.target, {R"({"doc":{},"_source":true})"});
   Actions prior;
-  client_.perform(questions, [&](size_t question, const JsonValue* source) {
+  client_.inspect(questions, [&](size_t question, const JsonValue* source) {
     if (source == nullptr) {
       prior.add(Verb::remove, questions.target(question));
     } else {

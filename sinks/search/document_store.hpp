@@ -32,7 +32,7 @@ public:
   void apply(const Batch& changes) override;
   /// The actions that put it back.
   std::string read_prior(const Batch& changes) override;
-  void put_back(std::string_view prior) override { client_.perform(Actions::parse(prior)); }
+  void put_back(std::string_view prior) override { client_.restore(Actions::parse(prior)); }
 
 private:
   struct Change {

@@ -2,6 +2,7 @@
 
 #include "clients/http/url.hpp"
 #include "clients/tls/key_store.hpp"
+#include "core/calendar.hpp"
 #include "core/errors.hpp"
 
 namespace weir::search {
@@ -9,10 +10,16 @@ namespace {
 
 constexpr int unauthorized = 401;
 
+/// As in Java's client, 0 is no limit.
+Millis patience_of(Duration timeout) {
+  constexpr Millis as_good_as_for_ever = 20 * millis_per_day;
+  return timeout.millis > 0 ? timeout.millis : as_good_as_for_ever;
+}
+
 HttpOptions http_options(const std::string& product, const ServerOptions& server) {
   HttpOptions http{.name = product,
-                   .patience = server.socket_timeout.millis,
-                   .connection_patience = server.connection_timeout.millis,
+                   .patience = patience_of(server.socket_timeout),
+                   .connection_patience = patience_of(server.connection_timeout),
                    .insecure = server.insecure};
   if (server.username) http.user_info = *server.username + ':' + server.password.value_or("");
   if (server.trust_store)

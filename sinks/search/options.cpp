@@ -54,8 +54,10 @@ void ServerOptions::declare(OptionTable& table) {
       .doc("The certificates to trust, as JKS, PKCS#12 or PEM. Unset: the system's.");
   table.add("ssl.truststore.password", trust_store_password).doc("That file's password.");
   table.add("allow-insecure", insecure).doc("Take any certificate, for any name.");
-  table.add("connection.timeout", connection_timeout).at_least(1).doc("How long to wait for a connection.");
-  table.add("socket.timeout", socket_timeout).at_least(1).doc("How long to wait for an answer.");
+  table.add("connection.timeout", connection_timeout)
+      .at_least(0)
+      .doc("How long to wait for a connection. 0: no limit.");
+  table.add("socket.timeout", socket_timeout).at_least(0).doc("How long to wait for an answer. 0: no limit.");
 }
 
 void Backoff::declare(OptionTable& table) {

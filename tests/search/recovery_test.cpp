@@ -140,6 +140,8 @@ TEST_CASE("a writer can undo what it did to documents", "[.server]") {
     writer->on_pause();
   }
   CHECK(indexes.names() == Lines{"x/a", "x/b", "x/c", "y/c"});
+  // What is put back has been through the pipeline already. This one does not exist, so it fails all it gets.
+  ask_search("PUT", indexes.prefix() + "x/_settings", R"({"index.default_pipeline":"absent"})");
   for (const std::string& record : log) writer->undo(record);
   CHECK(indexes.documents() == before);
 }

@@ -119,6 +119,12 @@ TEST_CASE("a host that is down or failing is passed over") {
                     Contains("cannot reach OpenSearch at " + down.address()));
 }
 
+TEST_CASE("a timeout of 0 is none") {
+  const ScriptedServer server{{{}, items({201})}};
+  flush(server.url(), "+I a 1", {{"connection.timeout", "0"}, {"socket.timeout", "0"}});
+  CHECK(server.has_given_all());
+}
+
 TEST_CASE("a table that cannot be written to a search index is refused") {
   const std::string columns = "k INT PRIMARY KEY NOT ENFORCED, d DOUBLE";
   const auto with_index = [&](const std::string& index) {
