@@ -33,6 +33,12 @@ def node_processes(program: Path) -> list[int]:
     return found
 
 
+def masters_of(application: str) -> list[int]:
+    """The processes of its application master, by the files in which this cluster notes them."""
+    files = CLUSTER.rglob(f"container_{application.removeprefix('application_')}_*_000001.pid")
+    return [int(text) for file in files if (text := file.read_text().strip())]
+
+
 class YarnTest(ClusterTest):
     def setUp(self) -> None:
         super().setUp()
@@ -56,7 +62,7 @@ class YarnTest(ClusterTest):
         for key in copies:
             self.assertFalse(key.stat().st_mode & (stat.S_IRGRP | stat.S_IROTH), key)
 
-    def test_a_session_runs_a_job_and_outlasts_the_death_of_a_node(self) -> None:
+    def test_a_session_runs_a_job_and_outlasts_the_deaths_of_a_node_and_its_master(self) -> None:
         started = self.start_session()
         self.assertEqual(started.returncode, 0, started.stderr)
         application = re.findall(r"application_\w+", started.stderr)[0]
@@ -75,6 +81,11 @@ class YarnTest(ClusterTest):
         job.give()
         job.await_output(client.log)
         client.kill()
+
+        [master] = masters_of(application)
+        os.killpg(master, signal.SIGKILL)
+        wait_until(lambda: bool(set(masters_of(application)) - {master}))
+        wait_until(lambda: run(WEIR_YARN, "nodes", application).returncode == 0)
 
         # A job without checkpoints needs every node of the list.
         wait_until(lambda: len(set(node_processes(self.program)) - {victim}) == 2)
@@ -106,6 +117,8 @@ class YarnTest(ClusterTest):
         self.assertIn("Queue nowhere not present", self.start_session("--queue", "nowhere").stderr)
         self.assertIn("ca.crt", run(WEIR_YARN, "start", "--tls", self.folder).stderr)
         self.assertEqual(run(WEIR_YARN, "start").returncode, 2)
+        without_hadoop = run("env", "PATH=/nowhere", sys.executable, WEIR_YARN, "stop", "application_1_0001")
+        self.assertIn("`yarn` is not on the PATH", without_hadoop.stderr)
         self.assertEqual(run(WEIR_YARN, "stop", "..").returncode, 2)
         self.assertIn("doesn't exist", run(WEIR_YARN, "stop", "application_1_0001").stderr)
 

@@ -79,19 +79,25 @@ def serve(folder: Path) -> Iterator[int]:
             "yarn.nodemanager.disk-health-checker.enable": "false",
             # So that containers are held to their memory, as on a real cluster.
             "yarn.minicluster.control-resource-monitoring": "true",
+            # Otherwise the node manager leaves that to cgroups, which it has not been given.
+            "yarn.nodemanager.resource.memory.enforced": "false",
             "yarn.minicluster.yarn.nodemanager.resource.memory-mb": 8192,
             "yarn.scheduler.capacity.root.queues": "default",
             "yarn.scheduler.capacity.root.default.capacity": 100,
             "yarn.scheduler.capacity.maximum-am-resource-percent": 0.5,
         }
-        cluster = [str(Path(__file__).with_name("Cluster.java")), str(config / "core-site.xml")]
+        cluster = [str(Path(__file__).with_name("Cluster.java")), str(folder / "site.xml")]
         command = [
             "env",
             f"JAVA_HOME={java_home}",
+            # Hadoop's scripts set this, and containers inherit it. It bounds their virtual memory.
+            "MALLOC_ARENA_MAX=4",
             *java,
             *cluster,
             *(f"{k}={v}" for k, v in settings.items()),
         ]
         with running(command, folder, ready="YARN is ready", stop=signal.SIGTERM):
-            shutil.copy(config / "core-site.xml", config / "yarn-site.xml")
+            # The cluster itself reads these at any time, and must not find half of one.
+            for name in ("core-site.xml", "yarn-site.xml"):
+                (config / name).symlink_to(folder / "site.xml")
             yield port
