@@ -26,8 +26,8 @@ public:
   virtual std::optional<TableMetadata> load() = 0;
   /// Makes the namespace too. Does nothing if another writer has made the table meanwhile.
   virtual void create(const NewTable& table) = 0;
-  /// `base` is what `load` gave last. False if another writer's commit stands in the way. After an error of
-  /// the environment the change may or may not have been made, and may even be made later.
+  /// `base` is what `load` gave last. False if another writer's commit came in between: only the next `load`
+  /// tells whether the change was made. After an error of the environment it may even be made later.
   virtual bool commit(const TableMetadata& base, const TableChange& change) = 0;
 };
 

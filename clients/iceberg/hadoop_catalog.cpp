@@ -88,6 +88,7 @@ public:
     array_in(document, "partition-specs").push_back(spec_json(0, table.partitioning));
     array_in(document, "sort-orders").emplace_back(unsorted);
     folder_.files->make_folder(folder_.path);
+    // The hint is left to `load`, for others may have made the table and be far past this version.
     write_version(1, document);
   }
 
@@ -101,6 +102,11 @@ public:
         change.snapshot ? change.snapshot->time : std::max(system_clock()->now(), base.last_updated);
     const std::vector<std::string> forgotten = log_version(next, base);
     if (!write_version(version_ + 1, next)) return false;
+    if (is_left_behind()) {
+      folder_.files->remove(path_of(name_of(version_ + 1)));
+      return false;
+    }
+    write_hint(version_ + 1);
     if (property(base.properties, "write.metadata.delete-after-commit.enabled") == "true") {
       for (const std::string& address : forgotten) files_->remove(address);
     }
@@ -168,9 +174,12 @@ private:
   bool write_version(int64_t version, const Json& document) const {
     if (!folder_.files->write_new(path_of(name_of(version)), serialize(document))) return false;
     folder_.files->sync_folder(folder_.path);
-    write_hint(version);
     return true;
   }
+
+  /// Whether others are so far ahead that they have removed the loaded version. They may then have made and
+  /// removed the next one too, so to have got its name proves nothing.
+  bool is_left_behind() const { return !has_version(version_) && highest_listed() > version_ + 1; }
 
   /// Adds the loaded version to the log of `next`, and gives the files that drop out of it.
   std::vector<std::string> log_version(Json& next, const TableMetadata& base) const {

@@ -1,6 +1,7 @@
 #include "clients/iceberg/metadata_json.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/errors.hpp"
 
@@ -24,12 +25,13 @@ TableField read_part(const Json& type, const std::string& name) {
 }
 
 TableField read_type(const Json& type) {
-  if (type.is_string()) return primitive_named(type.get_string().c_str());
+  if (type.is_string()) return primitive_named(std::string{std::string_view{type.get_string()}});
   const std::string kind = text_at(type, "type");
   if (kind == "list") return TableField{.type = Type::array({})}.with_inner({read_part(type, "element")});
   if (kind == "map")
     return TableField{.type = Type::map({}, {})}.with_inner(
         {read_part(type, "key"), read_part(type, "value")});
+  if (kind != "struct") throw input_error("the type {} is not supported", quoted_excerpt(kind));
   std::vector<TableField> fields;
   for (const Json& field : items_at(type, "fields")) {
     fields.push_back(read_field(member(field, "type"), int_at(field, "id"), text_at(field, "name"),
@@ -66,6 +68,18 @@ Json type_json(const TableField& field) {
   return type;
 }
 
+/// Readers find columns and partition values by their ids alone.
+void take_id(std::set<int>& taken, int id) {
+  if (!taken.insert(id).second) throw input_error("two fields have the id {}", id);
+}
+
+void take_ids_inside(std::set<int>& taken, const TableField& field) {
+  for (const TableField& part : field.inner) {
+    take_id(taken, part.id);
+    take_ids_inside(taken, part);
+  }
+}
+
 void read_schema(const Json& document, TableMetadata& table) {
   table.schema_id = int_at(document, "current-schema-id");
   const std::span<const Json> schemas = items_at(document, "schemas");
@@ -73,14 +87,21 @@ void read_schema(const Json& document, TableMetadata& table) {
                                          [](const Json& schema) { return int_at(schema, "schema-id"); });
   if (current == schemas.end()) throw input_error("it lacks its current schema");
   table.schema = read_type(*current);
+  if (!table.schema.type.is(TypeKind::row)) throw input_error("its schema is not a struct");
+  std::set<int> ids;
+  take_ids_inside(ids, table.schema);
   table.schema_json = serialize(*current);
 }
 
 PartitionSpec read_spec(const Json& spec) {
   PartitionSpec read{.id = int_at(spec, "spec-id"), .json = serialize(member(spec, "fields"))};
+  // A new spec takes the next id.
+  if (read.id == INT32_MAX) throw input_error("`spec-id` is out of range");
+  std::set<int> ids;
   for (const Json& field : items_at(spec, "fields")) {
     read.fields.push_back({int_at(field, "field-id"), text_at(field, "name"), int_at(field, "source-id"),
                            text_at(field, "transform")});
+    take_id(ids, read.fields.back().id);
   }
   return read;
 }
@@ -109,6 +130,16 @@ void read_refs(const Json& document, TableMetadata& table) {
   }
 }
 
+/// Deletes reach only rows with lower numbers, so the next must be above all others.
+void check_sequence_numbers(const TableMetadata& table) {
+  const int64_t last = table.last_sequence_number;
+  if (last < 0 || last == INT64_MAX) throw input_error("`last-sequence-number` is out of range");
+  for (const Snapshot& snapshot : table.snapshots) {
+    if (snapshot.sequence_number > last)
+      throw input_error("`last-sequence-number` is below that of the snapshot {}", snapshot.id);
+  }
+}
+
 }  // namespace
 
 TableMetadata read_metadata(const Json& document) {
@@ -123,11 +154,13 @@ TableMetadata read_metadata(const Json& document) {
                       .last_updated = long_at(document, "last-updated-ms"),
                       .properties = texts_at(document, "properties"),
                       .default_spec_id = int_at(document, "default-spec-id")};
+  if (table.location.empty()) throw input_error("`location` is empty");
   if (table.properties.contains("encryption.key-id")) throw input_error("weir cannot write encrypted tables");
   read_schema(document, table);
   for (const Json& spec : items_at(document, "partition-specs")) table.specs.push_back(read_spec(spec));
   for (const Json& snapshot : items_at(document, "snapshots"))
     table.snapshots.push_back(read_snapshot(snapshot));
+  check_sequence_numbers(table);
   read_refs(document, table);
   return table;
 }

@@ -7,6 +7,7 @@
 namespace weir::iceberg {
 namespace {
 
+constexpr int bad_request = 400;
 constexpr int not_found = 404;
 constexpr int conflict = 409;
 
@@ -41,8 +42,12 @@ public:
     const HttpAnswer answer = session_.ask(table_path_);
     if (answer.status == not_found) return std::nullopt;
     if (!answer.is_success()) throw session_.refusal("give the table", answer);
-    document_ = member(parse_json(answer.body), "metadata");
-    return read_metadata(document_);
+    try {
+      document_ = member(parse_json(answer.body), "metadata");
+      return read_metadata(document_);
+    } catch (Error& error) {
+      throw std::move(error).within("the answer of the REST catalog");
+    }
   }
 
   // The namespace is asked for first, since a user may have the right to make tables but not namespaces.
@@ -85,11 +90,19 @@ public:
       update({{"action", "set-properties"}, {"updates", json_of(change.properties)}});
 
     const HttpAnswer answer = session_.ask_once(table_path_, serialize(request));
-    if (!answer.is_success() && answer.status != conflict) throw session_.refusal("take the commit", answer);
-    return answer.is_success();
+    if (answer.is_success()) return true;
+    if (answer.status == conflict || (answer.status == bad_request && has_snapshot_after(base))) return false;
+    throw session_.refusal("take the commit", answer);
   }
 
 private:
+  /// A commit to another branch breaks no requirement, but takes the sequence number. Iceberg's own server
+  /// then calls the request bad.
+  bool has_snapshot_after(const TableMetadata& base) {
+    const std::optional<TableMetadata> now = load();
+    return now && now->last_sequence_number > base.last_sequence_number;
+  }
+
   void make(std::string_view noun, const std::string& path, const JsonObject& request) {
     const HttpAnswer answer = session_.ask(path, serialize(request));
     if (!answer.is_success() && answer.status != conflict)

@@ -72,8 +72,13 @@ std::string write_records(const TableField& record, std::span<const Batch> rows,
 
 Batch read_records(const TableField& record, std::string_view file) {
   const std::shared_ptr<const FileDecoder> decoder = avro::open_container(file, record.type.fields(), {});
-  return decoder->decode(file.substr(decoder->preamble_size()),
-                         {.place_of = [](size_t) { return "its records"; }});
+  Batch records = decoder->decode(file.substr(decoder->preamble_size()),
+                                  {.place_of = [](size_t) { return "its records"; }});
+  // The decoder lets a whole record be null, which then has none of its required fields.
+  for (const RowIndex row : records.rows()) {
+    if (records.column(0).is_null(row)) throw input_error("one of its records is null");
+  }
+  return records;
 }
 
 FieldSetter FieldSetter::append_to(ColumnBuilder& rows) {

@@ -17,7 +17,7 @@ inline constexpr int map_entry_id = -1;
 
 /// `record` is a struct, whose name the records get. Each of `rows` has its columns.
 std::string write_records(const TableField& record, std::span<const Batch> rows, avro::HeaderEntries header);
-/// Finds fields by their names. An optional one that the file lacks is NULL.
+/// Finds fields by their names. The first must be required; an optional one that the file lacks is NULL.
 Batch read_records(const TableField& record, std::string_view file);
 
 /// Sets the fields of one row of a ROW, one after another.

@@ -131,6 +131,9 @@ void Manifest::add_files(Content content, const std::deque<ContentFile>& files,
 void Manifest::add_encoded(std::string_view file) { entries_.push_back(read_records(record_, file)); }
 
 void Manifest::carry_over(const ManifestFile& earlier, std::string_view file) {
+  // An Avro file that is cut between two blocks looks whole.
+  if (std::ssize(file) != earlier.bytes)
+    throw input_error("it has {} bytes, but is listed with {}", file.size(), earlier.bytes);
   Batch entries = read_records(record_, file);
   for (const EntryField field : {sequence_at, file_sequence_at})
     entries = inheriting(entries, field, earlier.sequence_number);

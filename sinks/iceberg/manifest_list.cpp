@@ -84,6 +84,11 @@ std::optional<std::vector<FieldSummary>> summaries_at(const Column& lists, RowIn
   return summaries;
 }
 
+ManifestKind kind_numbered(int64_t number) {
+  if (number != 0 && number != 1) throw input_error("a manifest has the unknown `content` {}", number);
+  return static_cast<ManifestKind>(number);
+}
+
 ManifestFile manifest_at(const Batch& list, RowIndex row) {
   const auto or_zero = [&](size_t field) { return value_at<int64_t>(list.column(field), row).value_or(0); };
   const auto required = [&](size_t field) {
@@ -97,7 +102,7 @@ ManifestFile manifest_at(const Batch& list, RowIndex row) {
   return {.address = *bytes_at(list.column(path_at), row),
           .bytes = required(length_at),
           .spec_id = static_cast<int>(required(spec_at)),
-          .kind = or_zero(content_at) == 0 ? ManifestKind::data : ManifestKind::deletes,
+          .kind = kind_numbered(or_zero(content_at)),
           .sequence_number = or_zero(sequence_at),
           .least_sequence_number = or_zero(least_sequence_at),
           .snapshot_id = required(snapshot_at),

@@ -277,6 +277,7 @@ Declaration read_declaration(const TableSpec& table) {
     if (const Option* given = table.options.find(key))
       declared.file_settings.set({setting, given->value, given->span});
   }
+  if (declared.branch.empty()) throw input_error("the option 'branch' cannot be empty");
   if (WriteProperties::from({}, table.options).upsert && declared.key.empty())
     throw input_error("upserts need a PRIMARY KEY");
   if (declared.catalog == CatalogKind::rest) {

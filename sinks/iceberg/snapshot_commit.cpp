@@ -139,13 +139,21 @@ private:
     return file;
   }
 
+  std::vector<ManifestFile> listed_by(const Snapshot& snapshot) const {
+    const std::string list = table_->files().read(snapshot.manifest_list);
+    return parsing(snapshot.manifest_list, [&] {
+      std::vector<ManifestFile> manifests = read_manifest_list(list);
+      // A list that is cut after its header looks whole, and a snapshot on top of it would lack all rows.
+      const auto total = snapshot.summary.find("total-data-files");
+      if (manifests.empty() && total != snapshot.summary.end() && total->second != "0")
+        throw input_error("it lists no manifests, though its snapshot has data files");
+      return manifests;
+    });
+  }
+
   /// The newest come first.
   std::vector<ManifestFile> manifests_of(const Snapshot& snapshot, const Snapshot* parent) {
-    std::vector<ManifestFile> earlier;
-    if (parent != nullptr) {
-      const std::string list = table_->files().read(parent->manifest_list);
-      earlier = parsing(parent->manifest_list, [&] { return read_manifest_list(list); });
-    }
+    std::vector<ManifestFile> earlier = parent != nullptr ? listed_by(*parent) : std::vector<ManifestFile>{};
     std::vector<ManifestFile> manifests = *added_;
     for (const ManifestFile& added : *added_) {
       const std::vector<ManifestFile> small = take_small_manifests(earlier, added);

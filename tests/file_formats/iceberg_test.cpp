@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "clients/files/file_system.hpp"
+#include "clients/iceberg/catalog.hpp"
 #include "sinks/iceberg/statistics.hpp"
 #include "sinks/iceberg/transforms.hpp"
 #include "tests/support/files.hpp"
@@ -18,6 +19,14 @@ std::string hadoop_table(const std::string& warehouse, std::string_view columns,
   return fmt::format(
       "CREATE TABLE t ({}) WITH ('connector' = 'iceberg', 'catalog-type' = 'hadoop', 'warehouse' = '{}'{});",
       columns, warehouse, more);
+}
+
+/// The first file in `folder` that has `part` in its name.
+std::string file_named(const std::string& folder, std::string_view part) {
+  for (const FileStatus& file : locate(folder).files->list(folder)) {
+    if (file.name().find(part) != std::string_view::npos) return file.path;
+  }
+  return {};
 }
 
 TEST_CASE("buckets are those of the hashes in Iceberg's specification") {
@@ -63,6 +72,7 @@ TEST_CASE("what Iceberg tables cannot do is refused by name") {
   CHECK_THAT(refusal("n INT", ", 'write.format.default' = 'orc'"), Contains("only 'parquet'"));
   CHECK_THAT(refusal("n INT", ", 'write.upsert.enabled' = 'true'"), Contains("PRIMARY KEY"));
   CHECK_THAT(refusal("n INT", ", 'write.metadata.metrics.column.n' = 'some'"), Contains("truncate(N)"));
+  CHECK_THAT(refusal("n INT", ", 'branch' = ''"), Contains("cannot be empty"));
   CHECK_THAT(refusal("n INT", ", 'catalog-table' = '../other'"), Contains("cannot name"));
   CHECK_THAT(refusal("n INT", ", 'warehouse' = 'lake'", {{"weir.nodes", "127.0.0.1:1"}}),
              Contains("relative path"));
@@ -108,6 +118,79 @@ TEST_CASE("damaged Iceberg metadata is named, and nothing is committed on top of
     }
   }
   CHECK_FALSE(metadata.files->status(metadata.path + "/v3.metadata.json"));
+}
+
+TEST_CASE("Iceberg metadata that contradicts itself is refused", "[arrow]") {
+  const auto [good, bad, message] = GENERATE(table<std::string, std::string, std::string>({
+      {R"("last-sequence-number":1)", R"("last-sequence-number":0)", "below that of the snapshot"},
+      {R"("last-sequence-number":1)", R"("last-sequence-number":9223372036854775807)", "out of range"},
+      {R"("location":)", R"("location":"","unread":)", "`location` is empty"},
+      {R"("id":2)", R"("id":1)", "two fields have the id 1"},
+      {R"("type":"struct")", R"("type":"union")", "'union' is not supported"},
+      {R"({"spec-id":0)", R"({"spec-id":2147483647)", "out of range"},
+  }));
+  const TemporaryFolder folder;
+  // With these, nothing goes to the table's location.
+  const std::string paths =
+      fmt::format(", 'write.data.path' = '{0}/d', 'write.metadata.path' = '{0}/m'", folder.path());
+  const std::string script =
+      hadoop_table(folder.path(), "a INT, b INT", paths) + "INSERT INTO t VALUES (1, 2)";
+  run_sql(script);
+  const std::string path = folder.path() + "/default_database/t/metadata/v2.metadata.json";
+  std::string text = read_file(path);
+  write_file(path, text.replace(text.find(good), good.size(), bad));
+  CHECK_THAT(sql_error(script), Contains(path) && Contains(message));
+}
+
+TEST_CASE("an Iceberg manifest or list without its records is refused", "[arrow]") {
+  const TemporaryFolder folder;
+  const std::string script =
+      hadoop_table(folder.path(), "n INT", ", 'commit.manifest.min-count-to-merge' = '2'") +
+      "INSERT INTO t VALUES (1)";
+  run_sql(script);
+  const std::string metadata = folder.path() + "/default_database/t/metadata";
+  constexpr size_t marker_size = 16;
+  const auto cut_after_header = [](const std::string& path) {
+    const std::string whole = read_file(path);
+    write_file(path, whole.substr(0, whole.find(whole.substr(whole.size() - marker_size)) + marker_size));
+  };
+  SECTION("a list that is cut") {
+    cut_after_header(file_named(metadata, "snap-"));
+    CHECK_THAT(sql_error(script), Contains("lists no manifests"));
+  }
+  SECTION("a manifest that is cut") {
+    const std::string manifest = file_named(metadata, "-weir.avro");
+    run_sql(script);
+    cut_after_header(manifest);
+    CHECK_THAT(sql_error(script), Contains(manifest) && Contains("is listed with"));
+  }
+  SECTION("a list of one null") {
+    const std::string schema = R"(["null",{"type":"record","name":"m","fields":[
+        {"name":"manifest_path","type":"string"},{"name":"manifest_length","type":"long"},
+        {"name":"partition_spec_id","type":"int"}]}])";
+    const std::string marker(marker_size, 'm');
+    const size_t zigzag_size = 2 * schema.size();
+    write_file(
+        file_named(metadata, "snap-"),
+        fmt::format("Obj\1\2\26avro.schema{0}{1}{2}{3}{4}\2\2{3}{4}", static_cast<char>(zigzag_size | 128U),
+                    static_cast<char>(zigzag_size >> 7U), schema, '\0', marker));
+    CHECK_THAT(sql_error(script), Contains("one of its records is null"));
+  }
+}
+
+TEST_CASE("a slow writer does not commit under the name of a version that was removed", "[arrow]") {
+  const TemporaryFolder folder;
+  const std::string script = hadoop_table(folder.path(), "n INT",
+                                          ", 'write.metadata.delete-after-commit.enabled' = 'true', "
+                                          "'write.metadata.previous-versions-max' = '1'") +
+                             "INSERT INTO t VALUES (1)";
+  run_sql(script);
+  iceberg::TableFiles files{{}};
+  const auto slow = iceberg::hadoop_entry(files, "file://" + folder.path(), {{"default_database"}, "t"});
+  const iceberg::TableMetadata base = slow->load().value();
+  for (int i = 0; i < 4; ++i) run_sql(script);
+  CHECK_FALSE(slow->commit(base, {.properties = {{"late", "yes"}}}));
+  CHECK(slow->load().value().snapshots.size() == 5);
 }
 
 }  // namespace

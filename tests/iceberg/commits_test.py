@@ -147,6 +147,20 @@ class CommitsTest(TableTest):
         self.check(self.table, [[1], [2], [2]])
         self.check_no_leftovers()
 
+    def test_another_writer_commits_first_to_another_branch(self) -> None:
+        def overtaken(send: Callable[[], Answer]) -> Answer:
+            self.weir(self.table.declare("id INT", {"branch": "other"}) + "INSERT INTO t VALUES (2)")
+            return send()
+
+        self.insert_despite(overtaken)
+        self.check(self.table, [[1]])
+        self.assertEqual(self.table.rows(branch="other"), [[2]])
+        self.check_no_leftovers()
+
+    def test_a_bad_request_is_not_repeated(self) -> None:
+        self.gateway.faults = [lambda _: (400, b"")]
+        self.assertIn("status 400", self.refusal(self.table.declare("id INT") + ONE_ROW))
+
     def test_the_answer_to_a_commit_is_lost(self) -> None:
         def hang_up(send: Callable[[], Answer]) -> None:
             send()
