@@ -15,8 +15,9 @@ FLAGS = [
     "--logtostderr",
     "--never_fsync",
     "--webserver_enabled=false",
+    # These two must stay, so that a server calls nothing beyond this machine. To choose either setting by
+    # itself, it would probe the metadata addresses of several clouds as it starts.
     "--time_source=system_unsync",
-    # By default, a server asks the metadata services of several clouds whether it needs this.
     "--wall_clock_jump_detection=disabled",
 ]
 # They need a library of Red Hat's, which is not among them. Debian's own take their place.
