@@ -81,6 +81,11 @@ final class CellReader {
     return bytes.hasRemaining();
   }
 
+  /** How many bytes have been read. */
+  int position() {
+    return bytes.position();
+  }
+
   Cell next() {
     Kind kind = Kind.of(bytes.get());
     int size = bytes.getInt();

@@ -72,7 +72,7 @@ record KuduColumn(DeclaredColumn declared, ColumnSchema stored, int index) {
       case INT16 -> ifExact(cell, (short) wholeNumber(cell));
       case INT32, DATE -> ifExact(cell, (int) wholeNumber(cell));
       case INT64, UNIXTIME_MICROS -> wholeNumber(cell);
-      case FLOAT -> (float) cell.real();
+      case FLOAT -> ifInRange(cell.real());
       case DOUBLE -> cell.real();
       case DECIMAL -> fitted(cell.decimal());
       case STRING, VARCHAR -> cell.text();
@@ -82,6 +82,10 @@ record KuduColumn(DeclaredColumn declared, ColumnSchema stored, int index) {
 
   private static Number ifExact(Cell cell, Number narrowed) {
     return narrowed.longValue() == wholeNumber(cell) ? narrowed : null;
+  }
+
+  private static Float ifInRange(double value) {
+    return Float.isInfinite((float) value) && Double.isFinite(value) ? null : (float) value;
   }
 
   private static long wholeNumber(Cell cell) {
@@ -116,7 +120,14 @@ record KuduColumn(DeclaredColumn declared, ColumnSchema stored, int index) {
           typeOf(stored), stored.isNullable() ? "" : " NOT NULL", isNull ? "NULL" : "'" + cell.text() + "'");
     }
     boolean isDate = !isNull && stored.getType() == Type.DATE;
-    row.addObject(index, isDate ? DateUtil.epochDaysToSqlDate((Integer) value) : value);
+    row.addObject(index, isDate ? sqlDate((Integer) value) : value);
+  }
+
+  /** The client takes a date only in a class that would quietly move the days that were dropped in 1582. */
+  private static java.sql.Date sqlDate(int days) {
+    java.sql.Date date = DateUtil.epochDaysToSqlDate(days);
+    if (DateUtil.sqlDateToEpochDays(date) == days) return date;
+    throw Failure.input("the calendar of Kudu's client has no day %s", LocalDate.ofEpochDay(days));
   }
 
   /** Kudu's client counts a character above U+FFFF as two. */

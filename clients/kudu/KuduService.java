@@ -24,6 +24,9 @@ import org.apache.kudu.client.Status;
 
 /** One table, through Kudu's own client. table.cpp, the sink and the scan make the requests. */
 final class KuduService implements Service {
+  /** A server hangs up on a message of over 50 MB, and the client then tries it again until it times out. */
+  private static final int FLUSH_BYTES = 8 << 20;
+
   private KuduClient client;
   private KuduTable table;
   private List<KuduColumn> columns;
@@ -84,10 +87,14 @@ final class KuduService implements Service {
 
   /** Each change is whether its row stays, and then that row or only its key. */
   private void write(CellReader request) throws KuduException {
+    while (request.hasNext()) writeSome(request);
+  }
+
+  private void writeSome(CellReader request) throws KuduException {
     KuduSession session = client.newSession();
     session.setFlushMode(SessionConfiguration.FlushMode.MANUAL_FLUSH);
     session.setMutationBufferSpace(Integer.MAX_VALUE);
-    while (request.hasNext()) {
+    for (int start = request.position(); request.hasNext() && request.position() - start < FLUSH_BYTES; ) {
       boolean stays = request.next().isTrue();
       Operation operation = stays ? table.newUpsert() : table.newDelete();
       for (KuduColumn column : stays ? columns : key) column.write(operation.getRow(), request.next());

@@ -170,6 +170,29 @@ TEST_CASE("a writer outlives a restart of Kudu, and can undo what it wrote", "[k
   CHECK(rows() == Lines{"1,a", "2,", "4,d"});
 }
 
+TEST_CASE("a flush may be larger than a message to Kudu", "[kudu]") {
+  const KuduTable kudu{"large"};
+  const std::string table = kudu.table("k INT PRIMARY KEY NOT ENFORCED, v STRING",
+                                       ", 'hash-partitions' = '2', 'sink.max-retries' = '0'");
+  CHECK(kudu.error(table + R"(
+      CREATE TABLE numbers (n INT) WITH ('connector' = 'datagen', 'fields.n.kind' = 'sequence',
+        'fields.n.start' = '1', 'fields.n.end' = '2000', 'rows-per-second' = '1000000');
+      SET 'parallelism.default' = '1';
+      INSERT INTO t SELECT n, REPEAT('x', 60000) FROM numbers;)")
+            .empty());
+  CHECK(kudu.run(table + "SELECT COUNT(*) FROM t;").table() == Lines{"2000"});
+}
+
+TEST_CASE("no value turns into another on its way to Kudu", "[kudu]") {
+  const KuduTable kudu{"exact"};
+  const std::string key = "k INT PRIMARY KEY NOT ENFORCED, ";
+  CHECK_THAT(
+      kudu.error(kudu.table(key + "d DATE, f FLOAT") + "INSERT INTO t (k, d) VALUES (1, DATE '1582-10-10');"),
+      Contains("has no day 1582-10-10"));
+  CHECK_THAT(kudu.error(kudu.table(key + "f DOUBLE") + "INSERT INTO t VALUES (1, 1E300);"),
+             Contains("`f` is FLOAT on the server, and cannot hold"));
+}
+
 TEST_CASE("what Kudu cannot do is an error that names it", "[kudu]") {
   const KuduTable kudu{"refusing"};
   const auto error = [&](std::string_view columns, const std::string& values, std::string_view options = "") {
