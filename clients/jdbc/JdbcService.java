@@ -12,10 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** One connection through a driver of the user's. driver_connection.cpp makes the requests. */
 final class JdbcService implements Service {
   private static final int MOST_CAUSES = 8;
+  private static final Pattern URL_PARAMETER = Pattern.compile("(\\w+=)[^;&]+");
 
   private final Drivers drivers;
   private final Map<String, List<Prepared>> statements = new HashMap<>();
@@ -142,8 +145,12 @@ final class JdbcService implements Service {
         || failure instanceof SQLNonTransientConnectionException;
   }
 
+  /** A driver may repeat the URL in part, and any of its parameters may be a secret. */
   private String withoutSecrets(String message) {
     String shown = message.replace(url, "******");
+    for (Matcher parameter = URL_PARAMETER.matcher(url); parameter.find(); ) {
+      shown = shown.replace(parameter.group(), parameter.group(1) + "******");
+    }
     return password.isEmpty() ? shown : shown.replace(password, "******");
   }
 

@@ -256,6 +256,8 @@ TEST_CASE("what a driver cannot do is an error that names it, and no password", 
              Contains("Oracle at") && Contains("no jar has a driver") && !Contains("hunter2"));
   CHECK_THAT(error(", 'url' = 'jdbc:h2:implicit;PASSWORD=hunter2'"),
              Contains("relative") && !Contains("hunter2"));
+  CHECK_THAT(error(", 'url' = 'jdbc:derby://" + server_address("derby") + "/none;bootPassword=hunter2'"),
+             Contains("was not found") && !Contains("hunter2"));
   CHECK_THAT(error(", 'url' = 'derby:memory:db'"), Contains("starts with `jdbc:`"));
   const ClosedPort port;
   CHECK_THAT(error(", 'url' = 'jdbc:derby://" + port.address() + "/db'"), Contains("Connection refused"));
