@@ -69,6 +69,8 @@ public:
   virtual void query(const std::string& sql, std::span<const Cell> parameters) = 0;
   /// Appends the next row of the query as it arrives. False at the end.
   virtual bool read_row(Cells& out) = 0;
+  /// False if `read_row` is known to have to wait, even after `patience`.
+  virtual bool await_row(Millis /*patience*/) { return true; }
 };
 
 /// Rows that travel as one array for each column.
@@ -103,6 +105,10 @@ public:
   virtual std::string quote_table(std::string_view name) const;
   /// Parameters count from 0.
   virtual std::string placeholder(size_t index) const = 0;
+  /// Whether the server compares values of the type with a parameter as weir would.
+  virtual bool compares(const Type& type) const {
+    return type.is_exact_numeric() || type.is(TypeKind::date) || type.is_timestamp();
+  }
   /// A placeholder for a value that a column is compared with.
   virtual std::string comparand(size_t index, const Type& /*type*/) const { return placeholder(index); }
   /// Whether its connections take the parameters of many rows for a statement of one.
@@ -137,6 +143,7 @@ const NativeDialect& postgres_dialect();
 const Dialect& driver_dialect();
 const Dialect& derby_dialect();
 const Dialect& oracle_dialect();
+const Dialect& sqlite_dialect();
 
 /// Cuts `text` at each `separator` that is neither in double quotes nor in braces.
 std::vector<std::string_view> split_outside_quotes(std::string_view text, char separator);

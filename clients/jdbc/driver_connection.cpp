@@ -41,20 +41,39 @@ public:
   }
 
   void query(const std::string& sql, std::span<const Cell> parameters) override {
-    fetch(Request{"query"}.text(sql).add(parameters));
+    ask_for_rows(Request{"query"}.text(sql).add(parameters));
   }
 
   bool read_row(Cells& out) override {
-    while (unread_.empty() && has_more_) fetch(Request{"fetch"});
+    while (expects_rows()) take(channel_.finish());
     if (unread_.empty()) return false;
     for (const Cell& cell : unread_.first(width_)) out.add(cell);
     unread_ = unread_.subspan(width_);
     return true;
   }
 
+  bool await_row(Millis patience) override {
+    if (!expects_rows()) return true;
+    std::optional<jvm::Answer> answer = channel_.try_finish(patience);
+    if (answer) take(std::move(*answer));
+    return answer.has_value();
+  }
+
 private:
-  void fetch(const Request& request) {
-    rows_ = channel_.call(request);
+  void ask_for_rows(const Request& request) {
+    channel_.start(request);
+    has_asked_ = true;
+  }
+
+  /// Asks for the next rows once the last have been read.
+  bool expects_rows() {
+    if (!has_asked_ && unread_.empty() && has_more_) ask_for_rows(Request{"fetch"});
+    return has_asked_;
+  }
+
+  void take(jvm::Answer rows) {
+    has_asked_ = false;
+    rows_ = std::move(rows);
     has_more_ = rows_.take_boolean();
     width_ = rows_.take_integer();
     unread_ = rows_.cells();
@@ -65,6 +84,7 @@ private:
   std::span<const Cell> unread_;
   size_t width_ = 0;
   bool has_more_ = false;
+  bool has_asked_ = false;
 };
 
 }  // namespace

@@ -92,6 +92,14 @@ public:
   }
 };
 
+class SqliteDialect final : public DriverDialect {
+public:
+  std::string_view name() const override { return "SQLite"; }
+
+  // It keeps a date or time as text or as a number, as each writer likes, and puts all numbers before text.
+  bool compares(const Type& type) const override { return type.is_exact_numeric(); }
+};
+
 }  // namespace
 
 const Dialect& driver_dialect() {
@@ -106,6 +114,11 @@ const Dialect& derby_dialect() {
 
 const Dialect& oracle_dialect() {
   static const OracleDialect dialect;
+  return dialect;
+}
+
+const Dialect& sqlite_dialect() {
+  static const SqliteDialect dialect;
   return dialect;
 }
 

@@ -74,6 +74,12 @@ Server parse_native(const NativeDialect& dialect, std::string_view url) {
   return server;
 }
 
+const Dialect& dialect_of_driver(std::string_view kind) {
+  if (kind == "oracle") return oracle_dialect();
+  if (kind == "derby") return derby_dialect();
+  return kind == "sqlite" ? sqlite_dialect() : driver_dialect();
+}
+
 }  // namespace
 
 Server parse_url(std::string_view url) {
@@ -82,10 +88,7 @@ Server parse_url(std::string_view url) {
   const std::string_view kind = take_until(rest, ":");
   if (kind == "mysql" || kind == "mariadb") return parse_native(mysql_dialect(), rest);
   if (kind == "postgresql") return parse_native(postgres_dialect(), rest);
-  const Dialect& dialect = kind == "oracle"  ? oracle_dialect()
-                           : kind == "derby" ? derby_dialect()
-                                             : driver_dialect();
-  return {.dialect = &dialect, .driver = {.url = std::string{url}}};
+  return {.dialect = &dialect_of_driver(kind), .driver = {.url = std::string{url}}};
 }
 
 }  // namespace weir::jdbc

@@ -24,12 +24,19 @@ constexpr size_t most_request_bytes = 1 << 30;
 
 }  // namespace
 
-/// Each call is false once the other end has closed or gone silent.
+/// Reading and writing are false once the other end has closed or gone silent.
 class Channel::Socket {
 public:
   explicit Socket(OwnedDescriptor descriptor) : descriptor_{std::move(descriptor)} {}
 
-  bool is_silent() const { return is_silent_; }
+  bool is_silent() const { return silence_ >= frozen_after_seconds * millis_per_second; }
+
+  bool gets_ready(short event, Millis patience) {
+    pollfd socket{.fd = descriptor_.number(), .events = event};
+    if (poll(&socket, 1, static_cast<int>(patience)) != 0) return true;
+    silence_ += patience;
+    return false;
+  }
 
   bool write(std::string_view bytes) {
     return transfer(bytes.size(), POLLOUT, [&](size_t done) {
@@ -54,6 +61,7 @@ private:
       const ssize_t moved = move_from(done);
       if (moved > 0) {
         done += moved;
+        silence_ = 0;
       } else if (moved == 0 || errno != EAGAIN || !await(event)) {
         return false;
       }
@@ -63,16 +71,14 @@ private:
 
   // Second by second, so that a time in which this process was stopped too counts for little.
   bool await(short event) {
-    pollfd socket{.fd = descriptor_.number(), .events = event};
-    for (int seconds = 0; seconds < frozen_after_seconds; ++seconds) {
-      if (poll(&socket, 1, millis_per_second) != 0) return true;
+    while (!is_silent()) {
+      if (gets_ready(event, millis_per_second)) return true;
     }
-    is_silent_ = true;
     return false;
   }
 
   OwnedDescriptor descriptor_;
-  bool is_silent_ = false;
+  Millis silence_ = 0;
 };
 
 Request& Request::add(Cell cell) {
@@ -137,17 +143,26 @@ void Channel::start(const Request& request) {
 
 Answer Channel::finish() {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds{timeout_.millis};
-  std::string head;
-  std::string body;
   for (;;) {
-    if (!socket_->read(head, 1 + sizeof(uint32_t)) || !socket_->read(body, load<uint32_t>(&head[1])))
-      fail_for_silence();
-    if (static_cast<FrameKind>(head[0]) != FrameKind::pulse) break;
+    if (std::optional<Answer> answer = read_frame()) return std::move(*answer);
     if (timeout_.millis > 0 && std::chrono::steady_clock::now() > deadline)
       throw environment_error("no answer in {} s", timeout_.millis / millis_per_second).within(peer_.name);
   }
-  awaits_answer_ = false;
+}
+
+std::optional<Answer> Channel::try_finish(Millis patience) {
+  if (!socket_->gets_ready(POLLIN, patience) && !socket_->is_silent()) return std::nullopt;
+  return read_frame();
+}
+
+std::optional<Answer> Channel::read_frame() {
+  std::string head;
+  std::string body;
+  if (!socket_->read(head, 1 + sizeof(uint32_t)) || !socket_->read(body, load<uint32_t>(&head[1])))
+    fail_for_silence();
   const auto kind = static_cast<FrameKind>(head[0]);
+  if (kind == FrameKind::pulse) return std::nullopt;
+  awaits_answer_ = false;
   Answer answer{std::move(body)};
   if (kind == FrameKind::answer) return answer;
   throw Error{std::string{answer.take_text()},

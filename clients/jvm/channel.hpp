@@ -78,11 +78,16 @@ public:
   Answer call(const Request& request);
   /// Returns while the service works. The next request waits for that, and throws its error.
   void start(const Request& request);
+  /// The answer to the request that was started.
+  Answer finish();
+  /// The same, but unset if it has not come within `patience`. The time-out does not apply.
+  std::optional<Answer> try_finish(Millis patience);
 
 private:
   class Socket;
 
-  Answer finish();
+  /// Unset if it is a pulse.
+  std::optional<Answer> read_frame();
   [[noreturn]] void fail_for_silence() const;
 
   std::shared_ptr<Process> process_;

@@ -11,6 +11,8 @@ namespace weir::jdbc {
 namespace {
 
 constexpr size_t chunk_bytes = 1 << 20;
+/// After this a chunk ends, even without rows, so that the job can take a checkpoint or stop.
+constexpr Millis patience = 50;
 
 struct Query {
   std::string sql;
@@ -41,8 +43,7 @@ Query whole_query(const Table& table, std::span<const int> columns, std::span<co
     // A server has its own order of text, and its own idea of floating-point equality.
     const Type& type = value.type();
     const bool is_text_equality = type.is_text() && kind == ColumnTest::Kind::equal;
-    if (!type.is_exact_numeric() && !type.is(TypeKind::date) && !type.is_timestamp() && !is_text_equality)
-      continue;
+    if (!table.dialect().compares(type) && !is_text_equality) continue;
     query.add_condition(table.dialect(), table.quoted(column), comparisons.at(static_cast<size_t>(kind)),
                         type);
     table.write_value(query.parameters, value, 0);
@@ -93,14 +94,17 @@ public:
     const auto query = plan_->queries.find(split.name);
     if (query == plan_->queries.end()) throw cannot_resume();
     connection_->query(query->second.sql, Cells::list(query->second.parameters.bytes()));
-    if (split.position.size() == sizeof(Progress)) skip_to(load<Progress>(split.position.data()));
+    if (split.position.size() == sizeof(Progress)) start_ = load<Progress>(split.position.data());
   }
 
   std::optional<Chunk> fetch() override {
+    if (!skip_to_start()) return Chunk{.position = std::string{bytes_of(start_)}};
     const auto cells = std::make_shared<Cells>();
     RowIndex rows = 0;
     bool more = true;
-    while (rows < max_rows_ && cells->bytes().size() < chunk_bytes && (more = read_row(*cells))) ++rows;
+    while (rows < max_rows_ && cells->bytes().size() < chunk_bytes && connection_->await_row(patience) &&
+           (more = read_row(*cells)))
+      ++rows;
     Chunk chunk{.position = std::string{bytes_of(progress_)}, .ends_split = !more};
     if (rows > 0) {
       chunk.decode = [plan = plan_, cells, rows] {
@@ -119,9 +123,13 @@ private:
     return true;
   }
 
-  void skip_to(Progress reached) {
-    for (Cells row; progress_.rows < reached.rows && read_row(row);) row.clear();
-    if (progress_ != reached) throw cannot_resume();
+  /// False if the rows are slow to come.
+  bool skip_to_start() {
+    for (Cells row; progress_.rows < start_.rows; row.clear()) {
+      if (!connection_->await_row(patience)) return false;
+      if (!read_row(row) || (progress_.rows == start_.rows && progress_ != start_)) throw cannot_resume();
+    }
+    return true;
   }
 
   Error cannot_resume() const {
@@ -134,6 +142,7 @@ private:
   std::shared_ptr<const Plan> plan_;
   RowIndex max_rows_;
   std::unique_ptr<Connection> connection_;
+  Progress start_;
   Progress progress_;
 };
 

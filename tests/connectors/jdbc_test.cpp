@@ -191,7 +191,7 @@ TEST_CASE("a scan resumes only over the rows that it had read", "[jdbc]") {
   split.position = reader->open(split)->fetch()->position;
   CHECK(text_of(reader->open(split)->fetch()->decode()) == "+I 3 c");
   database.execute("DELETE FROM t WHERE k = 1");
-  CHECK_THROWS_WITH(reader->open(split), Contains("cannot resume"));
+  CHECK_THROWS_WITH(reader->open(split)->fetch(), Contains("cannot resume"));
 }
 
 TEST_CASE("a writer outlives its connection, and can undo what it wrote", "[jdbc]") {

@@ -9,12 +9,14 @@ import os
 import random
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 import unittest
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
 from cluster import ClusterTest, Process, wait_until
@@ -174,6 +176,26 @@ class DerbyTest(JavaTest):
         self.assertEqual(weir.wait(), 0, weir.log())
         self.assertNotIn("Java", weir.log())
         self.assertTrue(has_ended(jvm))
+
+    def test_a_scan_that_waits_for_its_driver_can_be_stopped(self) -> None:
+        endless = "SELECT SUM(a.x * b.x) AS n FROM SYSTEM_RANGE(1, 999999) a, SYSTEM_RANGE(1, 999999) b"
+        url = f"jdbc:h2:mem:db;INIT=CREATE VIEW t AS {endless}"
+        script = f"""ADD JAR '{server_folder("DERBY")}/jars';
+            CREATE TABLE t (n BIGINT) WITH ('connector' = 'jdbc', 'url' = '{url}', 'table-name' = 't');
+            SELECT * FROM t;"""
+        weir = self.weir(script)
+        wait_until(self.jvms, weir.log)
+        time.sleep(3)
+        weir.send(signal.SIGTERM)
+        self.assertEqual(weir.wait(), 0, weir.log())
+
+    def test_sqlite_is_not_asked_to_compare_times(self) -> None:
+        with closing(sqlite3.connect(self.folder / "db")) as database:
+            database.executescript("CREATE TABLE t AS SELECT '2024-01-02' AS d, '2024-01-02 03:04:05' AS ts")
+        script = f"""ADD JAR '{server_folder("DERBY")}/jars'; CREATE TABLE t (d DATE, ts TIMESTAMP(0))
+            WITH ('connector' = 'jdbc', 'url' = 'jdbc:sqlite:{self.folder}/db', 'table-name' = 't');
+            SELECT d FROM t WHERE d = DATE '2024-01-02' AND ts < TIMESTAMP '2025-01-01 00:00:00';"""
+        self.assertEqual(self.rows(script), [["2024-01-02"]])
 
     def test_what_java_prints_is_neither_shown_nor_in_the_way(self) -> None:
         url = "jdbc:h2:mem:db;TRACE_LEVEL_SYSTEM_OUT=3;INIT=CREATE TABLE IF NOT EXISTS t AS SELECT 7 AS n"
