@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "core/errors.hpp"
@@ -41,6 +42,12 @@ uint64_t cgroup_limit() {
   return limit;
 }
 
+/// Linux does not enforce `ulimit -m`, so it can stand for a limit that a supervisor does, such as YARN.
+uint64_t resident_limit() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_RSS, &limit) == 0 ? limit.rlim_cur : unlimited;
+}
+
 uint64_t resident_bytes() {
   uint64_t mapped = 0;
   uint64_t resident = 0;
@@ -52,7 +59,8 @@ uint64_t resident_bytes() {
 
 uint64_t default_memory_limit() {
   constexpr uint64_t percent = 85;
-  return std::min(bytes_in_pages(sysconf(_SC_PHYS_PAGES)), cgroup_limit()) / 100 * percent;
+  return std::min({bytes_in_pages(sysconf(_SC_PHYS_PAGES)), cgroup_limit(), resident_limit()}) / 100 *
+         percent;
 }
 
 bool MemoryWatch::finds_too_much(uint64_t limit, Millis now) {

@@ -28,7 +28,10 @@ Server server_of(const TableSpec& spec, const TableOptions& options, std::shared
   driver.jars = jvm::Jars::from(spec.settings);
   driver.machine = std::move(machine);
   if (driver.jars.empty()) {
-    throw input_error("{} needs a JDBC driver, since it is not MySQL, MariaDB or PostgreSQL", server.name())
+    throw input_error(
+        "{} needs a JDBC driver, since its URL is not of `jdbc:mysql:`, `jdbc:mariadb:` or "
+        "`jdbc:postgresql:`",
+        server.name())
         .hint(driver_advice(driver.jars));
   }
   return server;

@@ -50,7 +50,9 @@ struct StateSettings {
     table.add("state.retention.time.max", most_life).doc("How long it lives at most. 0: a quarter longer.");
     table.add("weir.memory.limit", memory_limit)
         .at_least(1)
-        .doc("A job fails once the process holds more. Unset: 85% of the machine's or the cgroup's memory.");
+        .doc(
+            "A job fails once the process holds more. Unset: 85% of what the machine, the cgroup or `ulimit "
+            "-m` allows.");
     table
         .add_custom(dead_letter_setting, "",
                     [this](std::string_view address) {

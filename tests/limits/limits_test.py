@@ -119,6 +119,12 @@ class PastTheLimits(unittest.TestCase):
         room_for_fewer = (f"--stack={64 << 20}", f"--as={16 << 30}")
         self.assert_refused(Trial(script, system_limits=room_for_fewer), "the system allows only")
 
+    def test_more_state_than_ulimit_allows(self) -> None:
+        script = """
+            CREATE TABLE t (n BIGINT) WITH ('connector' = 'datagen', 'rows-per-second' = '1000000000');
+            CREATE TABLE sink WITH ('connector' = 'blackhole') AS SELECT DISTINCT n FROM t"""
+        self.assert_refused(Trial(script, system_limits=(f"--rss={200 << 20}",)), "limit of 170 MB")
+
     def test_matches_in_flight(self) -> None:
         match = """SELECT * FROM t MATCH_RECOGNIZE (ORDER BY ts MEASURES A.x AS a PATTERN (A+ B)
                    DEFINE B AS x < 0)"""
