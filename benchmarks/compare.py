@@ -29,7 +29,11 @@ SINKS = {
     "q10": """CREATE TABLE sink (auction BIGINT, bidder BIGINT, price BIGINT, ts TIMESTAMP(3), extra STRING,
   dt STRING, hm STRING) PARTITIONED BY (dt, hm)
 WITH ('connector' = 'filesystem', 'path' = '${OUT}', 'format' = 'csv');
-INSERT INTO sink """
+INSERT INTO sink """,
+    # Flink cannot create a table from a MATCH_RECOGNIZE.
+    "rallies": """CREATE TABLE sink (auction BIGINT, low BIGINT, high BIGINT, rises BIGINT,
+  ended TIMESTAMP(3)) WITH ('connector' = 'blackhole');
+INSERT INTO sink """,
 }
 FLINK_TIMES = CACHE / "flink-times.json"
 DAY_SECONDS = 86_400
