@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include "expressions/functions/families.hpp"
 #include "expressions/functions/text_results.hpp"
@@ -126,7 +127,7 @@ std::optional<Slice> split_index_anywhere(Text text, Text separator, int64_t ind
 
 /// Mostly the separator is a byte, and the part ends within the first block.
 [[gnu::always_inline]] inline std::optional<Slice> split_index(Text text, Text separator, int64_t index) {
-  if (separator.size() == 1 && static_cast<uint64_t>(index) < text_block_size) {
+  if (separator.size() == 1 && index >= 0 && std::cmp_less(index, text_block_size)) {
     uint64_t ends = places_of(separator.front(), text);
     uint64_t starts = (ends << 1U) | 1U;
     for (int64_t skipped = 0; skipped < index; ++skipped) {

@@ -1,6 +1,7 @@
 #include "sql/planner/nodes/rank.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -16,7 +17,7 @@ namespace {
 /// The input, less rows that are seen to be hopeless before they are shuffled. A Top-1 is as quick without.
 Stream qualified_rows(Lowering& lowering, const RankSpec& spec) {
   const Stream& rows = lowering.input();
-  const bool has_few_places = spec.last > 1 && spec.last < lowering.settings().max_rows / 2;
+  const bool has_few_places = spec.last > 1 && std::cmp_less(spec.last, lowering.settings().max_rows / 2);
   if (!has_few_places || spec.updating_input || spec.quota_column || spec.order.empty()) return rows;
   return lowering.add_preparation(OperatorNode{make_qualifier(spec)}, rows);
 }
