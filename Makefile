@@ -55,7 +55,7 @@ bench: weir
 	cmake --build --preset $(PRESET) --target generate_events bench_embedding bench_composing bench_catalogue
 	-$(BUILD)/benchmarks/bench_embedding
 	-$(BUILD)/benchmarks/bench_composing
-	-benchmarks/catalogue.py --weir $(BUILD)/weir
+	-tests/servers/run hbase kafka mariadb postgres redis schema_registry -- benchmarks/catalogue.py --weir $(BUILD)/weir
 	-tests/servers/run kafka -- benchmarks/footprint.py --weir $(BUILD)/weir
 	-tests/servers/run hbase kafka mariadb postgres redis -- benchmarks/connectors.py --weir $(BUILD)/weir
 	-tests/servers/run kafka redis -- benchmarks/soak.py --weir $(BUILD)/weir

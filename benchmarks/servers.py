@@ -10,6 +10,10 @@ from pathlib import Path
 NO_DERBY_LOG = "-Dderby.stream.error.field=java.lang.System.err"
 
 
+def is_up(name: str) -> bool:
+    return f"WEIR_TEST_{name.upper()}" in os.environ
+
+
 def address(name: str) -> str:
     return os.environ.get(f"WEIR_TEST_{name.upper()}") or sys.exit(
         f"run this under `tests/servers/run {name} --`"
