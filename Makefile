@@ -69,7 +69,7 @@ bench: weir
 	-benchmarks/compare.py verify --weir $(BUILD)/weir
 	-benchmarks/compare.py time --weir $(BUILD)/weir
 	-benchmarks/compare.py time --weir $(BUILD)/weir --format csv
-	-benchmarks/compare.py time --weir $(BUILD)/weir --queries benchmarks/nexmark/more_queries.sql
+	-benchmarks/compare.py time --weir $(BUILD)/weir --queries benchmarks/nexmark/more_queries.sql --seed 2
 	-WEIR_TEST_OPTIMISED=1 tests/servers/run opensearch -- benchmarks/connectors.py opensearch --weir $(BUILD)/weir
 
 configure:

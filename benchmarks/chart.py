@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws docs/performance.svg from the first table of docs/performance.md: a bar for each query's ratio."""
+"""Draws docs/performance.svg from the first table of queries in performance.md: a bar for each query's ratio."""
 
 import re
 from pathlib import Path
@@ -10,8 +10,8 @@ LEFT, TOP, ROW, PIXELS_PER_TIME = 70, 28, 18, 16
 
 
 def ratios() -> list[tuple[str, float]]:
-    section = (DOCS / "performance.md").read_text().split("\n## ")[1]
-    rows = re.findall(r"^\| (\w+) \| [\d.]+ \| [\d.]+ \| ([\d.]+) \|", section, flags=re.M)
+    table = (DOCS / "performance.md").read_text().partition("| query |")[2].partition("\n\n")[0]
+    rows = re.findall(r"^\| (\w+) \| [\d.]+ \| [\d.]+ \| ([\d.]+) \|", table, flags=re.M)
     return [(name, float(ratio)) for name, ratio in rows]
 
 
