@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws docs/performance.svg from the first table of queries in performance.md: a bar for each query's ratio."""
+"""Draws docs/performance.svg from the JSON ratios in docs/performance.md: a bar for each query."""
 
 import re
 from pathlib import Path
