@@ -4,6 +4,7 @@
 #include "clients/iceberg/metadata_json.hpp"
 #include "core/ascii.hpp"
 #include "core/errors.hpp"
+#include "core/located.hpp"
 #include "core/number_text.hpp"
 #include "core/random_tag.hpp"
 #include "core/take.hpp"
@@ -163,12 +164,10 @@ private:
 
   TableMetadata read_version() {
     const std::string text = files_->read(address_of(version_));
-    try {
+    return located(fmt::format("`{}`", address_of(version_)), [&] {
       document_ = parse_json(text);
       return read_metadata(document_);
-    } catch (Error& error) {
-      throw std::move(error).within(fmt::format("`{}`", address_of(version_)));
-    }
+    });
   }
 
   bool write_version(int64_t version, const Json& document) const {

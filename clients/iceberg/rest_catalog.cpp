@@ -2,6 +2,7 @@
 #include "clients/iceberg/catalog.hpp"
 #include "clients/iceberg/metadata_json.hpp"
 #include "core/errors.hpp"
+#include "core/located.hpp"
 #include "core/wording.hpp"
 
 namespace weir::iceberg {
@@ -16,14 +17,12 @@ Properties fetch_configuration(RestSession& session, const std::optional<std::st
   const HttpAnswer answer =
       session.ask("config" + (warehouse ? query_text({{"warehouse", *warehouse}}) : ""));
   if (!answer.is_success()) throw session.refusal("give its configuration", answer);
-  try {
+  return located("the configuration of the REST catalog", [&] {
     const Json json = parse_json(answer.body);
     Properties configuration = texts_at(json, "overrides");
     configuration.merge(texts_at(json, "defaults"));
     return configuration;
-  } catch (Error& error) {
-    throw std::move(error).within("the configuration of the REST catalog");
-  }
+  });
 }
 
 class RestEntry final : public CatalogEntry {
@@ -42,12 +41,10 @@ public:
     const HttpAnswer answer = session_.ask(table_path_);
     if (answer.status == not_found) return std::nullopt;
     if (!answer.is_success()) throw session_.refusal("give the table", answer);
-    try {
+    return located("the answer of the REST catalog", [&] {
       document_ = member(parse_json(answer.body), "metadata");
       return read_metadata(document_);
-    } catch (Error& error) {
-      throw std::move(error).within("the answer of the REST catalog");
-    }
+    });
   }
 
   // The namespace is asked for first, since a user may have the right to make tables but not namespaces.

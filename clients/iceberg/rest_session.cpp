@@ -6,6 +6,7 @@
 #include "clients/iceberg/json.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
+#include "core/located.hpp"
 #include "weir/clock.hpp"
 
 namespace weir::iceberg {
@@ -96,16 +97,14 @@ void RestSession::fetch_token() {
                                         .headers = {"Content-Type: application/x-www-form-urlencoded"},
                                         .body = body});
   if (!answer.is_success()) throw refusal("give a token", answer);
-  try {
+  located("the answer to a request for a token", [&] {
     const Json json = parse_json(answer.body);
     token_ = text_at(json, "access_token");
     const Json* life = find_member(json, "expires_in");
     const int64_t seconds = life != nullptr && life->is_int64() ? life->get_int64() : INT32_MAX;
     renewal_due_ =
         system_clock()->now() + (std::clamp<int64_t>(seconds, 0, INT32_MAX) * millis_per_second * 9 / 10);
-  } catch (Error& error) {
-    throw std::move(error).within("the answer to a request for a token");
-  }
+  });
 }
 
 std::string RestSession::client_secret() const {

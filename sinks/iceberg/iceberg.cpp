@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/errors.hpp"
+#include "core/located.hpp"
 #include "core/wording.hpp"
 #include "formats/arrow/module.hpp"
 #include "sinks/iceberg/change_files.hpp"
@@ -15,12 +16,7 @@ namespace {
 
 /// What `work` gives. Its errors name the table.
 auto naming(const TableName& table, auto work) {
-  try {
-    return work();
-  } catch (Error& error) {
-    throw std::move(error).within(
-        fmt::format("the Iceberg table `{}.{}`", joined(table.space, "."), table.name));
-  }
+  return located(fmt::format("the Iceberg table `{}.{}`", joined(table.space, "."), table.name), work);
 }
 
 /// A delete reaches only its own partition of its own spec, unless that spec has no fields. So it can have a

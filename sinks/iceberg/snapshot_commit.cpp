@@ -6,6 +6,7 @@
 #include "clients/files/overlapped.hpp"
 #include "core/errors.hpp"
 #include "core/hash.hpp"
+#include "core/located.hpp"
 #include "core/random_tag.hpp"
 #include "core/reconnecting.hpp"
 #include "sinks/iceberg/prepared.hpp"
@@ -26,13 +27,7 @@ int64_t snapshot_id_of(std::span<const std::string> prepared) {
 }
 
 /// What `parse` gives. Its errors name the file.
-auto parsing(const std::string& address, auto parse) {
-  try {
-    return parse();
-  } catch (Error& error) {
-    throw std::move(error).within(fmt::format("`{}`", address));
-  }
-}
+auto parsing(const std::string& address, auto parse) { return located(fmt::format("`{}`", address), parse); }
 
 /// Every attempt builds on the branch's head, and the catalog takes it only if that is still the head. So of
 /// all attempts, here or in a process that was given up for lost, at most one succeeds; and each later one
