@@ -25,8 +25,7 @@ void TextBuffer::repeat(std::string_view text, size_t times) {
 
 void TextBuffer::grow(size_t count) {
   check_size(size_ + count);
-  capacity_ = std::min(max_bytes, 2 * (size_ + count));
-  bytes_.resize(capacity_ + Buffer::padding);
+  bytes_.resize(std::min(max_bytes, 2 * (size_ + count)) + Buffer::padding);
 }
 
 }  // namespace weir

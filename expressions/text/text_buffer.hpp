@@ -25,7 +25,7 @@ public:
 
   /// `count` more bytes, for the caller to fill.
   char* extend(size_t count) {
-    if (count > capacity_ - size_) grow(count);
+    if (count > bytes_.size() - Buffer::padding - size_) grow(count);
     size_ += count;
     return &bytes_[size_ - count];
   }
@@ -43,9 +43,8 @@ public:
 private:
   void grow(size_t count);
 
-  /// `capacity_` bytes, and padding.
+  /// Ends with padding.
   std::string bytes_ = std::string(Buffer::padding, '\0');
-  size_t capacity_ = 0;
   size_t size_ = 0;
 };
 
