@@ -169,7 +169,11 @@ private:
       }
     }
     std::vector<Step*> arguments;
-    for (const ExprPtr& argument : expr->arguments()) arguments.push_back(step_for(argument, known));
+    const auto* call = expr->as<Expr::Call>();
+    for (const ExprPtr& argument : expr->arguments()) {
+      const bool is_prepared = arguments.empty() && call != nullptr && call->prepare != nullptr;
+      arguments.push_back(step_for(is_prepared ? call->prepare(argument) : argument, known));
+    }
     Step* step = &steps_.emplace_back(std::move(expr), std::move(arguments), inputs_);
     known.emplace(hash, step);
     return step;

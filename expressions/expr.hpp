@@ -31,6 +31,8 @@ public:
   struct FieldRef {
     int index;
   };
+  /// Makes an expression for work on an argument that different calls can share, such as parsing it.
+  using Preparation = ExprPtr (*)(const ExprPtr& argument);
   /// Within one statement, calls with the same name, type and arguments are the same call.
   struct Call {
     std::string name;
@@ -42,6 +44,8 @@ public:
     bool deterministic = true;
     /// If not, it stays a call even with constant arguments, for the calls around it to recognise.
     bool foldable = true;
+    /// If set, the kernel gets this in place of the first argument. Only evaluators know of it.
+    Preparation prepare = nullptr;
   };
   using Node = std::variant<ColumnRef, Literal, FieldRef, Call>;
 

@@ -98,6 +98,11 @@ CallSite& CallSite::nullable(bool nullable) {
   return *this;
 }
 
+CallSite& CallSite::prepared_by(Expr::Preparation prepare) {
+  traits_.prepare = prepare;
+  return *this;
+}
+
 ExprPtr CallSite::compute(const Type& result, ColumnFunction function,
                           const std::vector<size_t>& inputs) const {
   if (!inputs.empty()) function.inputs = inputs;
@@ -111,9 +116,9 @@ ExprPtr CallSite::compute(const Type& result, ColumnFunction function,
 }
 
 ExprPtr CallSite::with_kernel(Type result, KernelFactory make_kernel) const {
-  return std::make_shared<Expr>(
-      Expr::Call{name_, std::move(make_kernel), traits_.fallible, traits_.deterministic, traits_.foldable},
-      std::move(result), arguments_, span_);
+  return std::make_shared<Expr>(Expr::Call{name_, std::move(make_kernel), traits_.fallible,
+                                           traits_.deterministic, traits_.foldable, traits_.prepare},
+                                std::move(result), arguments_, span_);
 }
 
 ExprPtr CallSite::call(std::string_view name, std::vector<ExprPtr> arguments) const {

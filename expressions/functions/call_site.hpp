@@ -21,6 +21,7 @@ struct CallTraits {
   bool foldable = true;
   /// Its type is nullable whatever the arguments are.
   bool nullable = false;
+  Expr::Preparation prepare = nullptr;
 };
 
 /// A call that is being resolved. Whatever decides its result must stay among its arguments, because calls
@@ -61,6 +62,7 @@ public:
   CallSite& fallible(bool fallible = true);
   CallSite& nondeterministic();
   CallSite& nullable(bool nullable = true);
+  CallSite& prepared_by(Expr::Preparation prepare);
 
   /// The call as `function` of single values, which takes the arguments at `inputs`, or else all of them.
   /// Its nullability follows from theirs and from `function`, not from `result`.

@@ -5,7 +5,7 @@
 #include "core/errors.hpp"
 #include "expressions/casts/cast.hpp"
 #include "expressions/functions/families.hpp"
-#include "expressions/json/json_parser.hpp"
+#include "expressions/json/json_documents.hpp"
 #include "expressions/json/json_selector.hpp"
 #include "expressions/json/json_writer.hpp"
 #include "expressions/prepared.hpp"
@@ -14,6 +14,8 @@ namespace weir {
 namespace {
 
 using Text = std::string_view;
+/// Of a `json_document`.
+using Handle = std::string_view;
 using Kind = JsonValue::Kind;
 
 ExprPtr resolve_is_json(CallSite& call) {
@@ -21,12 +23,12 @@ ExprPtr resolve_is_json(CallSite& call) {
   const bool takes_scalar = shape == "VALUE" || shape == "SCALAR";
   const bool takes_array = shape == "VALUE" || shape == "ARRAY";
   const bool takes_object = shape == "VALUE" || shape == "OBJECT";
-  const auto test = [=, parser = JsonParser{}](std::optional<Text> text) mutable {
-    const JsonValue* value = text ? parser.parse(*text) : nullptr;
+  const auto test = [=, documents = JsonDocuments{}](std::optional<Handle> json) mutable {
+    const JsonValue* value = json ? documents.root_of(*json) : nullptr;
     if (value == nullptr) return false;
     return value->is_scalar() ? takes_scalar : value->is(Kind::array) ? takes_array : takes_object;
   };
-  return call.lift(Type::boolean(), test, {0});
+  return call.prepared_by(json_document).lift(Type::boolean(), test, {0});
 }
 
 /// A value, or why there is none.
@@ -42,11 +44,11 @@ struct Lookup {
 class Finder {
 public:
   /// JSON's null counts as no value.
-  Lookup find(Text json, Text path_text) {
+  Lookup find(Handle json, Text path_text) {
     const std::optional<JsonPath>& path = path_.get(path_text, JsonPath::parse);
     if (!path) return {.problem = "the path is malformed"};
     Lookup lookup{.is_empty = path->is_lax};
-    const JsonValue* root = parser_.parse(json);
+    const JsonValue* root = documents_.root_of(json);
     if (root == nullptr) return lookup.refused("the text is not JSON");
     lookup.value = selector_.select(*path, *root);
     return lookup.value == nullptr || lookup.value->is(Kind::null) ? lookup.refused("there is no value")
@@ -55,13 +57,13 @@ public:
 
 private:
   Prepared<std::optional<JsonPath>> path_;
-  JsonParser parser_;
+  JsonDocuments documents_;
   JsonSelector selector_;
 };
 
-Error failure(const Lookup& lookup, Text json, Text path) {
-  return input_error("cannot read {} from {}: {}", quoted_excerpt(path), quoted_excerpt(json),
-                     lookup.problem);
+Error failure(const Lookup& lookup, Handle json, Text path) {
+  return input_error("cannot read {} from {}: {}", quoted_excerpt(path),
+                     quoted_excerpt(JsonDocuments::text_of(json)), lookup.problem);
 }
 
 /// The keywords before ON EMPTY and ON ERROR.
@@ -71,7 +73,7 @@ struct Fallbacks {
 
   bool may_fail() const { return on_empty == "ERROR" || on_error == "ERROR"; }
 
-  Text choose(const Lookup& lookup, Text json, Text path) const {
+  Text choose(const Lookup& lookup, Handle json, Text path) const {
     const Text fallback = lookup.is_empty ? on_empty : on_error;
     if (fallback == "ERROR") throw failure(lookup, json, path);
     return fallback;
@@ -80,13 +82,13 @@ struct Fallbacks {
 
 ExprPtr resolve_exists(CallSite& call) {
   const Fallbacks fallbacks{"FALSE", call.keyword(2)};
-  const auto exists = [fallbacks, finder = Finder{}](Text json, Text path) mutable -> std::optional<bool> {
+  const auto exists = [fallbacks, finder = Finder{}](Handle json, Text path) mutable -> std::optional<bool> {
     const Lookup lookup = finder.find(json, path);
     if (lookup.value != nullptr) return true;
     const Text answer = fallbacks.choose(lookup, json, path);
     return answer == "UNKNOWN" ? std::nullopt : std::optional{answer == "TRUE"};
   };
-  return call.fallible(fallbacks.may_fail()).lift(Type::boolean(), exists, {0, 1});
+  return call.prepared_by(json_document).fallible(fallbacks.may_fail()).lift(Type::boolean(), exists, {0, 1});
 }
 
 /// A string without its quotes, and anything else as JSON. Valid until the writer is used again.
@@ -102,7 +104,7 @@ struct ScalarAt {
   Finder finder;
   JsonWriter writer;
 
-  std::optional<Text> operator()(Text json, Text path, std::optional<Text> if_empty,
+  std::optional<Text> operator()(Handle json, Text path, std::optional<Text> if_empty,
                                  std::optional<Text> if_error) {
     Lookup lookup = finder.find(json, path);
     if (lookup.value != nullptr) {
@@ -121,8 +123,9 @@ ExprPtr resolve_value(CallSite& call) {
     call.cast(fallback, Type::string());
   }
   const Fallbacks fallbacks{call.keyword(3), call.keyword(5)};
-  const ExprPtr text =
-      call.fallible(fallbacks.may_fail()).lift(Type::string(), ScalarAt{fallbacks}, {0, 1, 4, 6});
+  const ExprPtr text = call.prepared_by(json_document)
+                           .fallible(fallbacks.may_fail())
+                           .lift(Type::string(), ScalarAt{fallbacks}, {0, 1, 4, 6});
   return cast(text, returned, call.context(), call.span());
 }
 
@@ -150,7 +153,7 @@ private:
   static constexpr JsonValue empty_array{.kind = Kind::array};
   static constexpr JsonValue empty_object{.kind = Kind::object};
 
-  const JsonValue* find(Text json, Text path) {
+  const JsonValue* find(Handle json, Text path) {
     Lookup lookup = finder_.find(json, path);
     if (lookup.value != nullptr) {
       const JsonValue* value = wrapped(lookup.value);
@@ -198,7 +201,8 @@ ExprPtr resolve_query(CallSite& call) {
                           : clause == "CONDITIONAL" ? Wrapper::unless_array
                                                     : Wrapper::always;
   const Fallbacks fallbacks{call.keyword(4), call.keyword(5)};
-  return call.fallible(fallbacks.may_fail())
+  return call.prepared_by(json_document)
+      .fallible(fallbacks.may_fail())
       .compute(gives_array ? Type::array(Type::string()) : Type::string(),
                {.loop = StructureAt{fallbacks, wrapper, gives_array}, .gives_null = true}, {0, 1});
 }

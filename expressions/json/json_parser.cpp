@@ -1,25 +1,33 @@
 #include "expressions/json/json_parser.hpp"
 
-#include <string>
+#include <algorithm>
 #include <vector>
 
 #include <simdjson.h>
 
 #include "core/ascii.hpp"
+#include "core/short_bytes.hpp"
+#include "weir/buffer.hpp"
 
 namespace weir {
 
 namespace ondemand = simdjson::ondemand;
 
+static_assert(Buffer::padding >= simdjson::SIMDJSON_PADDING);
+
 class JsonParser::Reader {
 public:
-  const JsonValue* parse(std::string_view text) {
+  const JsonValue* parse(std::string_view text, char* room) {
     // In brackets, a scalar is read like any other value.
-    padded_.assign(1, '[').append(text).append(1, ']').append(simdjson::SIMDJSON_PADDING, ' ');
+    room[0] = '[';
+    copy_bytes(copy_bytes(room + 1, text), "] ");
+    room_ = room;
+    has_escapes_ = text.find('\\') != std::string_view::npos;
+    const size_t size = text.size() + 2;
     values_.assign(1, {});
     ondemand::document document;
     ondemand::value brackets;
-    if (failed(parser_.iterate(padded_.data(), text.size() + 2, padded_.size()).get(document)) ||
+    if (failed(parser_.iterate(room, size, size + Buffer::padding).get(document)) ||
         failed(document.get_value().get(brackets)) || !read(brackets, 0)) {
       return nullptr;
     }
@@ -48,12 +56,30 @@ private:
     return true;
   }
 
-  static bool read_scalar(ondemand::value& value, ondemand::json_type type, JsonValue& out) {
+  /// A string takes the place of its escaped form, which is no shorter and is not read again.
+  bool put_back(simdjson::simdjson_result<std::string_view> unescaped, const char* raw,
+                std::string_view& out) const {
+    if (failed(unescaped.error())) return false;
+    out = {raw, copy_bytes(room_ + (raw - room_), unescaped.value_unsafe())};
+    return true;
+  }
+
+  bool read_key(ondemand::field& field, std::string_view& out) const {
+    const char* const raw = field.key().raw();
+    if (has_escapes_) return put_back(field.unescaped_key(), raw, out);
+    const char* end = raw;
+    while (*end != '"') ++end;
+    out = {raw, end};
+    return true;
+  }
+
+  bool read_scalar(ondemand::value& value, ondemand::json_type type, JsonValue& out) const {
+    out.text = ascii::trim(value.raw_json_token());
     if (type == ondemand::json_type::string) {
       out.kind = Kind::string;
-      return !failed(value.get_string().get(out.text));
+      out.text = out.text.substr(1, out.text.size() - 2);
+      return !has_escapes_ || put_back(value.get_string(), out.text.data(), out.text);
     }
-    out.text = ascii::trim(value.raw_json_token());
     if (type == ondemand::json_type::number) {
       out.kind = Kind::number;
       return !failed(value.get_double().error());
@@ -74,14 +100,14 @@ private:
     for (auto member : object.get_object()) {
       if (failed(member.error())) return false;
       ondemand::field& field = member.value_unsafe();
-      if (failed(field.unescaped_key().get(values_.emplace_back().key)) || !read(field.value(), depth))
-        return false;
+      if (!read_key(field, values_.emplace_back().key) || !read(field.value(), depth)) return false;
     }
     return true;
   }
 
   ondemand::parser parser_;
-  std::string padded_;
+  char* room_ = nullptr;
+  bool has_escapes_ = false;
   std::vector<JsonValue> values_;
 };
 
@@ -90,8 +116,13 @@ JsonParser::JsonParser(const JsonParser& /*other*/) {}
 JsonParser::~JsonParser() = default;
 
 const JsonValue* JsonParser::parse(std::string_view text) {
+  own_room_.resize(std::max(own_room_.size(), room_for(text.size()) + Buffer::padding));
+  return parse(text, own_room_.data());
+}
+
+const JsonValue* JsonParser::parse(std::string_view text, char* room) {
   if (reader_ == nullptr) reader_ = std::make_unique<Reader>();
-  return reader_->parse(text);
+  return reader_->parse(text, room);
 }
 
 }  // namespace weir

@@ -48,6 +48,19 @@ TEST_CASE("equal subexpressions are computed once for each row, whichever branch
   CHECK(witness.seen() == std::vector<int64_t>{3, 4, 1, 2});
 }
 
+TEST_CASE("functions that share a JSON text agree on it, in any branch and however much text a batch has") {
+  const auto text = [](std::string_view value) { return literal(constant_text(Type::string(), value)); };
+  const auto exists = [&](std::string_view path) {
+    return call("JSON_EXISTS", {column_ref(0, Type::string()), text(path), text("FALSE")});
+  };
+  const std::string filler(GENERATE(1, 3'000'000), 'x');
+  const Batch batch = changelog({Type::string()}, R"(+I {"a":")" + filler + R"("} | +I NULL | +I {"b":")" +
+                                                      filler + R"("} | +I {"a":1,"b":2} | +I {"a":)");
+  const ExprPtr both = call("AND", {exists("$.a"), exists("$.b")});
+  CHECK(evaluate({both, exists("$.b")}, batch) ==
+        "+I FALSE FALSE | +I NULL NULL | +I FALSE TRUE | +I TRUE TRUE | +I FALSE FALSE");
+}
+
 TEST_CASE("a deeply shared expression costs no more than its distinct parts") {
   const auto tower = [] {
     ExprPtr value = input();
