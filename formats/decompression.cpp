@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <memory>
 #include <vector>
 
 #define ZLIB_CONST
+#include <isa-l/igzip_lib.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -48,17 +50,17 @@ private:
   bool is_between_frames_ = true;
 };
 
-class Gzip final : public Decompressor {
+class Zlib final : public Decompressor {
 public:
-  explicit Gzip(ByteStream file) : Decompressor{std::move(file)} {
+  explicit Zlib(ByteStream file) : Decompressor{std::move(file)} {
     constexpr int any_header = 32;
     if (inflateInit2(&stream_, MAX_WBITS + any_header) != Z_OK) throw std::bad_alloc{};
   }
-  Gzip(const Gzip&) = delete;
-  Gzip& operator=(const Gzip&) = delete;
-  Gzip(Gzip&&) = delete;
-  Gzip& operator=(Gzip&&) = delete;
-  ~Gzip() override { inflateEnd(&stream_); }
+  Zlib(const Zlib&) = delete;
+  Zlib& operator=(const Zlib&) = delete;
+  Zlib(Zlib&&) = delete;
+  Zlib& operator=(Zlib&&) = delete;
+  ~Zlib() override { inflateEnd(&stream_); }
 
 private:
   bool step(std::string_view& input, std::span<char>& room) override {
@@ -68,7 +70,7 @@ private:
     stream_.avail_out = static_cast<uInt>(room.size());
     const int status = inflate(&stream_, Z_NO_FLUSH);
     if (status != Z_OK && status != Z_STREAM_END && status != Z_BUF_ERROR)
-      throw input_error("the file is damaged, or not gzip: {}",
+      throw input_error("the file is damaged, or not deflate: {}",
                         stream_.msg != nullptr ? stream_.msg : zError(status));
     input.remove_prefix(input.size() - stream_.avail_in);
     room = room.last(stream_.avail_out);
@@ -77,6 +79,46 @@ private:
   }
 
   z_stream stream_{};
+};
+
+/// ISA-L is much faster than zlib, but takes bytes past the end of a frame that has zlib's shorter trailer.
+class Gzip final : public Decompressor {
+public:
+  explicit Gzip(ByteStream file) : Decompressor{std::move(file)} { begin_frame(); }
+
+private:
+  void begin_frame() {
+    isal_inflate_init(&state_);
+    state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    isal_gzip_header_init(&header_);
+    is_in_header_ = true;
+  }
+
+  // Left to itself, `isal_inflate` loses its place in a header that comes in pieces.
+  bool step(std::string_view& input, std::span<char>& room) override {
+    state_.next_in = std::bit_cast<uint8_t*>(input.data());
+    state_.avail_in = static_cast<uint32_t>(input.size());
+    state_.next_out = reinterpret_cast<uint8_t*>(room.data());
+    state_.avail_out = static_cast<uint32_t>(room.size());
+    int status = is_in_header_ ? isal_read_gzip_header(&state_, &header_) : ISAL_DECOMP_OK;
+    is_in_header_ = status != ISAL_DECOMP_OK;
+    if (!is_in_header_) status = isal_inflate(&state_);
+    if (status != ISAL_DECOMP_OK && status != ISAL_END_INPUT) {
+      throw input_error("the file is damaged, or not gzip: {}", status == ISAL_INCORRECT_CHECKSUM
+                                                                    ? "a checksum is wrong"
+                                                                : is_in_header_ ? "a header is invalid"
+                                                                                : "a block is invalid");
+    }
+    input.remove_prefix(input.size() - state_.avail_in);
+    room = room.last(state_.avail_out);
+    const bool has_ended = state_.block_state == ISAL_BLOCK_FINISH;
+    if (has_ended) begin_frame();
+    return has_ended;
+  }
+
+  inflate_state state_{};
+  isal_gzip_header header_{};
+  bool is_in_header_ = true;
 };
 
 class Zstd final : public Decompressor {
@@ -125,6 +167,8 @@ ByteStream decompressed(std::string_view name, ByteStream file) {
                       quoted_excerpt(name), suffix);
   }
   if (is_zstd(suffix)) return std::bind_front(&Decompressor::read, std::make_shared<Zstd>(std::move(file)));
+  if (suffix == ".deflate")
+    return std::bind_front(&Decompressor::read, std::make_shared<Zlib>(std::move(file)));
   return std::bind_front(&Decompressor::read, std::make_shared<Gzip>(std::move(file)));
 }
 

@@ -3,6 +3,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "formats/decompression.hpp"
 #include "sources/filesystem/filesystem.hpp"
 #include "tests/file_formats/tables.hpp"
 #include "tests/support/files.hpp"
@@ -53,6 +54,37 @@ TEST_CASE("a long header is skipped whole, though it has an early line break") {
   CHECK(run_sql(file_table("t", "(s STRING, u STRING)", path, "csv") +
                 "SELECT * FROM t /*+ OPTIONS('csv.ignore-first-line' = 'true') */")
             .table() == Lines{"a,b"});
+}
+
+TEST_CASE("gzip is read however its bytes come, and no damage or cut goes unseen") {
+  const TemporaryFolder folder;
+  append_compressed(folder / "one.gz", csv_rows(0, 50), true);
+  std::string frame = read_file(folder / "one.gz");
+  constexpr char has_extra_field_and_name = 4 + 8;
+  frame[3] = has_extra_field_and_name;
+  frame.insert(10, "\3\0xyzrows.csv", sizeof "\3\0xyzrows.csv");
+  append_compressed(folder / "none.gz", "", true);
+  const size_t piece = GENERATE(1, 2, 7, 13, 100'000);
+  const auto read = [piece](std::string_view rest) {
+    const ByteStream text = decompressed("rows.gz", [&](std::span<char> room) {
+      const size_t size = rest.copy(room.data(), std::min(piece, room.size()));
+      rest.remove_prefix(size);
+      return size;
+    });
+    std::string all;
+    std::array<char, 300> room{};
+    while (const size_t size = text(room)) all.append(room.data(), size);
+    return all;
+  };
+  CHECK(read(frame + read_file(folder / "none.gz") + frame) == csv_rows(0, 50) + csv_rows(0, 50));
+  for (size_t size = 1; size < frame.size(); ++size)
+    CHECK_THROWS_WITH(read(frame + frame.substr(0, size)), Contains("cut short"));
+  CHECK_THROWS_WITH(read("n,text\n1,plain words\n"), Contains("not gzip"));
+  for (const size_t from_end : {1, 5, 40}) {
+    std::string damaged = frame;
+    ++damaged[damaged.size() - from_end];
+    CHECK_THROWS(read(damaged));
+  }
 }
 
 TEST_CASE("a compressed file is read through all its frames, resumed at any chunk, and blamed by its line") {
