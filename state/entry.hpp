@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <type_traits>
 
@@ -38,6 +39,9 @@ public:
     const char* bytes = header_->key_size <= inline_key_size ? header_->key.data() : long_key();
     return {{bytes, header_->key_size}, header_->hash};
   }
+
+  /// Tells it from the other entries of its table, as long as the handle is valid.
+  uint32_t id() const { return header_->id; }
 
   /// When `KeyedState::pop_due` gives this entry, if ever.
   std::optional<Millis> timer() const {
@@ -98,6 +102,11 @@ public:
     return add<Blob>();
   }
 
+  /// `convert` brings each entry from a checkpoint of an earlier format into the layout of this one.
+  void convert_before_format(uint32_t format, std::function<void(Entry)> convert) {
+    migrations_.push_back({format, std::move(convert)});
+  }
+
   /// Makes a time to live count from when an entry was added, not from when it was last written.
   void age_from_creation() { ages_from_creation_ = true; }
 
@@ -117,9 +126,15 @@ private:
     const detail::StateType* type;
   };
 
+  struct Migration {
+    uint32_t to_format;
+    std::function<void(Entry)> convert;
+  };
+
   uint32_t size_ = sizeof(Entry::Header);
   std::vector<Slot<Blob>> blobs_;
   std::vector<ObjectSlot> objects_;
+  std::vector<Migration> migrations_;
   bool routes_items_ = false;
   bool ages_from_creation_ = false;
   bool expires_ = true;

@@ -1,13 +1,17 @@
 #include "operators/pattern/match_recognize.hpp"
 
+#include <algorithm>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "operators/pattern/partitions.hpp"
 
 namespace weir::pattern {
 namespace {
 
 /// A row must be settled before the next of its partition is tried, but partitions do not depend on each
-/// other. So rows are tried in waves, each as long as no partition comes twice, and a condition is evaluated
-/// once for a whole wave.
+/// other. So a batch is tried in waves, each with the next row of every partition, and a condition is
+/// evaluated once for a whole wave.
 class MatchRecognize final : public Operator {
 public:
   MatchRecognize(const TaskContext& context, MatchSpec spec)
@@ -23,17 +27,20 @@ public:
     const PackedRows& rows = packer_.pack(batch);
     const Millis now = clock_->now();
 
-    for (RowIndex i = 0; i < batch.size(); ++i) {
-      if (partitions_.in_trial(entries_[i]) || trials_.size() >= max_attempts) settle_wave();
-      if (measures_.size() >= max_rows_) co_yield measures_.take_values();
-      const Millis time =
-          spec_.time_column ? batch.column(*spec_.time_column).at<Timestamp>(batch.rows()[i]).millis : now;
-      partitions_.offer(entries_[i], rows[i], time, verdicts_[i], trials_);
-      wave_.push_back({entries_[i], time, trials_.size()});
+    for (std::vector<RowIndex> wave = link_rows(); !wave.empty(); std::erase(wave, no_row)) {
+      for (RowIndex& position : wave) {
+        const RowIndex i = std::exchange(position, next_in_partition_[position]);
+        const Millis time =
+            spec_.time_column ? batch.column(*spec_.time_column).at<Timestamp>(batch.rows()[i]).millis : now;
+        partitions_.offer(entries_[i], rows[i], time, verdicts_[i], trials_);
+        note_cause_of_matches(i);
+        offers_.push_back({i, time, trials_.size()});
+        if (trials_.size() >= max_attempts) settle_offers();
+      }
+      settle_offers();
     }
-    settle_wave();
     partitions_.table().erase_if(entries_, [this](Entry entry) { return partitions_.unused(entry); });
-    if (measures_.size() > 0) co_yield measures_.take_values();
+    if (measures_.size() > 0) co_yield matches_in_order();
   }
 
   Output on_watermark(Millis watermark) override { return spec_.time_column ? expire(watermark) : Output{}; }
@@ -44,22 +51,55 @@ public:
   }
 
 private:
+  /// The position of a row, and the number of a match that it brought out.
+  using Cause = std::pair<RowIndex, RowIndex>;
   struct Offer {
-    Entry partition;
+    /// In the batch.
+    RowIndex position;
     Millis time;
     size_t trials_end;
   };
 
-  void settle_wave() {
+  /// Fills `next_in_partition_`, and gives the position of the first row of each partition.
+  std::vector<RowIndex> link_rows() {
+    std::vector<RowIndex> firsts;
+    next_in_partition_.assign(entries_.size(), no_row);
+    last_by_partition_.clear();
+    for (RowIndex i = 0; i < entries_.size(); ++i) {
+      const auto [last, is_new] = last_by_partition_.try_emplace(entries_[i].id(), i);
+      if (is_new) {
+        firsts.push_back(i);
+      } else {
+        next_in_partition_[std::exchange(last->second, i)] = i;
+      }
+    }
+    return firsts;
+  }
+
+  void settle_offers() {
     conditions_.decide(partitions_.automaton(), trials_);
     size_t first = 0;
-    for (const Offer& offer : wave_) {
-      partitions_.settle(offer.partition, std::span{trials_}.subspan(first, offer.trials_end - first),
-                         offer.time);
+    for (const Offer& offer : offers_) {
+      partitions_.settle(entries_[offer.position],
+                         std::span{trials_}.subspan(first, offer.trials_end - first), offer.time);
+      note_cause_of_matches(offer.position);
       first = offer.trials_end;
     }
-    wave_.clear();
+    offers_.clear();
     trials_.clear();
+  }
+
+  void note_cause_of_matches(RowIndex position) {
+    while (causes_.size() < measures_.size()) causes_.emplace_back(position, causes_.size());
+  }
+
+  /// As if the rows had been tried one by one.
+  Batch matches_in_order() {
+    std::ranges::sort(causes_);
+    std::vector<RowIndex> order(causes_.size());
+    std::ranges::transform(causes_, order.begin(), &Cause::second);
+    causes_.clear();
+    return measures_.take_values().gather(order);
   }
 
   Output expire(Millis time) {
@@ -82,7 +122,10 @@ private:
   RowPacker packer_;
   std::vector<Entry> entries_;
   std::vector<Verdicts> verdicts_;
-  std::vector<Offer> wave_;
+  std::vector<RowIndex> next_in_partition_;
+  boost::unordered_flat_map<uint32_t, RowIndex> last_by_partition_;
+  std::vector<Cause> causes_;
+  std::vector<Offer> offers_;
   std::vector<Trial> trials_;
 };
 

@@ -45,11 +45,6 @@ Partitions::Partitions(const MatchSpec& spec, StateStore& store, bool conditions
       attempts_{layout.add<Blob>()},
       table_{&store.add(std::move(layout))} {}
 
-bool Partitions::in_trial(Entry partition) const {
-  const Attempts attempts = attempts_of(partition);
-  return !attempts.empty() && attempts.back().rows_of({}).size() == 0;
-}
-
 void Partitions::offer(Entry partition, std::string_view row, Millis time, Verdicts verdicts,
                        std::vector<Trial>& trials) {
   RowLog log{partition, log_};

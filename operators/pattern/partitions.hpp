@@ -19,8 +19,6 @@ public:
   KeyedState& table() const { return *table_; }
   const Automaton& automaton() const { return automaton_; }
 
-  /// Whether the partition is between `offer` and `settle`.
-  bool in_trial(Entry partition) const;
   /// Logs a row, and adds a trial for each attempt, a new one among them.
   void offer(Entry partition, std::string_view row, Millis time, Verdicts verdicts,
              std::vector<Trial>& trials);
