@@ -17,7 +17,8 @@ public:
 
   KeyedState& state() { return *state_; }
   Aggregator& aggregator() { return aggregator_; }
-  bool exists(Entry group) const { return group[rows_] > 0; }
+  int64_t rows_of(Entry group) const { return group[rows_]; }
+  bool exists(Entry group) const { return rows_of(group) > 0; }
 
   /// Starts on a batch: the entry of each row's group, which is empty if it is new.
   std::span<const Entry> locate(const Batch& batch);

@@ -29,14 +29,24 @@ public:
         update_reports_{update_reports(spec)} {}
 
   Output on_changes(Port /*port*/, Batch batch) override {
+    const RowIndex piece_size = piece_size_for(batch);
     for (RowIndex first = 0; first < batch.size();) {
-      const Batch piece = next_piece(batch, first, rows_at_a_time_);
+      const Batch piece = next_piece(batch, first, piece_size);
       co_yield changes_of(piece);
       first += piece.size();
     }
   }
 
 private:
+  /// Results that grow with their groups are made few at a time, but small groups allow for more.
+  RowIndex piece_size_for(const Batch& batch) {
+    if (batch.size() <= rows_at_a_time_) return batch.size();
+    constexpr RowIndex for_small_groups = 8;
+    const bool are_small = std::ranges::all_of(
+        groups_.locate(batch), [this](Entry group) { return groups_.rows_of(group) < rows_at_a_time_; });
+    return are_small ? for_small_groups * rows_at_a_time_ : rows_at_a_time_;
+  }
+
   action::Set update_reports(const GroupBySpec& spec) const {
     if (spec.aggregates.empty()) return action::none;
     if (always_changes_ && !emit_update_before_) return action::report_after;
