@@ -53,11 +53,13 @@ class Bench:
         ratios = []
         for name, query in self.queries.items():
             script = workload.script(statement_of(name, query), {"parallelism.default": "1"})
-            run = sorted((self.weir.run(script) for _ in range(3)), key=lambda run: run.seconds)[1]
-            ratios.append(run.seconds / self.tuned_seconds(name))
+            # They take turns, so that fresh memory and a busy host cost each of them alike.
+            rounds = [[self.weir.run(each) for each in (script, *self.scripts(name))] for _ in range(5)]
+            run, *tuned = (sorted(runs, key=lambda run: run.seconds)[2] for runs in zip(*rounds, strict=True))
+            ratios.append(run.seconds / min(each.seconds for each in tuned))
             print(f"{name:10} {ratios[-1]:.2f}x the tuned time, on {run.cpu_seconds / run.seconds:.1f} cores")
-        print(f"worst {max(ratios):.2f}x")
-        return report("untuned over tuned, geometric mean", statistics.geometric_mean(ratios), 1.3, "x")
+        print(f"geometric mean {statistics.geometric_mean(ratios):.2f}x")
+        return report("untuned over tuned, worst", max(ratios), 1.3, "x")
 
     def growth(self) -> bool:
         ratios = {
