@@ -51,15 +51,20 @@ void serialize(Archive& archive, Manifest& manifest, unsigned /*version*/) {
 constexpr char block_mark = 'B';
 constexpr char manifest_mark = 'M';
 
-std::string version_text(uint32_t version = format_version) {
-  return fmt::format("weir checkpoint {}", version);
+std::string format_text(uint32_t format = checkpoint_format) {
+  return fmt::format("weir checkpoint {}", format);
 }
 
-bool is_readable(std::string_view text) {
-  for (uint32_t version = oldest_readable_version; version <= format_version; ++version) {
-    if (text == version_text(version)) return true;
+/// From the first frame, which it moves past. Nothing if that is damaged.
+std::optional<uint32_t> read_format(InputFile& file, uint64_t& offset) {
+  std::string text;
+  if (!read_frame(file, offset, text)) return std::nullopt;
+  for (uint32_t format = oldest_readable_format; format <= checkpoint_format; ++format) {
+    if (text == format_text(format)) return format;
   }
-  return false;
+  throw input_error("`{}` has the format {}, but this weir reads '{}'", file.status().path,
+                    quoted_excerpt(text), format_text())
+      .hint("run the version of weir that wrote it, or start over with --fresh");
 }
 
 // A string stream would copy each block once more, into fresh memory.
@@ -106,7 +111,7 @@ bool is_sound(const NodeRecord& node) {
 }  // namespace
 
 CheckpointWriter::CheckpointWriter(std::unique_ptr<Draft> file)
-    : file_{std::move(file)}, size_{append_frame(*file_, version_text())} {}
+    : file_{std::move(file)}, size_{append_frame(*file_, format_text())} {}
 
 template <class Content>
 void CheckpointWriter::append(char kind, const Content& content) {
@@ -129,13 +134,8 @@ std::string CheckpointWriter::finish(const Manifest& manifest) {
 
 std::shared_ptr<const Checkpoint> Checkpoint::open(std::unique_ptr<InputFile> file) {
   uint64_t offset = 0;
+  if (!read_format(*file, offset)) return nullptr;
   std::string payload;
-  if (!read_frame(*file, offset, payload)) return nullptr;
-  if (!is_readable(payload)) {
-    throw input_error("`{}` has the format {}, but this weir reads '{}'", file->status().path,
-                      quoted_excerpt(payload), version_text())
-        .hint("run the version of weir that wrote it, or start over with --fresh");
-  }
   while (offset < file->status().size) {
     if (!read_frame(*file, offset, payload)) return nullptr;
   }
@@ -146,12 +146,17 @@ std::shared_ptr<const Checkpoint> Checkpoint::open(std::unique_ptr<InputFile> fi
 }
 
 void Checkpoint::restore(const NodeRecord& node, KeyGroups owned, StateStore& state) const {
+  const auto damaged = [this] {
+    return input_error("`{}` is damaged, or changed while it was read", path());
+  };
+  uint64_t start = 0;
+  const std::optional<uint32_t> format = read_format(*file_, start);
+  if (!format) throw damaged();
   std::string payload;
-  StateBlock block;
+  StateBlock block{.format = *format};
   for (BlockPlace place : node.blocks) {
     if (!owned.overlaps({place.partition, node.parallelism})) continue;
-    if (!read_frame(*file_, place.offset, payload) || !parse(payload, block_mark, block))
-      throw input_error("`{}` is damaged, or changed while it was read", path());
+    if (!read_frame(*file_, place.offset, payload) || !parse(payload, block_mark, block)) throw damaged();
     state.restore(block, owned);
   }
 }

@@ -10,10 +10,8 @@
 /// A checkpoint is one file of frames: the format's version, blocks of state, and a manifest.
 namespace weir::checkpoints {
 
-/// Rises with any change to these files, to the layout of an operator's state, or to the hash of keys.
-inline constexpr uint32_t format_version = 2;
 /// State in an older layout is converted by the code that owns it.
-inline constexpr uint32_t oldest_readable_version = 1;
+inline constexpr uint32_t oldest_readable_format = 1;
 
 class CheckpointWriter {
 public:

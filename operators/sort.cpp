@@ -48,7 +48,7 @@ public:
 
 private:
   SortKeyPacker key_packer_;
-  RowPacker row_packer_;
+  RowPacker row_packer_{Packing::tight};
   PackedRows keys_;
   PackedRows rows_;
   PackedChanges output_;

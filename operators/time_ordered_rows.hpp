@@ -23,7 +23,7 @@ private:
   Slot<Blob> changes_;
   /// One entry per time.
   KeyedState* times_;
-  RowPacker packer_;
+  RowPacker packer_{Packing::tight};
   std::vector<Hash> hashes_;
   PackedChanges released_;
 };

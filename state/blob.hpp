@@ -12,7 +12,7 @@ namespace weir {
 /// Growable bytes: the part of a key's state that varies in size. All zeros is a valid, empty blob.
 ///
 /// The contents must hold offsets, never addresses, so that state can be moved and stored as plain
-/// bytes. `BlobQueue`, `BlobMap` and `BlobSortedMap` are collections laid out that way.
+/// bytes. `BlobList`, `BlobQueue`, `BlobMap` and `BlobSortedMap` are collections laid out that way.
 class Blob {
 public:
   Blob() = default;
@@ -66,6 +66,8 @@ public:
   void reserve_more(size_t bytes) {
     if (size_ + bytes > capacity_) grow(size_ + bytes);
   }
+  /// For a collection whose header starts with the offset of its first item: drops the items before `front`.
+  void drop_until(size_t front, size_t header_bytes);
   /// Starts to load the first kilobytes.
   void prefetch() const { prefetch_start(data_, size_); }
   /// Gives the memory back.

@@ -1,8 +1,5 @@
 #include "state/blob_queue.hpp"
 
-#include <cstring>
-#include <utility>
-
 namespace weir {
 
 bool BlobQueue::is_sound(std::string_view bytes) {
@@ -17,21 +14,8 @@ void BlobQueue::reserve(size_t items, size_t bytes) {
 }
 
 void BlobQueue::pop_front() {
-  if (size() == 1) return blob_->clear();
-  header().front += static_cast<uint32_t>(front().size() + framing);
   --header().size;
-
-  // Moving the rest only once it is the smaller part keeps the cost per item constant.
-  const std::string_view rest = blob_->view().substr(header().front);
-  constexpr size_t least_waste = 256;
-  if (header().front < rest.size() + least_waste) return;
-  std::memmove(blob_->data() + sizeof(Header), rest.data(), rest.size());
-  header().front = sizeof(Header);
-  blob_->resize(sizeof(Header) + rest.size());
-  if (blob_->size() + least_waste > blob_->capacity() / 8) return;
-  Blob smaller;
-  smaller.append(blob_->view());
-  *blob_ = std::move(smaller);
+  blob_->drop_until(header().front + room_for(front().size()), sizeof(Header));
 }
 
 void BlobQueue::pop_back() {

@@ -150,7 +150,7 @@ void EntryPool::take_record(std::string_view& records, Record& record) const {
     blob = take(records, load<uint32_t>(take(records, sizeof(uint32_t)).data()));
 }
 
-void EntryPool::fill(Entry entry, const Record& record) const {
+void EntryPool::fill(Entry entry, const Record& record, uint32_t format) const {
   entry.header_->age = record.age;
   record.slots.copy(reinterpret_cast<char*>(entry.header_ + 1), record.slots.size());
   auto stored = record.blobs.begin();
@@ -158,6 +158,9 @@ void EntryPool::fill(Entry entry, const Record& record) const {
   for (const auto& [slot, type] : layout_.objects_) {
     if (const std::string_view bytes = *stored++; !bytes.empty())
       load_object(bytes, *type, entry[slot] = type->create());
+  }
+  for (const auto& [to_format, convert] : layout_.migrations_) {
+    if (format < to_format) convert(entry);
   }
 }
 

@@ -50,8 +50,8 @@ public:
   void append_record(std::string& records, Entry entry) const;
   /// Reads the first of `records`, and moves past it.
   void take_record(std::string_view& records, Record& record) const;
-  /// Fills the slots of a new entry.
-  void fill(Entry entry, const Record& record) const;
+  /// Fills the slots of a new entry, from a checkpoint of that `format`.
+  void fill(Entry entry, const Record& record, uint32_t format) const;
 
 private:
   static constexpr uint32_t chunk_entries = 1024;

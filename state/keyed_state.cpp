@@ -107,6 +107,19 @@ std::vector<Entry> KeyedState::entries() {
   return all;
 }
 
+std::vector<Entry> KeyedState::next_in_turn(size_t count) {
+  std::vector<Entry> chosen;
+  for (count = std::min<size_t>(count, pool_.id_bound()); count > 0; --count) {
+    if (turn_ >= pool_.id_bound()) turn_ = 0;
+    const Entry entry = pool_.at(turn_++);
+    if (is_erased(entry)) continue;
+    prefetch_blobs(entry);
+    index_.prefetch(entry.header_->hash);
+    chosen.push_back(saved(entry));
+  }
+  return chosen;
+}
+
 void KeyedState::set_timer(Entry entry, Millis time) {
   time = std::max(time, Entry::no_timer + 1);
   if (std::exchange(entry.header_->timer, time) != time) timers_.push(time, entry.header_->id);

@@ -46,6 +46,8 @@ public:
 
   /// Every entry, in no particular order.
   std::vector<Entry> entries();
+  /// Up to `count` different entries. Each call goes on where the last one stopped, round and round.
+  std::vector<Entry> next_in_turn(size_t count);
 
   /// Replaces the entry's timer. Whether it counts event time or processing time is up to the caller.
   void set_timer(Entry entry, Millis time);
@@ -87,7 +89,7 @@ private:
     return entry;
   }
   void save(Entry entry);
-  void restore(std::string_view records, KeyGroups owned);
+  void restore(std::string_view records, uint32_t format, KeyGroups owned);
   void restore_routed_items(const EntryPool::Record& record, KeyGroups owned);
 
   /// Ages some entries, and erases those older than `max_age` that have no timer. True once all had their
@@ -105,6 +107,7 @@ private:
   uint32_t unsaved_end_ = 0;
   std::deque<std::string> records_;
   uint32_t unswept_ = 0;
+  uint32_t turn_ = 0;
 };
 
 }  // namespace weir

@@ -35,7 +35,7 @@ std::optional<std::string> KeyedState::next_records() {
   return records;
 }
 
-void KeyedState::restore(std::string_view records, KeyGroups owned) {
+void KeyedState::restore(std::string_view records, uint32_t format, KeyGroups owned) {
   EntryPool::Record record;
   while (!records.empty()) {
     pool_.take_record(records, record);
@@ -43,7 +43,7 @@ void KeyedState::restore(std::string_view records, KeyGroups owned) {
       restore_routed_items(record, owned);
     } else if (owned.contains(record.key.hash)) {
       const Entry entry = add(record.key);
-      pool_.fill(entry, record);
+      pool_.fill(entry, record, format);
       if (record.timer != Entry::no_timer) set_timer(entry, record.timer);
     }
   }

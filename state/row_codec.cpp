@@ -1,6 +1,7 @@
 #include "state/row_codec.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <utility>
 
 #include "core/bytes.hpp"
@@ -53,7 +54,38 @@ struct RowEncoding {
   }
 };
 
-/// Reads a scalar that is not NULL, and moves past it.
+struct TightEncoding : RowEncoding {
+  using RowEncoding::write;
+
+  static char* write(char* out, int64_t value) {
+    const int size = static_cast<int>(sizeof value) - (__builtin_clrsbll(value) / CHAR_BIT);
+    *out = static_cast<char>(size + 1);
+    store(out + 1, value);
+    return out + 1 + size;
+  }
+  static char* write(char* out, Int128 value) {
+    return is_narrow(value) ? write(out, static_cast<int64_t>(value)) : write_tagged(out, value);
+  }
+  static char* write(char* out, Timestamp value) {
+    return is_narrow(value) ? write(out, value.millis) : write_tagged(out, value);
+  }
+};
+
+/// The integer in the low `size` bytes of `word`.
+int64_t sign_extended(uint64_t word, size_t size) {
+  const size_t unused_bits = CHAR_BIT * (sizeof word - size);
+  return static_cast<int64_t>(word << unused_bits) >> unused_bits;
+}
+
+template <class Encoding>
+void pack_columns(std::span<const Column> columns, const Selection& rows, PackedRows& packed) {
+  std::vector<EncodedColumn<Encoding>> encoded;
+  encoded.reserve(columns.size());
+  for (const Column& column : columns) encoded.emplace_back(Encoding{}, column);
+  encode_rows(encoded, rows, packed);
+}
+
+/// Reads a scalar that is not NULL from a padded buffer, and moves past it.
 template <class T>
 T read_scalar(const char*& cursor) {
   size_t size = static_cast<uint8_t>(*cursor++) - 1;
@@ -65,7 +97,9 @@ T read_scalar(const char*& cursor) {
   if constexpr (std::is_same_v<T, StringRef>) {
     return StringRef{{bytes, size}};
   } else if constexpr (sizeof(T) > sizeof(int64_t)) {
-    return size == sizeof(T) ? load<T>(bytes) : T{load<int64_t>(bytes)};
+    return size == sizeof(T) ? load<T>(bytes) : T{sign_extended(load<uint64_t>(bytes), size)};
+  } else if constexpr (std::is_same_v<T, int64_t>) {
+    return sign_extended(load<uint64_t>(bytes), size);
   } else {
     return load<T>(bytes);
   }
@@ -130,18 +164,18 @@ const char* end_of_value(const char* cursor, const Type& type) {
 }  // namespace
 
 const PackedRows& RowPacker::pack(std::span<const Column> columns, const Selection& rows) {
-  // The commonest key gets a loop of its own.
-  if (columns.size() == 1 && columns[0].type().storage() == Storage::int64 && !columns[0].may_have_nulls()) {
+  if (packing_ == Packing::tight) {
+    pack_columns<TightEncoding>(columns, rows, packed_);
+  } else if (columns.size() == 1 && columns[0].type().storage() == Storage::int64 &&
+             !columns[0].may_have_nulls()) {
+    // The commonest key gets a loop of its own.
     packed_.fill(rows.size(), most_scalar_bytes,
                  [rows, values = columns[0].view<int64_t>()](size_t index, char* out) {
                    return RowEncoding::write(out, values[rows[index]]);
                  });
-    return packed_;
+  } else {
+    pack_columns<RowEncoding>(columns, rows, packed_);
   }
-  std::vector<EncodedColumn<RowEncoding>> encoded;
-  encoded.reserve(columns.size());
-  for (const Column& column : columns) encoded.emplace_back(RowEncoding{}, column);
-  encode_rows(encoded, rows, packed_);
   return packed_;
 }
 
@@ -169,6 +203,14 @@ void pack_value(std::string& out, const Column& column, RowIndex row) {
 }
 
 void pack_integer(char* out, int64_t value) { RowEncoding::write(out, value); }
+
+std::optional<int64_t> unpack_integer(std::string_view value) {
+  if (value.front() == RowEncoding::null_byte()) return std::nullopt;
+  const std::string_view bytes = value.substr(1, sizeof(uint64_t));
+  uint64_t word = 0;
+  copy_bytes(reinterpret_cast<char*>(&word), bytes);
+  return sign_extended(word, bytes.size());
+}
 
 Batch PackedChanges::take() {
   if (empty()) return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,11 +12,21 @@
 /// Packed rows are how state holds values, so their layout is part of the checkpoint format.
 ///
 /// A packed row is its packed values one after another. So two rows laid end to end are a packed row
-/// too, and rows of the same types are equal exactly when their bytes are.
+/// too.
 namespace weir {
+
+enum class Packing : uint8_t {
+  /// Rows of the same types are equal exactly when their bytes are.
+  comparable,
+  /// For rows that are only read back: integers and times take no more bytes than they need.
+  tight,
+};
 
 class RowPacker {
 public:
+  RowPacker() = default;
+  explicit RowPacker(Packing packing) : packing_{packing} {}
+
   /// The result's row `i` holds `columns` in the row `rows[i]`. Valid until the next call.
   const PackedRows& pack(std::span<const Column> columns, const Selection& rows);
   const PackedRows& pack(const Batch& batch) { return pack(batch.columns(), batch.rows()); }
@@ -23,6 +34,7 @@ public:
   const PackedRows& rows() const { return packed_; }
 
 private:
+  Packing packing_ = Packing::comparable;
   PackedRows packed_;
 };
 
@@ -41,6 +53,8 @@ void pack_value(std::string& out, const Column& column, RowIndex row);
 /// A packed value of any type with `Storage::int64`.
 inline constexpr size_t packed_integer_size = 1 + sizeof(int64_t);
 void pack_integer(char* out, int64_t value);
+/// Reads such a value, or the milliseconds of a timestamp, in either packing. Nothing for NULL.
+std::optional<int64_t> unpack_integer(std::string_view value);
 
 /// Collects changes whose rows are packed, and turns them into a batch.
 class PackedChanges {

@@ -4,10 +4,10 @@
 
 namespace weir {
 
-Hash StateStore::signature() const {
-  Hash signature = 0;
-  for (const auto& table : tables_) signature = hash_combine(signature, table->pool_.signature());
-  return signature;
+KeyedState& StateStore::add(EntryLayout layout) {
+  KeyedState& table = add_optional(std::move(layout));
+  signature_ = hash_combine(signature_, table.pool_.signature());
+  return table;
 }
 
 size_t StateStore::entry_count() const {
@@ -39,7 +39,7 @@ void StateStore::restore(const StateBlock& block, KeyGroups owned) {
   if (block.table >= tables_.size() || block.signature != tables_[block.table]->pool_.signature()) {
     throw input_error("the stored state has another layout");
   }
-  tables_[block.table]->restore(block.records, owned);
+  tables_[block.table]->restore(block.records, block.format, owned);
 }
 
 bool StateStore::sweep(uint8_t max_age) {

@@ -9,12 +9,18 @@
 
 namespace weir {
 
+/// Rises with any change to the files of checkpoints, to the layout of an operator's state, or to the hash of
+/// keys.
+inline constexpr uint32_t checkpoint_format = 3;
+
 /// Some entries of one table of a snapshot.
 struct StateBlock {
   uint32_t table = 0;
   /// Of the table's layout.
   Hash signature = 0;
   std::string records;
+  /// Of the checkpoint that it was read from, which stores this once for all its blocks.
+  uint32_t format = checkpoint_format;
 };
 
 /// All the state of one task. Its host owns it, and the task reaches it through `TaskContext::state`.
@@ -24,13 +30,15 @@ struct StateBlock {
 class StateStore {
 public:
   /// A task adds its tables when it is made, always in the same order.
-  KeyedState& add(EntryLayout layout) {
+  KeyedState& add(EntryLayout layout);
+  /// For a table that older checkpoints lack. It comes after the others, and stays out of the `signature`.
+  KeyedState& add_optional(EntryLayout layout) {
     return *tables_.emplace_back(std::make_unique<KeyedState>(std::move(layout)));
   }
 
   bool has_tables() const { return !tables_.empty(); }
-  /// Of the layouts of all tables.
-  Hash signature() const;
+  /// Of the layouts of the tables.
+  Hash signature() const { return signature_; }
 
   /// In all tables.
   size_t entry_count() const;
@@ -49,6 +57,7 @@ public:
 
 private:
   std::vector<std::unique_ptr<KeyedState>> tables_;
+  Hash signature_ = 0;
   size_t swept_tables_ = 0;
 };
 

@@ -43,6 +43,15 @@ void Inputs::close() {
   announced_ = watermarks_.merged();
 }
 
+Millis Inputs::slowest_on(Port port) const {
+  Millis slowest = end_of_time;
+  for (Slot slot = 0; slot < channels_.size(); ++slot) {
+    if (channels_[slot].plan.port == port && channels_[slot].status != Status::ended)
+      slowest = std::min(slowest, watermarks_.watermark_of(slot));
+  }
+  return slowest;
+}
+
 std::optional<Inputs::Event> Inputs::due_control_event() {
   if (announced_ != watermarks_.merged()) {
     announced_ = watermarks_.merged();

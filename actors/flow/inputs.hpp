@@ -27,6 +27,8 @@ public:
   std::optional<Event> next();
   /// Tells the senders to send no more. `End` is the next event.
   void close();
+  /// The least watermark of the channels into a port that have not ended, idle or not.
+  Millis slowest_on(Port port) const;
 
 private:
   enum class Status : uint8_t { flowing, at_barrier, ended };

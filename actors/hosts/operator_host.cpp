@@ -83,6 +83,8 @@ Output OperatorHost::handle(Inputs::Rows rows) {
 Output OperatorHost::handle(Progress progress) {
   if (progress.watermark > watermark_) {
     watermark_ = progress.watermark;
+    for (const Port port : {Port::left, Port::right})
+      operator_->on_input_watermark(port, inputs_.slowest_on(port));
     co_yield operator_->on_watermark(watermark_);
   }
   if (watermark_ != start_of_time) progress.watermark = operator_->output_watermark(watermark_);

@@ -13,7 +13,7 @@ namespace weir::network {
 namespace {
 
 /// Rises with any change to the frames or to the messages in them.
-constexpr int protocol_version = 2;
+constexpr int protocol_version = 3;
 constexpr size_t longest_greeting = 128;
 constexpr Millis beats_per_timeout = 8;
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/calendar.hpp"
+#include "operators/join/backlog.hpp"
 #include "operators/join/join_side.hpp"
 #include "operators/late_rows.hpp"
 #include "state/state_store.hpp"
@@ -26,17 +27,35 @@ public:
         window_{std::move(window)},
         sides_{JoinSide{spec, Port::left, layout}, JoinSide{spec, Port::right, layout}},
         state_{&context_.state->add(std::move(layout))},
+        backlogs_{Backlog{context_, spec.left.types}, Backlog{context_, spec.right.types}},
         matcher_{spec, padding, context_.max_rows} {}
 
   Output on_changes(Port port, Batch batch) override {
     if (window_) batch = without_late_rows(batch, watermark_, context_, closing_times(port, batch));
     const Selection keyed = matcher_.rows_with_keys(port, batch);
     if (!keeps_unmatched(kind(), port)) batch = batch.select(keyed);
-    find_keys(port, batch);
-    store_rows(port, batch);
+    const size_t known_keys = state_->size();
+    catch_up(opposite(port), batch);
+    if (const JoinInput& input = matcher_.spec().input(port); input.last_chance && !input.time_to_live) {
+      put_off(port, batch, input.last_chance->column);
+    } else {
+      store_rows(port, batch);
+    }
+    const size_t new_keys = state_->size() - known_keys;
     co_yield probe(port, batch, keyed);
     if (counts_matches(kind(), port)) store_matches(port, batch);
     if (!batch.insert_only()) state_->erase_if(entries_, [this](Entry key) { return is_empty(key); });
+    // At this pace the turns outrun the new keys, and come round after a few rows for each key.
+    forget_unpairable((2 * new_keys) + (batch.size() / 8) + 1);
+  }
+
+  void on_input_watermark(Port port, Millis watermark) override {
+    const Port other = opposite(port);
+    const std::optional<LastChance>& last_chance = matcher_.spec().input(other).last_chance;
+    if (!last_chance) return;
+    const Millis time = saturating_add(watermark, -last_chance->wait);
+    unpairable_before_[static_cast<size_t>(other)] = time;
+    backlog(other).forget_before(time);
   }
 
   Output on_watermark(Millis watermark) override {
@@ -76,6 +95,7 @@ public:
 private:
   JoinKind kind() const { return matcher_.spec().kind; }
   JoinSide& side(Port port) { return sides_[static_cast<size_t>(port)]; }
+  Backlog& backlog(Port port) { return backlogs_[static_cast<size_t>(port)]; }
 
   bool is_empty(Entry key) const { return sides_[0].is_empty(key) && sides_[1].is_empty(key); }
 
@@ -84,15 +104,43 @@ private:
     state_->set_timer_by(key, saturating_add(written, life.most));
   }
 
+  /// Keys take turns, since their timers may be busy with the time to live.
+  void forget_unpairable(size_t keys) {
+    if (!matcher_.spec().left.last_chance && !matcher_.spec().right.last_chance) return;
+    for (const Entry key : state_->next_in_turn(keys)) {
+      sides_[0].forget_unpairable(key, unpairable_before_[0]);
+      sides_[1].forget_unpairable(key, unpairable_before_[1]);
+      if (is_empty(key)) state_->erase(key);
+    }
+  }
+
   std::function<Millis(RowIndex)> closing_times(Port port, const Batch& batch) const {
     if (!window_) return [](RowIndex) { return end_of_time; };
     const Column& window_ends = batch.column(matcher_.spec().input(port).key[window_->end_key_part]);
     return closing_time_in(window_ends, window_->clock);
   }
 
-  void find_keys(Port port, const Batch& batch) {
+  const Keys& keys_of(Port port, const Batch& batch) {
     keys_.assign(batch.columns_at(matcher_.spec().input(port).key), batch.rows());
-    state_->find_or_add(keys_, entries_);
+    return keys_;
+  }
+
+  /// Stores those rows of an input's backlog that a batch of the other input may ask for.
+  void catch_up(Port port, const Batch& asking) {
+    if (backlog(port).empty() || asking.empty()) return;
+    Output taken = backlog(port).take(keys_of(opposite(port), asking));
+    while (const std::optional<Batch> rows = taken.next()) store_rows(port, *rows);
+  }
+
+  /// As `store_rows`, but into the backlog, so a key may have no entry.
+  void put_off(Port port, const Batch& batch, int time_column) {
+    state_->find(keys_of(port, batch), entries_);
+    effects_.assign(batch.size(), Effect::presence);
+    backlog(port).add(batch, keys_, time_column);
+  }
+
+  void find_keys(Port port, const Batch& batch) {
+    state_->find_or_add(keys_of(port, batch), entries_);
     if (!closes_keys_) return;
     const auto closing_time = closing_times(port, batch);
     for (RowIndex i = 0; i < batch.size(); ++i) {
@@ -101,8 +149,9 @@ private:
   }
 
   void store_rows(Port port, const Batch& batch) {
+    find_keys(port, batch);
     const Millis now = context_.clock->now();
-    effects_ = side(port).store(entries_, batch, now);
+    side(port).store(entries_, batch, now, effects_);
     const std::optional<TimeToLive>& life = matcher_.spec().input(port).time_to_live;
     if (!life || closes_keys_) return;
     for (const Entry key : entries_) expire_later(key, *life, now);
@@ -123,7 +172,7 @@ private:
       const bool has_key = next_keyed != keyed.end() && *next_keyed == row;
       if (has_key) ++next_keyed;
       if (!matters(port, effects_[i])) continue;
-      if (has_key && !other.is_empty(entries_[i])) {
+      if (has_key && entries_[i] && !other.is_empty(entries_[i])) {
         for (auto rows = other.rows(entries_[i]); auto stored = rows.next();) {
           if (effects_[i] != Effect::presence) stored->matches = nullptr;
           matcher_.add(row, *stored);
@@ -148,12 +197,15 @@ private:
   std::array<JoinSide, 2> sides_;
   /// Timers count event time if keys close, and otherwise processing time, for rows that expire.
   KeyedState* state_;
+  std::array<Backlog, 2> backlogs_;
   Matcher matcher_;
   Millis watermark_ = start_of_time;
+  /// For each input, the time before which its rows have missed their last chance.
+  std::array<Millis, 2> unpairable_before_{start_of_time, start_of_time};
 
   Keys keys_;
   std::vector<Entry> entries_;
-  std::span<const Effect> effects_;
+  std::vector<Effect> effects_;
 };
 
 OperatorFactory make_hash_join(JoinSpec spec, Matcher::Padding padding, std::optional<JoinWindow> window) {

@@ -181,7 +181,7 @@ private:
   Millis watermark_ = start_of_time;
 
   Keys keys_;
-  RowPacker packer_;
+  RowPacker packer_{Packing::tight};
   std::vector<Entry> entries_;
   std::vector<Arrival> times_;
 };

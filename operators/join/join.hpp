@@ -15,6 +15,19 @@ enum class JoinKind : uint8_t { inner, left, right, full, semi, anti };
 /// Whether the output has the right columns as well as the left.
 constexpr bool emits_pairs(JoinKind kind) { return kind != JoinKind::semi && kind != JoinKind::anti; }
 
+/// Whether a row of this input can be in the output without a partner, so that its matches must be counted.
+constexpr bool counts_matches(JoinKind kind, Port port) {
+  if (kind == JoinKind::inner || kind == JoinKind::full) return kind == JoinKind::full;
+  return (kind == JoinKind::right) == (port == Port::right);
+}
+
+/// A row can pair with no more rows once the other input's watermark has passed the timestamp in its `column`
+/// by more than `wait`. That input must have no late rows.
+struct LastChance {
+  int column;
+  Millis wait;
+};
+
 struct JoinInput {
   std::vector<Type> types;
   /// The columns that must equal those of the other input, which have the same types. The input is
@@ -24,6 +37,8 @@ struct JoinInput {
   bool updating = false;
   /// Of each row, in a regular join.
   std::optional<TimeToLive> time_to_live;
+  /// In a regular join, for an input that `is_only_listed`.
+  std::optional<LastChance> last_chance;
 };
 
 /// What all joins have in common. The output has the left columns, then the right ones; that of a semi
@@ -38,9 +53,14 @@ struct JoinSpec {
   ExprPtr condition;
 
   const JoinInput& input(Port port) const { return port == Port::left ? left : right; }
+  /// Whether an input's stored rows only wait for partners: none is looked up again, or shown without one.
+  bool is_only_listed(Port port) const {
+    return emits_pairs(kind) && !input(port).updating && !counts_matches(kind, port);
+  }
 };
 
-/// Keeps both inputs until they are retracted or expire, and emits each change's effect at once.
+/// Keeps rows until they are retracted, expire or miss their last chance, and emits each change's effect at
+/// once.
 OperatorFactory make_regular_join(JoinSpec spec);
 
 /// For inputs that only insert, and end: so does the output.

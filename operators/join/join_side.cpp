@@ -4,33 +4,54 @@
 #include <string>
 #include <vector>
 
+#include "state/blob_queue.hpp"
+
 namespace weir {
+namespace {
 
-JoinSide::JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout)
-    : rows_{layout.add<Blob>()},
-      growth_{layout, rows_},
-      has_tallies_{spec.input(port).updating || counts_matches(spec.kind, port) || !emits_pairs(spec.kind)},
-      expires_{spec.input(port).time_to_live.has_value()} {}
-
-std::span<const JoinSide::Effect> JoinSide::store(std::span<const Entry> keys, const Batch& batch,
-                                                  Millis now) {
-  effects_.assign(batch.size(), Effect::presence);
-  const PackedRows& rows = packer_.pack(batch);
-  if (!has_tallies_) {
-    enqueue(keys, rows, now);
-    return effects_;
-  }
-  for (size_t i = 0; i < keys.size(); ++i)
-    effects_[i] = tally(keys[i], batch.kind(batch.rows()[i]), rows[i], now);
-  return effects_;
+std::string packed_time(Millis time) {
+  std::string packed(packed_integer_size, '\0');
+  pack_integer(packed.data(), time);
+  return packed;
 }
 
-/// Each queue grows once for all its new rows.
-void JoinSide::enqueue(std::span<const Entry> keys, const PackedRows& rows, Millis now) const {
+/// Before format 3, rows lay in a queue, each after the bare time at which it was written.
+Blob list_of_queue(Blob& queue) {
+  Blob list;
+  list.reserve_more(queue.size());
+  for (const std::string_view item : BlobQueue{queue})
+    BlobList{list}.push_back(packed_time(load<Millis>(item.data())), item.substr(sizeof(Millis)));
+  return list;
+}
+
+}  // namespace
+
+JoinSide::JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout)
+    : input_{spec.input(port)},
+      rows_{layout.add<Blob>()},
+      growth_{layout, rows_},
+      has_tallies_{!spec.is_only_listed(port)},
+      packer_{has_tallies_ ? Packing::comparable : Packing::tight} {
+  if (has_tallies_) return;
+  layout.convert_before_format(3, [rows = rows_](Entry key) { key[rows] = list_of_queue(key[rows]); });
+}
+
+void JoinSide::store(std::span<const Entry> keys, const Batch& batch, Millis now,
+                     std::vector<Effect>& effects) {
+  effects.assign(batch.size(), Effect::presence);
+  const PackedRows& rows = packer_.pack(batch);
+  if (!has_tallies_) return list(keys, rows, now);
   for (size_t i = 0; i < keys.size(); ++i)
-    growth_.want(keys[i], BlobQueue::room_for(sizeof now + rows[i].size()));
-  growth_.reserve(keys, BlobQueue::header_bytes());
-  for (size_t i = 0; i < keys.size(); ++i) BlobQueue{keys[i][rows_]}.push_back(bytes_of(now), rows[i]);
+    effects[i] = tally(keys[i], batch.kind(batch.rows()[i]), rows[i], now);
+}
+
+/// Each list grows once for all its new rows.
+void JoinSide::list(std::span<const Entry> keys, const PackedRows& rows, Millis now) const {
+  const std::string written = input_.time_to_live ? packed_time(now) : packed_nulls(1);
+  for (size_t i = 0; i < keys.size(); ++i)
+    growth_.want(keys[i], BlobList::room_for(written.size() + rows[i].size()));
+  growth_.reserve(keys, BlobList::header_bytes());
+  for (size_t i = 0; i < keys.size(); ++i) BlobList{keys[i][rows_]}.push_back(written, rows[i]);
 }
 
 JoinSide::Effect JoinSide::tally(Entry key, ChangeKind kind, std::string_view row, Millis now) const {
@@ -41,7 +62,7 @@ JoinSide::Effect JoinSide::tally(Entry key, ChangeKind kind, std::string_view ro
   }
   const BlobMap::Item stored = tallies(key).find(row);
   // What an expired row was joined with is still in the output, and must be retracted.
-  if (!stored) return expires_ ? Effect::copies : Effect::none;
+  if (!stored) return input_.time_to_live ? Effect::copies : Effect::none;
   if (--stored.value<Tally>().copies > 0) return Effect::copies;
   tallies(key).erase(stored);
   return Effect::presence;
@@ -54,9 +75,11 @@ void JoinSide::set_matches(Entry key, size_t position, uint32_t matches) const {
 
 std::optional<Millis> JoinSide::forget_until(Entry key, Millis time) const {
   if (!has_tallies_) {
-    BlobQueue queue{key[rows_]};
-    while (!queue.empty() && load<Millis>(queue.front().data()) <= time) queue.pop_front();
-    return queue.empty() ? std::nullopt : std::optional{load<Millis>(queue.front().data())};
+    for (BlobList rows{key[rows_]}; !rows.empty(); rows.pop_front()) {
+      // A row from before the job had a time to live has no time, and goes at its key's first turn.
+      if (const auto written = unpack_integer(rows.front()); written > time) return written;
+    }
+    return std::nullopt;
   }
   std::vector<std::string> expired;
   std::optional<Millis> oldest;
@@ -70,6 +93,14 @@ std::optional<Millis> JoinSide::forget_until(Entry key, Millis time) const {
   }
   for (const std::string& row : expired) tallies(key).erase(tallies(key).find(row));
   return oldest;
+}
+
+void JoinSide::forget_unpairable(Entry key, Millis time) const {
+  if (!input_.last_chance) return;
+  for (BlobList rows{key[rows_]}; !rows.empty(); rows.pop_front()) {
+    const std::string_view row = row_of(rows.front());
+    if (unpack_integer(packed_value_at(row, input_.types, input_.last_chance->column)) >= time) return;
+  }
 }
 
 }  // namespace weir

@@ -5,14 +5,14 @@
 
 #include "operators/join/matcher.hpp"
 #include "state/batch_growth.hpp"
+#include "state/blob_list.hpp"
 #include "state/blob_map.hpp"
-#include "state/blob_queue.hpp"
 #include "state/entry.hpp"
 
 namespace weir {
 
 /// One input's rows under each key of a hash join. Rows that are only ever appended and read lie in a plain
-/// queue. Others lie in a map that tallies the copies and the matches of each distinct row.
+/// list. Others lie in a map that tallies the copies and the matches of each distinct row.
 class JoinSide {
   struct Tally {
     uint32_t copies;
@@ -35,11 +35,7 @@ public:
   class Cursor {
   public:
     std::optional<Matcher::Candidate> next() {
-      if (queued_ != queue_end_) {
-        const std::string_view item = *queued_;
-        ++queued_;
-        return Matcher::Candidate{item.substr(sizeof(Millis))};
-      }
+      if (listed_) return Matcher::Candidate{row_of(listed_.next())};
       if (!tallied_) return std::nullopt;
       const BlobMap::Item item = tallied_;
       ++tallied_;
@@ -48,8 +44,7 @@ public:
 
   private:
     friend JoinSide;
-    BlobQueue::Iterator queued_{nullptr};
-    BlobQueue::Iterator queue_end_{nullptr};
+    BlobList::Reader listed_;
     BlobMap::Item tallied_;
   };
 
@@ -61,32 +56,35 @@ public:
     if (has_tallies_) {
       cursor.tallied_ = tallies(key).begin();
     } else {
-      cursor.queued_ = BlobQueue{key[rows_]}.begin();
-      cursor.queue_end_ = BlobQueue{key[rows_]}.end();
+      cursor.listed_ = BlobList{key[rows_]}.items();
     }
     return cursor;
   }
 
   /// Stores each change of the batch under its key, and says what that did. `now` is the processing time.
-  std::span<const Effect> store(std::span<const Entry> keys, const Batch& batch, Millis now);
+  void store(std::span<const Entry> keys, const Batch& batch, Millis now, std::vector<Effect>& effects);
   /// Of the row at `position` of the batch last stored. Does nothing if it is no longer there.
   void set_matches(Entry key, size_t position, uint32_t matches) const;
   /// Forgets the rows written at or before `time`, and says when the oldest of the rest was.
   std::optional<Millis> forget_until(Entry key, Millis time) const;
+  /// Forgets the rows whose last chance is timed before `time`, up to the first that is not.
+  void forget_unpairable(Entry key, Millis time) const;
 
 private:
+  /// An item of a list is the packed time at which it was written, or NULL if it does not expire, and a row.
+  static std::string_view row_of(std::string_view item) {
+    return item.substr(item.front() == 0 ? 1 : packed_integer_size);
+  }
   BlobMap tallies(Entry key) const { return {key[rows_], sizeof(Tally)}; }
-  void enqueue(std::span<const Entry> keys, const PackedRows& rows, Millis now) const;
+  void list(std::span<const Entry> keys, const PackedRows& rows, Millis now) const;
   Effect tally(Entry key, ChangeKind kind, std::string_view row, Millis now) const;
 
-  /// In a queue, each row follows the time at which it was written.
+  JoinInput input_;
   Slot<Blob> rows_;
   BatchGrowth growth_;
   bool has_tallies_;
-  bool expires_;
 
   RowPacker packer_;
-  std::vector<Effect> effects_;
 };
 
 }  // namespace weir

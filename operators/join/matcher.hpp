@@ -13,12 +13,6 @@ namespace weir {
 
 constexpr Port opposite(Port port) { return port == Port::left ? Port::right : Port::left; }
 
-/// Whether a row of this input can be in the output without a partner, so that its matches must be counted.
-constexpr bool counts_matches(JoinKind kind, Port port) {
-  if (kind == JoinKind::inner || kind == JoinKind::full) return kind == JoinKind::full;
-  return (kind == JoinKind::right) == (port == Port::right);
-}
-
 /// Whether a row of this input that has no match is in the output.
 constexpr bool keeps_unmatched(JoinKind kind, Port port) {
   return kind != JoinKind::semi && counts_matches(kind, port);

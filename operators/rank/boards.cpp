@@ -1,5 +1,11 @@
 #include "operators/rank/boards.hpp"
 
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+
+#include "operators/rank/arrivals.hpp"
+
 namespace weir {
 namespace {
 
@@ -46,6 +52,7 @@ TopRows::TopRows(const RankSpec& spec, EntryLayout& layout)
     : most_leaders_{static_cast<size_t>(spec.last)},
       newest_first_{spec.newest_first},
       updating_{spec.updating_input},
+      keeps_followers_{spec.updating_input && !spec.only_moves_up},
       capacity_{layout.add<size_t>()},
       arrivals_{layout.add<int64_t>()},
       leaders_{layout.add<Blob>()},
@@ -53,6 +60,21 @@ TopRows::TopRows(const RankSpec& spec, EntryLayout& layout)
   if (!updating_) return;
   followers_ = layout.add<Blob>();
   ledger_ = layout.add<Blob>();
+  layout.convert_before_format(3, std::bind_front(&TopRows::convert_format_2, this));
+}
+
+/// The ledger was a sorted set, and there were followers behind rows that only move up.
+void TopRows::convert_format_2(Entry partition) const {
+  if (!keeps_followers_) partition[followers_].clear();
+  std::vector<std::pair<int64_t, std::string_view>> rows;
+  for (const Slot<Blob> slot : {leaders_, followers_}) {
+    for (const BlobSortedMap::Item item : BlobSortedMap{partition[slot]})
+      rows.emplace_back(IntegerKey<1>::part(item.key().substr(item.key().size() - arrival_size), 0),
+                        item.value());
+  }
+  std::ranges::sort(rows, {}, [](const auto& row) { return std::abs(row.first); });
+  partition[ledger_].clear();
+  for (const auto& [arrival, row] : rows) Arrivals{partition[ledger_]}.add(row, arrival);
 }
 
 bool TopRows::may_lead(Entry partition, const RankedChange& change) const {
@@ -73,7 +95,9 @@ Selection TopRows::contenders(std::span<const Entry> partitions, const PackedRow
   for_each_last([](BlobSortedMap::Item last) { weir::prefetch(last.value_bytes()); });
   for_each_last([](BlobSortedMap::Item last) { weir::prefetch(last.key().data()); });
   return Selection::all(static_cast<RowIndex>(partitions.size())).filter([&](RowIndex i) {
-    return updating_ || may_lead(partitions[i], {ChangeKind::insert, sort_keys[i]});
+    if (!updating_) return may_lead(partitions[i], {ChangeKind::insert, sort_keys[i]});
+    // A row that ties with the last leader may be its update.
+    return keeps_followers_ || may_lead(partitions[i], {ChangeKind::remove, sort_keys[i]});
   });
 }
 
@@ -94,43 +118,42 @@ void TopRows::apply(Entry partition, const RankedChange& change, PackedChanges* 
   }
 }
 
-std::string_view TopRows::key_of(std::string_view start, std::string_view arrival) {
-  key_.resize(start.size() + arrival.size());
-  copy_bytes(copy_bytes(key_.data(), start), arrival);
+std::string_view TopRows::key_of(std::string_view sort_key, int64_t arrival) {
+  key_.resize(sort_key.size() + arrival_size);
+  copy_bytes(copy_bytes(key_.data(), sort_key), IntegerKey{arrival}.view());
   return key_.view();
 }
 
 void TopRows::add(Entry partition, const RankedChange& change, PackedChanges* edits) {
   if (is_empty(partition)) partition[capacity_] = static_cast<size_t>(change.last_rank);
-  if (partition[capacity_] == 0) return;
-  const IntegerKey arrival{partition[arrivals_] += newest_first_ ? -1 : 1};
-  if (updating_) BlobSortedMap{partition[ledger_]}.insert(key_of(change.row, arrival.view()), {});
-  const std::string_view key = key_of(change.sort_key, arrival.view());
-  if (updating_ && !may_lead(partition, change)) {
-    BlobSortedMap{partition[followers_]}.insert(key, change.row);
-    return;
-  }
+  const bool leads = !updating_ || may_lead(partition, change);
+  if (partition[capacity_] == 0 || (!leads && !keeps_followers_)) return;
   BlobSortedMap leaders{partition[leaders_]};
-  if (leaders.size() == partition[capacity_]) {
-    const BlobSortedMap::Item last = leaders.last();
-    note(edits, ChangeKind::remove, last.value());
-    if (updating_) BlobSortedMap{partition[followers_]}.insert(last.key(), last.value());
-    leaders.erase(last);
+  if (leads && leaders.size() == partition[capacity_]) demote_last(partition, edits);
+  const int64_t arrival = partition[arrivals_] += newest_first_ ? -1 : 1;
+  if (updating_) Arrivals{partition[ledger_]}.add(change.row, arrival);
+  BlobSortedMap{partition[leads ? leaders_ : followers_]}.insert(key_of(change.sort_key, arrival),
+                                                                 change.row);
+  if (leads) note(edits, ChangeKind::insert, change.row);
+}
+
+void TopRows::demote_last(Entry partition, PackedChanges* edits) const {
+  BlobSortedMap leaders{partition[leaders_]};
+  const BlobSortedMap::Item last = leaders.last();
+  note(edits, ChangeKind::remove, last.value());
+  if (keeps_followers_) {
+    BlobSortedMap{partition[followers_]}.insert(last.key(), last.value());
+  } else if (updating_) {
+    Arrivals{partition[ledger_]}.remove_newest(last.value());
   }
-  leaders.insert(key, change.row);
-  note(edits, ChangeKind::insert, change.row);
+  leaders.erase(last);
 }
 
 void TopRows::retract(Entry partition, const RankedChange& change, PackedChanges* edits) {
-  BlobSortedMap ledger{partition[ledger_]};
   // The copy that came first goes, as in Flink.
-  const IntegerKey oldest{newest_first_ ? INT64_MAX : INT64_MIN};
-  const std::string_view start = key_of(change.row, oldest.view());
-  const BlobSortedMap::Item copy = newest_first_ ? ledger.floor(start) : ledger.lower_bound(start);
-  if (!copy || !copy.key().starts_with(change.row)) return;
-  const std::string_view key = key_of(change.sort_key, copy.key().substr(change.row.size()));
-  ledger.erase(copy);
-
+  const std::optional<int64_t> arrival = Arrivals{partition[ledger_]}.remove_oldest(change.row);
+  if (!arrival) return;
+  const std::string_view key = key_of(change.sort_key, *arrival);
   BlobSortedMap leaders{partition[leaders_]};
   BlobSortedMap followers{partition[followers_]};
   if (bytes_less(leaders.last().key(), key)) {

@@ -63,7 +63,7 @@ private:
   Slot<Blob> best_;
 };
 
-/// Any number of leading rows. Of updating input it also keeps the rest, which may yet move up.
+/// Any number of leading rows. Where those can fall back or leave, it also keeps the rest.
 class TopRows {
 public:
   TopRows(const RankSpec& spec, EntryLayout& layout);
@@ -80,21 +80,24 @@ public:
   }
 
 private:
+  void convert_format_2(Entry partition) const;
   /// Valid until the next call.
-  std::string_view key_of(std::string_view start, std::string_view arrival);
+  std::string_view key_of(std::string_view sort_key, int64_t arrival);
   void add(Entry partition, const RankedChange& change, PackedChanges* edits);
+  void demote_last(Entry partition, PackedChanges* edits) const;
   void retract(Entry partition, const RankedChange& change, PackedChanges* edits);
 
   size_t most_leaders_;
   bool newest_first_;
   bool updating_;
+  bool keeps_followers_;
   /// `most_leaders_`, unless a quota lowers it.
   Slot<size_t> capacity_;
   Slot<int64_t> arrivals_;
   /// Both map a sort key and an arrival to a row. Invariant: there are followers only behind a full lead.
   Slot<Blob> leaders_;
   Slot<Blob> followers_;
-  /// A set of rows, each with its arrival, so that a retraction need not search the rows that it ties with.
+  /// The `Arrivals` of those rows, so that a retraction need not search the rows that it ties with.
   Slot<Blob> ledger_;
   BatchGrowth growth_;
   Blob key_;

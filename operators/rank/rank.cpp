@@ -242,7 +242,7 @@ private:
   std::vector<Entry> entries_;
   std::vector<Entry> contested_;
   SortKeyPacker sort_keys_;
-  RowPacker rows_;
+  RowPacker rows_{spec_.updating_input ? Packing::comparable : Packing::tight};
   PackedChanges output_;
 
   std::vector<Saved> saved_;

@@ -51,6 +51,9 @@ struct RankSpec {
   bool emit_rank = false;
   /// Whether the input holds retractions. It then needs `-U`, with the whole row.
   bool updating_input = false;
+  /// Whether each of those is the `-U` of an update that ranks no worse. A row behind the lead can then come
+  /// back only by an update, and need not be kept. Not with `newest_first`.
+  bool only_moves_up = false;
   bool emit_update_before = true;
   std::variant<AfterEachRow, MiniBatch, AtEnd, AtWindowClose> emission;
   /// If set, a partition is freed once rows come whose window began well after its own has ended.

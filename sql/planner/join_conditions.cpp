@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "core/calendar.hpp"
 #include "sql/planner/expr_tools.hpp"
 
 namespace weir::plan {
@@ -22,7 +23,7 @@ std::optional<KeyPart> as_key_part(const Expr& condition, int left_width) {
                  null_safe.has_value()};
 }
 
-/// A time attribute plus a constant.
+/// A timestamp plus a constant.
 struct ShiftedTime {
   int column;
   Millis offset;
@@ -31,10 +32,8 @@ struct ShiftedTime {
 std::optional<ShiftedTime> as_shifted_time(const ExprPtr& written, const Columns& columns) {
   const ExprPtr time_value = unwidened(written);
   const Expr& expr = *time_value;
-  if (const auto column = as_column(expr)) {
-    return columns[*column].time != TimeAttribute::none ? std::optional{ShiftedTime{*column, 0}}
-                                                        : std::nullopt;
-  }
+  if (const auto column = as_column(expr))
+    return columns[*column].type.is_timestamp() ? std::optional{ShiftedTime{*column, 0}} : std::nullopt;
   if ((!expr.is_call("+") && !expr.is_call("-")) || expr.arguments().size() != 2) return std::nullopt;
   const size_t interval = expr.arguments()[0]->type().is_interval() ? 0 : 1;
   const Expr& amount = *expr.arguments()[interval];
@@ -57,9 +56,7 @@ std::optional<std::pair<TimePair, TimeBounds>> as_time_bounds(const Expr& condit
   const auto lesser = comparison ? as_shifted_time(comparison->left, columns) : std::nullopt;
   const auto greater = lesser ? as_shifted_time(comparison->right, columns) : std::nullopt;
   if (!greater || (lesser->column < left_width) == (greater->column < left_width)) return std::nullopt;
-  const OutputColumn& one = columns[lesser->column];
-  const OutputColumn& other = columns[greater->column];
-  if (one.time != other.time || one.type.kind() != other.type.kind()) return std::nullopt;
+  if (columns[lesser->column].type.kind() != columns[greater->column].type.kind()) return std::nullopt;
 
   const Millis most = greater->offset - lesser->offset - (comparison->kind == Comparison::Kind::less ? 1 : 0);
   const bool is_equal = comparison->kind == Comparison::Kind::equal;
@@ -142,15 +139,35 @@ std::optional<JoinInterval> take_interval(Conditions& conditions, const Columns&
   }
   for (const auto& pair : pairs) {
     const auto& [times, bounds] = pair;
+    const TimeAttribute time = columns[times.first].time;
+    if (time == TimeAttribute::none || time != columns[times.second].time) continue;
     if (bounds.least == start_of_time || bounds.most == end_of_time) continue;
     std::erase_if(conditions, [&](const ExprPtr& condition) {
       const auto found = as_time_bounds(*condition, columns, left_width);
       return found && found->first == pair.first;
     });
     JoinInterval interval{.least = bounds.least, .most = bounds.most};
-    if (columns[times.first].time == TimeAttribute::event)
-      interval.event_time = {times.first, times.second - left_width};
+    if (time == TimeAttribute::event) interval.event_time = {times.first, times.second - left_width};
     return interval;
+  }
+  return std::nullopt;
+}
+
+std::optional<LastChance> find_last_chance(const Conditions& conditions, const Columns& columns, Port port,
+                                           const Node& other) {
+  const bool is_left = port == Port::left;
+  const int left_width = is_left ? static_cast<int>(columns.size()) - other.width() : other.width();
+  for (const ExprPtr& condition : conditions) {
+    const auto found = as_time_bounds(*condition, columns, left_width);
+    if (!found) continue;
+    const auto& [times, bounds] = *found;
+    if (is_left ? bounds.least == start_of_time : bounds.most == end_of_time) continue;
+    const int right_time = times.second - left_width;
+    const auto lag = other.longest_lag(is_left ? right_time : times.first);
+    if (!lag) continue;
+    // One millisecond more, since bounds count whole ones and a timestamp can be finer.
+    const Millis wait = saturating_add(is_left ? -bounds.least : bounds.most, *lag + 1);
+    return LastChance{is_left ? times.first : right_time, wait};
   }
   return std::nullopt;
 }

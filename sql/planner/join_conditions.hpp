@@ -44,6 +44,11 @@ std::optional<JoinWindow> find_window(const JoinKey& key, const Node& left, cons
 /// that set them out of `conditions`. `columns` are those of both inputs.
 std::optional<JoinInterval> take_interval(Conditions& conditions, const Columns& columns, int left_width);
 
+/// Looks for a condition by which the rows of one input, at some time, can pair no more with those of the
+/// other. `columns` are those of both inputs.
+std::optional<LastChance> find_last_chance(const Conditions& conditions, const Columns& columns, Port port,
+                                           const Node& other);
+
 /// Whether `condition` cannot be TRUE if every column of `side` is NULL.
 bool rejects_nulls(const ExprPtr& condition, Side side, int left_width);
 

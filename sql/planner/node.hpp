@@ -57,6 +57,9 @@ inline TimeNeed to_retract_earlier_rows(TimeNeed wanted) {
   return wanted == TimeNeed::none ? wanted : TimeNeed::exact;
 }
 
+/// A column that `rises` or `falls` may also stay as it is, or turn from NULL into any value.
+enum class Trend : uint8_t { unknown, constant, rises, falls };
+
 /// A node after a rewrite, and where the columns that it had are now.
 struct Rewritten {
   PlanPtr node;
@@ -127,6 +130,12 @@ public:
   virtual bool needs_exact_retractions() const { return looks_up_retractions(); }
   /// Whether its retractions can differ from the rows that they take back, as they do in a column of NOW().
   virtual bool retracts_inexactly() const { return false; }
+
+  /// If it is certain that no value of a timestamp `column` is further behind the last watermark that was
+  /// sent before it, how far that is. A time attribute has no such bound, since its rows can be late.
+  virtual std::optional<Millis> longest_lag(int /*column*/) const { return std::nullopt; }
+  /// Which way `column` moves when a row is updated. Unknown if a row can be taken back for good.
+  virtual Trend trend(int /*column*/) const { return Trend::unknown; }
 
   /// Whether its output can depend on the watermark. If no node's does, none is made.
   virtual bool reads_watermark() const { return false; }

@@ -156,6 +156,22 @@ TEST_CASE_METHOD(TwoInputs, "the merged watermark follows the slowest active inp
   }
 }
 
+TEST_CASE("the watermark of a port waits for an idle sender, but not for one that has ended") {
+  RecordingPost post;
+  Inputs inputs{{{{0, 0}, Port::left}, {{1, 0}, Port::right}, {{2, 0}, Port::right}}, post};
+  const auto slowest_after = [&](Slot slot, Element element) {
+    inputs.push(slot, std::move(element));
+    while (inputs.next()) continue;
+    return inputs.slowest_on(Port::right);
+  };
+  CHECK(slowest_after(0, Watermark{2}) == start_of_time);
+  CHECK(slowest_after(1, Watermark{9}) == start_of_time);
+  CHECK(slowest_after(2, Watermark{5}) == 5);
+  CHECK(slowest_after(2, Idle{}) == 5);
+  CHECK(slowest_after(2, End{}) == 9);
+  CHECK(slowest_after(1, End{}) == end_of_time);
+}
+
 TEST_CASE_METHOD(TwoInputs, "marks are lowered to the watermark of all inputs") {
   const Batch batch = batch_of({1, 2, 3}).with_marks({{0, 5}, {1, 20}, {2, 30}});
   inputs.push(0, Changes{batch});

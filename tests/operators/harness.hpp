@@ -20,6 +20,7 @@ public:
   std::string push(std::string_view changes, Port port = Port::left);
   std::string push(Batch batch, Port port = Port::left);
   std::string watermark(Millis time);
+  void input_watermark(Port port, Millis time) { operator_->on_input_watermark(port, time); }
   /// Sets the processing time, and runs the timer if it is due.
   std::string set_clock(Millis now);
   std::string flush();

@@ -120,6 +120,40 @@ TEST_CASE("a regular join agrees with a nested loop after every change, and forg
   });
 }
 
+TEST_CASE("a regular join that forgets rows after their last chance still agrees with a nested loop") {
+  check_property([] {
+    JoinSpec spec = spec_of(draw_bool() ? JoinKind::inner : JoinKind::right);
+    const ExprPtr left_time = column_ref(2, Type::timestamp(3));
+    spec.condition = builtin_functions().resolve("<=", {column_ref(5, Type::timestamp(3)), left_time}, {});
+    spec.left.last_chance = {.column = 2, .wait = 0};
+    Trial trial{spec, make_regular_join(spec)};
+    Millis watermark = 0;
+    for (int64_t steps = draw(1, 15); steps > 0; --steps) {
+      trial.push(several([&] { return trial.inputs[0].insert(Row::random(draw(0, watermark))); }),
+                 Port::left);
+      trial.push(trial.inputs[1].insert(Row::random(watermark)), Port::right);
+      trial.join.input_watermark(Port::right, watermark += draw(0, 2));
+    }
+    trial.spec.condition = nullptr;
+    trial.check([](const Row& left, const Row& right) { return right.time <= left.time; });
+  });
+}
+
+TEST_CASE("a regular join's state follows the watermark of the other input, and no other") {
+  JoinSpec spec = spec_of(JoinKind::inner);
+  spec.left.last_chance = {.column = 2, .wait = 10};
+  OperatorHarness join{make_regular_join(spec), Row::types(), Row::types()};
+  const bool other_keeps_up = GENERATE(false, true);
+  const bool other_sends_rows = GENERATE(false, true);
+  for (Millis time = 0; time < 1000; ++time) {
+    join.push("+I " + Row{time, 0, time}.text());
+    if (other_sends_rows) join.push("+I " + Row{-1, 0, time}.text(), Port::right);
+    join.input_watermark(other_keeps_up ? Port::right : Port::left, time);
+    join.watermark(time);
+  }
+  CHECK((other_keeps_up ? join.state_entries() < 40 : join.state_entries() >= 1000));
+}
+
 TEST_CASE("a batch join agrees with a nested loop, and only inserts") {
   check_property([] {
     const JoinSpec spec = random_spec(JoinKind::anti, false);

@@ -26,9 +26,10 @@ RankSpec random_spec() {
 
 Table model(const RankSpec& spec, std::vector<Row> rows) {
   if (spec.newest_first) std::ranges::reverse(rows);
-  for (const SortColumn& by : spec.order) {
-    std::ranges::stable_sort(rows, {},
-                             [&](const Row& row) { return by.descending ? -row.value : row.value; });
+  for (auto by = spec.order.rbegin(); by != spec.order.rend(); ++by) {
+    std::ranges::stable_sort(rows, {}, [&](const Row& row) {
+      return (by->descending ? -1 : 1) * (by->column == 1 ? row.value : row.time);
+    });
   }
   Table table;
   std::map<std::pair<std::optional<int64_t>, Millis>, int64_t> ranks;
@@ -89,6 +90,36 @@ TEST_CASE("Top-N agrees with sorting after every flush, and forgets what is retr
     apply_changes(table, rank.flush());
     require_equal(text_of(table), "", story);
     require_empty_state(rank);
+  });
+}
+
+TEST_CASE("a Top-N of rows that only move up agrees with sorting, though it forgets the rest") {
+  check_property([] {
+    RankSpec spec = random_spec();
+    // The time stands for a row's own key, and settles ties.
+    spec.order = {{.column = 1, .descending = true}, {.column = 2}};
+    spec.updating_input = spec.only_moves_up = true;
+    spec.newest_first = false;
+    if (draw_bool()) spec.emission = MiniBatch{.rows = draw(1, 10), .latency = 1000};
+    OperatorHarness rank{make_rank(spec), Row::types(), {}, 100};
+    std::vector<Row> rows;
+    const auto change = [&] {
+      const auto index = static_cast<size_t>(draw(0, std::ssize(rows)));
+      if (index == rows.size())
+        return "+I " + rows.emplace_back(Row{draw(1, 2), draw(0, 3), std::ssize(rows)}).text();
+      const std::string before = "-U " + rows[index].text();
+      rows[index].value += draw(0, 2);
+      return joined(before, "+U " + rows[index].text());
+    };
+    Table table;
+    std::string story;
+    for (int64_t steps = draw(1, 30); steps > 0; --steps) {
+      const std::string changes = several(change);
+      story += '\n' + changes;
+      apply_changes(table, rank.push(changes));
+      apply_changes(table, rank.flush());
+      require_equal(text_of(table), text_of(model(spec, rows)), story);
+    }
   });
 }
 

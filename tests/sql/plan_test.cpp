@@ -42,6 +42,39 @@ TEST_CASE("a scan reads only the columns and fields that are used", "[plan]") {
              Contains("read=[kind, bid.price]"));
 }
 
+TEST_CASE("a join forgets the rows that only closed windows could pair with", "[plan]") {
+  const auto plan = [](std::string_view kind, std::string_view condition) {
+    return plan_of(fmt::format(
+        "SELECT e.note FROM events e {} JOIN (SELECT window_start, window_end, MAX(id) AS id FROM TABLE("
+        "TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' HOUR)) GROUP BY window_start, window_end) w "
+        "ON e.id = w.id AND {}",
+        kind, condition));
+  };
+  CHECK_THAT(plan("", "e.ts >= w.window_start"),
+             Contains("the left rows that may yet pair") && Contains("every right row"));
+  CHECK_THAT(plan("RIGHT", "w.window_end < e.ts + INTERVAL '1' DAY"),
+             Contains("the left rows that may yet pair"));
+  CHECK_THAT(plan("", "e.ts <= w.window_end"), Contains("every left row"));
+  CHECK_THAT(plan("LEFT", "e.ts >= w.window_start"), Contains("every left row"));
+  CHECK_THAT(plan_of("SELECT a.note FROM events a JOIN events b ON a.id = b.id AND a.ts >= b.ts"),
+             Contains("every left row"));
+}
+
+TEST_CASE("a Top-N keeps only its leaders if updates cannot set a row back", "[plan]") {
+  const auto keeps_every_row = [](std::string_view order, std::string_view having = "") {
+    return count_of(plan_of(fmt::format(
+                        "SELECT id, COUNT(*) n, SUM(kind) s, MIN(kind) least, MAX(kind) most FROM events "
+                        "GROUP BY id {} ORDER BY {} LIMIT 3",
+                        having, order)),
+                    "every row") > 0;
+  };
+  for (const char* order : {"n DESC", "most DESC, id", "least NULLS LAST", "id"})
+    CHECK_FALSE(keeps_every_row(order));
+  for (const char* order : {"n", "s DESC", "least", "most DESC NULLS FIRST", "n DESC, s"})
+    CHECK(keeps_every_row(order));
+  CHECK(keeps_every_row("n DESC", "HAVING COUNT(*) < 5"));
+}
+
 TEST_CASE("EXPLAIN says what bounds each state", "[plan]") {
   const std::string counts = "SELECT kind, COUNT(*) FROM events GROUP BY kind";
   CHECK_THAT(plan_of(counts), Contains("unique key: kind") && Contains("a row per group; GROWS FOR EVER"));

@@ -8,6 +8,7 @@
 #include <catch2/catch.hpp>
 
 #include "core/compare.hpp"
+#include "state/blob_list.hpp"
 #include "state/blob_map.hpp"
 #include "state/blob_queue.hpp"
 #include "state/blob_sorted_map.hpp"
@@ -98,6 +99,24 @@ TEST_CASE("packed rows read back as they were") {
   }
 }
 
+TEST_CASE("tightly packed rows read back as they were, whatever the size of their numbers") {
+  std::string changes = "+I NULL 0 0";
+  for (int bits = 0; bits < 63; ++bits) {
+    for (const int64_t number :
+         {int64_t{1} << bits, (int64_t{1} << bits) - 1, -(int64_t{1} << bits), -(int64_t{1} << bits) - 1})
+      changes += " | +I " + std::to_string(number) + " " + std::to_string(number) + " " +
+                 std::to_string(number % 1'000'000'000'000);
+  }
+  for (const Batch& batch :
+       {awkward_values(), changelog({Type::bigint(), Type::decimal(38, 0), Type::timestamp(3)}, changes)}) {
+    std::vector<Type> types;
+    for (const Column& column : batch.columns()) types.push_back(column.type());
+    RowPacker packer{Packing::tight};
+    CHECK(text_of(Batch{unpack_rows(types, packer.pack(batch)), batch.rows()}) == text_of(batch));
+    CHECK(packer.rows().bytes() < RowPacker{}.pack(batch).bytes());
+  }
+}
+
 TEST_CASE("sort keys order as their values do") {
   const Batch batch = awkward_values();
   const bool descending = GENERATE(false, true);
@@ -132,6 +151,30 @@ TEST_CASE("a queue in a blob agrees with std::deque") {
       model.pop_front();
     }
     REQUIRE(queue.size() == model.size());
+  }
+  CHECK(blob.capacity() == 0);
+}
+
+TEST_CASE("a list in a blob agrees with std::deque") {
+  Churn churn;
+  Blob blob;
+  BlobList list{blob};
+  std::deque<std::string> model;
+  for (int step = 0; step < Churn::steps || !model.empty(); ++step) {
+    if (step < Churn::steps && (model.empty() || churn.adds(step))) {
+      const std::string start = churn.word();
+      const std::string rest(churn.below(50) == 0 ? 16'370 + churn.below(20) : churn.below(140), 'x');
+      list.push_back(start, rest);
+      model.push_back(start + rest);
+    } else {
+      REQUIRE(list.front() == model.front());
+      list.pop_front();
+      model.pop_front();
+    }
+    if (step % 1000 != 0) continue;
+    std::deque<std::string> items;
+    for (BlobList::Reader reader = list.items(); reader;) items.emplace_back(reader.next());
+    REQUIRE(items == model);
   }
   CHECK(blob.capacity() == 0);
 }

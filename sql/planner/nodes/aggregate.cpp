@@ -14,9 +14,6 @@ bool has_fixed_size(const AggregateCall& call, bool input_retracts) {
   return !call.distinct && (kept == Keeps::total || (kept == Keeps::one_value && !input_retracts));
 }
 
-}  // namespace
-namespace {
-
 ChangeSet changes_of(const Node& input, const Grouping& grouping) {
   if (input.batch_mode()) return ChangeSet::inserts();
   const ChangeSet own =
@@ -108,6 +105,15 @@ Rewritten Aggregate::rebuilt(std::span<const Rewritten> inputs, const ColumnUse&
 
 std::optional<int> Aggregate::filter_source(int column) const {
   return column < grouping_.key_count() ? std::optional{grouping_.keys[column]} : std::nullopt;
+}
+
+Trend Aggregate::trend(int column) const {
+  if (input()->updates()) return Trend::unknown;
+  if (column < grouping_.key_count()) return Trend::constant;
+  const AggregateCall& call = grouping_.calls[column - grouping_.key_count()];
+  if (call.user != nullptr) return Trend::unknown;
+  if (call.name == "COUNT" || call.name == "MAX") return Trend::rises;
+  return call.name == "MIN" ? Trend::falls : Trend::unknown;
 }
 
 Stream Aggregate::lower(Lowering& lowering) const {

@@ -39,6 +39,7 @@ public:
   std::optional<int> filter_source(int column) const override;
   TimeNeed needs_of_time(TimeNeed) const override { return TimeNeed::none; }
   bool needs_exact_retractions() const override { return true; }
+  Trend trend(int column) const override;
   Stream lower(Lowering& lowering) const override;
 
 private:

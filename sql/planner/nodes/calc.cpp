@@ -155,6 +155,16 @@ bool Calc::retracts_inexactly() const {
   return updates() && (!std::ranges::all_of(outputs_, &Expr::deterministic) || input()->retracts_inexactly());
 }
 
+std::optional<Millis> Calc::longest_lag(int column) const {
+  const auto source = source_of(column);
+  return source ? input()->longest_lag(*source) : std::nullopt;
+}
+
+Trend Calc::trend(int column) const {
+  const auto source = source_of(column);
+  return source && conditions_.empty() ? input()->trend(*source) : Trend::unknown;
+}
+
 Stream Calc::lower(Lowering& lowering) const {
   const Stream& source = lowering.input();
   const Stream result =

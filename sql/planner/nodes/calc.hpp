@@ -36,6 +36,8 @@ public:
   PlanPtr top_rows(int column, RankRange range, const ExprPtr& quota) const override;
   bool needs_update_before(size_t input, bool wanted) const override;
   bool retracts_inexactly() const override;
+  std::optional<Millis> longest_lag(int column) const override;
+  Trend trend(int column) const override;
   Stream lower(Lowering& lowering) const override;
 
 private:

@@ -52,6 +52,8 @@ private:
   Columns output_columns() const;
   ChangeSet output_changes() const;
   std::vector<UniqueKey> output_keys() const;
+  /// Says when a regular join forgets the rows of one input.
+  void limit_state(JoinSpec& spec, Port port, Lowering& lowering) const;
   OperatorNode make_operator(JoinSpec spec, Lowering& lowering) const;
 
   Spec spec_;

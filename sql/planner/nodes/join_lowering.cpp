@@ -43,6 +43,21 @@ KeyedInput keyed(const PlanPtr& input, const Stream& stream, std::span<const Exp
 
 bool Join::reads_watermark() const { return !std::holds_alternative<Regular>(strategy_) || spec_.temporal; }
 
+void Join::limit_state(JoinSpec& spec, Port port, Lowering& lowering) const {
+  const bool is_left = port == Port::left;
+  const size_t index = is_left ? 0 : 1;
+  JoinInput& own = is_left ? spec.left : spec.right;
+  own.time_to_live = lowering.time_to_live(index);
+  if (spec.is_only_listed(port))
+    own.last_chance = find_last_chance(spec_.conditions, both_columns(), port, is_left ? right() : left());
+  if (own.last_chance) {
+    lowering.keeps(is_left ? "the left rows that may yet pair" : "the right rows that may yet pair",
+                   Retention::Bound::time, index);
+  } else {
+    lowering.keeps(is_left ? "every left row" : "every right row", Retention::Bound::time_to_live, index);
+  }
+}
+
 OperatorNode Join::make_operator(JoinSpec spec, Lowering& lowering) const {
   if (const auto* window = std::get_if<JoinWindow>(&strategy_)) {
     return lowering.timed(
@@ -58,10 +73,8 @@ OperatorNode Join::make_operator(JoinSpec spec, Lowering& lowering) const {
     return lowering.timed(make_temporal_join(std::move(spec), times->left_time, times->right_time),
                           "left rows and older versions");
   }
-  lowering.keeps("every left row", Retention::Bound::time_to_live, 0);
-  lowering.keeps("every right row", Retention::Bound::time_to_live, 1);
-  spec.left.time_to_live = lowering.time_to_live(0);
-  spec.right.time_to_live = lowering.time_to_live(1);
+  limit_state(spec, Port::left, lowering);
+  limit_state(spec, Port::right, lowering);
   return {batch_mode() ? make_batch_join(std::move(spec)) : make_regular_join(std::move(spec))};
 }
 

@@ -22,6 +22,17 @@ Stream qualified_rows(Lowering& lowering, const RankSpec& spec) {
   return lowering.add_preparation(OperatorNode{make_qualifier(spec)}, rows);
 }
 
+bool only_moves_up(const Node& input, const Rank::Spec& spec) {
+  const auto stays = [&](int column) { return input.trend(column) == Trend::constant; };
+  const auto never_worsens = [&](const SortColumn& by) {
+    const bool starts_ahead = by.nulls_first && input.column(by.column).type.nullable();
+    return stays(by.column) ||
+           (input.trend(by.column) == (by.descending ? Trend::rises : Trend::falls) && !starts_ahead);
+  };
+  return input.updates() && !spec.quota_column && !spec.order.empty() &&
+         std::ranges::all_of(spec.partition, stays) && std::ranges::all_of(spec.order, never_worsens);
+}
+
 }  // namespace
 
 Rank::Rank(PlanPtr input, Spec spec, Origin origin)
@@ -65,7 +76,8 @@ RankSpec Rank::operator_spec() const {
           .last = spec_.range.last,
           .quota_column = spec_.quota_column,
           .emit_rank = spec_.emit_rank,
-          .updating_input = input()->updates()};
+          .updating_input = input()->updates(),
+          .only_moves_up = only_moves_up(*input(), spec_)};
 }
 
 Columns Rank::output_columns() const {
@@ -157,12 +169,13 @@ Stream Rank::lower(Lowering& lowering) const {
   const auto passing = window(TimeAttribute::processing);
   if (passing) spec.passing_windows = {passing->start, passing->end, lowering.clock_of(passing->windowing)};
   const Stream rows = windowed || passing ? lowering.input() : qualified_rows(lowering, spec);
-  const bool is_small = spec_.partition.empty() && !input()->updates();
+  const bool keeps_all = spec.updating_input && !spec.only_moves_up;
+  const bool is_small = spec_.partition.empty() && !keeps_all;
   return lowering
       .add(windowed || passing
                ? lowering.timed(make_rank(std::move(spec)), "the top rows of open windows", !passing)
                : lowering.expiring(make_rank(std::move(spec)),
-                                   input()->updates() ? "every row" : "the top rows of each partition",
+                                   keeps_all ? "every row" : "the top rows of each partition",
                                    is_small ? Retention::Bound::size : Retention::Bound::time_to_live),
            {Feed::by_key(rows, spec_.partition)})
       .partitioned(spec_.partition);

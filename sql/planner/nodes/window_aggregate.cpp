@@ -144,6 +144,15 @@ std::optional<int> WindowAggregate::filter_source(int column) const {
   return column < spec_.grouping.key_count() ? std::optional{spec_.grouping.keys[column]} : std::nullopt;
 }
 
+// A window that the watermark has closed takes no more rows.
+std::optional<Millis> WindowAggregate::longest_lag(int index) const {
+  const std::optional<WindowBound>& bound = column(index).window;
+  if (!bound || batch_mode() || windowing().time != TimeAttribute::event || windowing().zoned)
+    return std::nullopt;
+  if (bound->kind != WindowBound::Kind::start) return 0;
+  return spec_.shape && spec_.shape->is_aligned() ? std::optional{spec_.shape->size} : std::nullopt;
+}
+
 Stream WindowAggregate::lower(Lowering& lowering) const {
   if (spec_.shape && spec_.time_column) check_still_timed(*this, *spec_.time_column);
   spec_.grouping.check_for(*input());

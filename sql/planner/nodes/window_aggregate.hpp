@@ -27,6 +27,7 @@ public:
   Rewritten rebuilt(std::span<const Rewritten> inputs, const ColumnUse& used) const override;
   std::optional<int> filter_source(int column) const override;
   bool reads_watermark() const override { return true; }
+  std::optional<Millis> longest_lag(int column) const override;
   Stream lower(Lowering& lowering) const override;
 
 private:
