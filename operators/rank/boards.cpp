@@ -9,8 +9,6 @@
 namespace weir {
 namespace {
 
-constexpr size_t arrival_size = sizeof(int64_t);
-
 void note(PackedChanges* edits, ChangeKind kind, std::string_view row) {
   if (edits != nullptr) edits->add(kind, row);
 }
@@ -78,10 +76,8 @@ void TopRows::convert_format_2(Entry partition) const {
 }
 
 bool TopRows::may_lead(Entry partition, const RankedChange& change) const {
-  const BlobSortedMap leaders{partition[leaders_]};
-  if (is_empty(partition) || leaders.size() < partition[capacity_]) return true;
-  const std::string_view last = leaders.last().key();
-  return beats(change.sort_key, last.substr(0, last.size() - arrival_size),
+  if (is_empty(partition) || has_room(partition, change)) return true;
+  return beats(change.sort_key, sort_key_of(BlobSortedMap{partition[leaders_]}.last()),
                newest_first_ || is_retraction(change.kind));
 }
 

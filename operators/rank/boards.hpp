@@ -15,7 +15,8 @@
 /// - `prefetch`: starts to load the leading rows.
 /// - `reserve`: makes room for the contenders, once they are packed.
 /// - `apply`: takes a change. If `edits` is given, adds the rows that leave and join the lead to it.
-/// - `for_each_leader`: visits the leading rows in order.
+/// - `for_each_leader`: visits the leading rows in order, each with its sort key.
+/// - `has_room`: whether the lead can grow by the change's row.
 namespace weir {
 
 struct RankedChange {
@@ -38,9 +39,9 @@ public:
 
   bool is_empty(Entry partition) const { return partition[best_].empty(); }
   bool may_lead(Entry partition, const RankedChange& change) const {
-    return is_empty(partition) ||
-           beats(change.sort_key, partition[best_].view().substr(1, partition[key_size_]), newest_first_);
+    return is_empty(partition) || beats(change.sort_key, sort_key_of(partition), newest_first_);
   }
+  bool has_room(Entry partition, const RankedChange& /*change*/) const { return is_empty(partition); }
   Selection contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const;
   void prefetch(Entry partition) const { partition[best_].prefetch(); }
   static void reserve(std::span<const Entry> /*partitions*/, const PackedRows& /*rows*/,
@@ -49,10 +50,15 @@ public:
   void apply(Entry partition, const RankedChange& change, PackedChanges* edits) const;
 
   void for_each_leader(Entry partition, auto visit) const {
-    if (!is_empty(partition)) visit(partition[best_].view().substr(1 + partition[key_size_]));
+    if (is_empty(partition)) return;
+    visit(sort_key_of(partition), partition[best_].view().substr(1 + partition[key_size_]));
   }
 
 private:
+  std::string_view sort_key_of(Entry partition) const {
+    return partition[best_].view().substr(1, partition[key_size_]);
+  }
+
   bool newest_first_;
   /// Whether a row that leads only within a batch is ever emitted.
   bool shows_every_leader_;
@@ -70,16 +76,26 @@ public:
 
   bool is_empty(Entry partition) const { return partition[leaders_].empty(); }
   bool may_lead(Entry partition, const RankedChange& change) const;
+  bool has_room(Entry partition, const RankedChange& change) const {
+    return is_empty(partition) ? change.last_rank > 0
+                               : BlobSortedMap{partition[leaders_]}.size() < partition[capacity_];
+  }
   Selection contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const;
   void prefetch(Entry partition) const { partition[leaders_].prefetch(); }
   void reserve(std::span<const Entry> partitions, const PackedRows& rows, size_t key_bytes) const;
   void apply(Entry partition, const RankedChange& change, PackedChanges* edits);
 
   void for_each_leader(Entry partition, auto visit) const {
-    for (const BlobSortedMap::Item leader : BlobSortedMap{partition[leaders_]}) visit(leader.value());
+    for (const BlobSortedMap::Item leader : BlobSortedMap{partition[leaders_]})
+      visit(sort_key_of(leader), leader.value());
   }
 
 private:
+  static constexpr size_t arrival_size = sizeof(int64_t);
+  static std::string_view sort_key_of(BlobSortedMap::Item item) {
+    return {item.key().data(), item.key().size() - arrival_size};
+  }
+
   void convert_format_2(Entry partition) const;
   /// Valid until the next call.
   std::string_view key_of(std::string_view sort_key, int64_t arrival);

@@ -28,7 +28,8 @@ Selection rows_at(const Selection& rows, const Selection& positions) {
 
 /// Output comes about in one of three ways. Where rows only join and leave the lead, the board says so
 /// itself. Where they update a rank, a partition's leaders are saved before it changes, and compared with
-/// the new ones after the row or the mini-batch. Otherwise they are emitted when the partition closes.
+/// the new ones after the update or the mini-batch; a lone insert just shifts them. Otherwise they are
+/// emitted when the partition closes.
 template <class Board>
 class Rank final : public Operator {
 public:
@@ -168,16 +169,30 @@ private:
     const bool may_lead = board_.may_lead(partition, change);
     if (!may_lead && !spec_.updating_input) return;
     const bool emits_now = !emits_on_close();
-    if (emits_now && may_lead && spec_.updates_by_rank()) save_leaders(partition);
+    if (emits_now && may_lead && spec_.updates_by_rank())
+      mini_batch_ || spec_.updating_input ? save_leaders(partition) : emit_shifts(partition, change);
     board_.apply(partition, change, emits_now && !spec_.updates_by_rank() ? &output_ : nullptr);
     if (board_.is_empty(partition)) maybe_empty_.push_back(partition);
   }
 
   void for_each_visible(Entry partition, auto visit) const {
     int64_t rank = 0;
-    board_.for_each_leader(partition, [&](std::string_view row) {
+    board_.for_each_leader(partition, [&](std::string_view /*sort_key*/, std::string_view row) {
       if (++rank >= spec_.first) visit(row);
     });
+  }
+
+  /// A new row takes the rank of the first leader that it beats, which takes that of the next, and so on.
+  void emit_shifts(Entry partition, const RankedChange& change) {
+    std::string_view taker = change.row;
+    bool is_placed = false;
+    int64_t rank = 1;
+    board_.for_each_leader(partition, [&](std::string_view sort_key, std::string_view row) {
+      is_placed = is_placed || beats(change.sort_key, sort_key, spec_.newest_first);
+      if (is_placed) emit_update(row, std::exchange(taker, row), rank);
+      ++rank;
+    });
+    if (board_.has_room(partition, change)) emit(ChangeKind::insert, taker, rank);
   }
 
   void save_leaders(Entry partition) {
@@ -211,9 +226,8 @@ private:
     for_each_visible(partition, [&](std::string_view row) {
       if (old >= before.end) {
         emit(ChangeKind::insert, row, rank);
-      } else if (saved_rows_[old] != row) {
-        if (spec_.emit_update_before) emit(ChangeKind::update_before, saved_rows_[old], rank);
-        emit(ChangeKind::update_after, row, rank);
+      } else {
+        emit_update(saved_rows_[old], row, rank);
       }
       ++old;
       ++rank;
@@ -221,7 +235,14 @@ private:
     for (; old < before.end; ++old) emit(ChangeKind::remove, saved_rows_[old], rank++);
   }
 
+  void emit_update(std::string_view before, std::string_view after, int64_t rank) {
+    if (before == after) return;
+    if (spec_.emit_update_before) emit(ChangeKind::update_before, before, rank);
+    emit(ChangeKind::update_after, after, rank);
+  }
+
   void emit(ChangeKind kind, std::string_view row, int64_t rank) {
+    if (rank < spec_.first) return;
     if (spec_.emit_rank) {
       output_.add_numbered(kind, row, rank);
     } else {
