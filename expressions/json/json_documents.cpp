@@ -10,11 +10,12 @@
 namespace weir {
 namespace {
 
-/// Parsed values can take twenty times the room of their text. Past this, a batch's texts are left for each
-/// reader to parse, one at a time.
+/// Past either, a batch's texts are left for each reader to parse, one at a time.
 constexpr size_t most_text_bytes = size_t{4} << 20U;
+constexpr size_t most_values = most_text_bytes / sizeof(JsonValue);
 
-/// What a handle holds. Its column keeps alive all that it points to.
+/// What a handle holds. Its column keeps alive all that it points to, and so do the columns made from that
+/// one, since they share strings that are too long to lie inline.
 struct Document {
   StringRef text;
   bool is_parsed = false;
@@ -68,12 +69,13 @@ private:
     char* room = strings->data();
     for (const Document& document : std::span{documents_}.first(count)) {
       const JsonValue* root = parser_.parse(document.text.view(), room);
+      if (root != nullptr && values_.size() + root->subtree().size() > most_values) break;
       room += JsonParser::room_for(document.text.size());
       roots_.push_back(root == nullptr ? not_json : values_.size());
       if (root != nullptr) values_.insert(values_.end(), root->subtree().begin(), root->subtree().end());
     }
     const JsonValue* values = kept_copy(values_, keeper);
-    for (size_t i = 0; i < count; ++i) {
+    for (size_t i = 0; i < roots_.size(); ++i) {
       documents_[i].is_parsed = true;
       documents_[i].root = roots_[i] == not_json ? nullptr : values + roots_[i];
     }

@@ -78,7 +78,9 @@ private:
     if (type == ondemand::json_type::string) {
       out.kind = Kind::string;
       out.text = out.text.substr(1, out.text.size() - 2);
-      return !has_escapes_ || put_back(value.get_string(), out.text.data(), out.text);
+      if (has_escapes_) return put_back(value.get_string(), out.text.data(), out.text);
+      // A string that is skipped rather than read would be taken for a key if a colon followed it.
+      return !failed(value.get_raw_json_string().error());
     }
     if (type == ondemand::json_type::number) {
       out.kind = Kind::number;

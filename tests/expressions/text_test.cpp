@@ -136,6 +136,10 @@ TEST_CASE("JSON is exactly one value, of bounded depth", "[text]") {
     CAPTURE(text);
     CHECK(parser.parse(text) == nullptr);
   }
+  for (const char* text : {R"({"a":"b":1}})", R"(["a":1]])", R"("a":1])", R"({"a":"x": no },"d":2})"}) {
+    CAPTURE(text);
+    CHECK(parser.parse(text) == nullptr);
+  }
   const auto nested = [](size_t depth) { return std::string(depth, '[') + std::string(depth, ']'); };
   CHECK(parser.parse(nested(JsonParser::max_depth)) != nullptr);
   CHECK(parser.parse(nested(JsonParser::max_depth + 1)) == nullptr);
