@@ -50,6 +50,7 @@ private:
   bool is_between_frames_ = true;
 };
 
+/// ISA-L is much faster, but takes bytes past the end of a frame that has zlib's short trailer.
 class Zlib final : public Decompressor {
 public:
   explicit Zlib(ByteStream file) : Decompressor{std::move(file)} {
@@ -81,7 +82,6 @@ private:
   z_stream stream_{};
 };
 
-/// ISA-L is much faster than zlib, but takes bytes past the end of a frame that has zlib's shorter trailer.
 class Gzip final : public Decompressor {
 public:
   explicit Gzip(ByteStream file) : Decompressor{std::move(file)} { begin_frame(); }
@@ -92,6 +92,23 @@ private:
     state_.crc_flag = ISAL_GZIP_NO_HDR_VER;
     isal_gzip_header_init(&header_);
     is_in_header_ = true;
+    start_.clear();
+  }
+
+  static Error damage(std::string_view what) {
+    return input_error("the file is damaged, or not gzip: {}", what);
+  }
+
+  /// ISA-L looks at a header only once it has ten bytes, and lets reserved flags pass.
+  void check_start(std::string_view input) {
+    constexpr std::string_view magic = "\x1f\x8b";
+    constexpr size_t flags = 3;
+    constexpr uint8_t first_reserved_flag = 0x20;
+    start_ += input.substr(0, flags + 1 - start_.size());
+    if (!magic.starts_with(start_.substr(0, magic.size())) ||
+        (start_.size() > flags && static_cast<uint8_t>(start_[flags]) >= first_reserved_flag)) {
+      throw damage("a header is invalid");
+    }
   }
 
   // Left to itself, `isal_inflate` loses its place in a header that comes in pieces.
@@ -100,15 +117,14 @@ private:
     state_.avail_in = static_cast<uint32_t>(input.size());
     state_.next_out = reinterpret_cast<uint8_t*>(room.data());
     state_.avail_out = static_cast<uint32_t>(room.size());
-    int status = is_in_header_ ? isal_read_gzip_header(&state_, &header_) : ISAL_DECOMP_OK;
-    is_in_header_ = status != ISAL_DECOMP_OK;
-    if (!is_in_header_) status = isal_inflate(&state_);
-    if (status != ISAL_DECOMP_OK && status != ISAL_END_INPUT) {
-      throw input_error("the file is damaged, or not gzip: {}", status == ISAL_INCORRECT_CHECKSUM
-                                                                    ? "a checksum is wrong"
-                                                                : is_in_header_ ? "a header is invalid"
-                                                                                : "a block is invalid");
+    if (is_in_header_) {
+      check_start(input);
+      const int status = isal_read_gzip_header(&state_, &header_);
+      is_in_header_ = status == ISAL_END_INPUT;
+      if (!is_in_header_ && status != ISAL_DECOMP_OK) throw damage("a header is invalid");
     }
+    if (const int status = is_in_header_ ? ISAL_DECOMP_OK : isal_inflate(&state_); status < ISAL_DECOMP_OK)
+      throw damage(status == ISAL_INCORRECT_CHECKSUM ? "a checksum is wrong" : "a block is invalid");
     input.remove_prefix(input.size() - state_.avail_in);
     room = room.last(state_.avail_out);
     const bool has_ended = state_.block_state == ISAL_BLOCK_FINISH;
@@ -119,6 +135,8 @@ private:
   inflate_state state_{};
   isal_gzip_header header_{};
   bool is_in_header_ = true;
+  /// The first bytes of the frame.
+  std::string start_;
 };
 
 class Zstd final : public Decompressor {

@@ -79,7 +79,9 @@ TEST_CASE("gzip is read however its bytes come, and no damage or cut goes unseen
   CHECK(read(frame + read_file(folder / "none.gz") + frame) == csv_rows(0, 50) + csv_rows(0, 50));
   for (size_t size = 1; size < frame.size(); ++size)
     CHECK_THROWS_WITH(read(frame + frame.substr(0, size)), Contains("cut short"));
-  CHECK_THROWS_WITH(read("n,text\n1,plain words\n"), Contains("not gzip"));
+  for (const std::string& other : {std::string{"n,text\n1,plain words\n"}, std::string{"1\n"}, frame + "\n",
+                                   frame.substr(0, 3) + '\x2c' + frame.substr(4)})
+    CHECK_THROWS_WITH(read(other), Contains("not gzip"));
   for (const size_t from_end : {1, 5, 40}) {
     std::string damaged = frame;
     ++damaged[damaged.size() - from_end];
