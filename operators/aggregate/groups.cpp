@@ -19,6 +19,15 @@ std::span<const Entry> Groups::locate(const Batch& batch) {
   return steps_.entries;
 }
 
+std::vector<int64_t> Groups::sizes_after(const Batch& batch) {
+  const std::span<const Entry> groups = locate(batch);
+  std::vector<int64_t> sizes;
+  sizes.reserve(groups.size());
+  for (const Entry group : groups) sizes.push_back(++group[rows_]);
+  for (const Entry group : groups) --group[rows_];
+  return sizes;
+}
+
 void Groups::erase_empty() {
   state_->erase_if(emptied_, [&](Entry group) { return !exists(group); });
   emptied_.clear();

@@ -17,8 +17,9 @@ public:
 
   KeyedState& state() { return *state_; }
   Aggregator& aggregator() { return aggregator_; }
-  int64_t rows_of(Entry group) const { return group[rows_]; }
-  bool exists(Entry group) const { return rows_of(group) > 0; }
+  bool exists(Entry group) const { return group[rows_] > 0; }
+  /// For each row of a batch that is yet to be applied, the most rows that its group can have after it.
+  std::vector<int64_t> sizes_after(const Batch& batch);
 
   /// Starts on a batch: the entry of each row's group, which is empty if it is new.
   std::span<const Entry> locate(const Batch& batch);

@@ -23,15 +23,17 @@ public:
   RunningGroupBy(const GroupBySpec& spec, const TaskContext& context)
       : groups_{spec, context},
         keys_{spec.keys},
+        max_rows_{context.max_rows},
         rows_at_a_time_{reports_at_a_time(spec.aggregates, context.max_rows)},
         emit_update_before_{spec.emit_update_before},
         always_changes_{std::ranges::count(spec.aggregates, count_of_rows()) > 0},
         update_reports_{update_reports(spec)} {}
 
   Output on_changes(Port /*port*/, Batch batch) override {
-    const RowIndex piece_size = piece_size_for(batch);
+    const std::vector<int64_t> sizes =
+        batch.size() > rows_at_a_time_ ? groups_.sizes_after(batch) : std::vector<int64_t>{};
     for (RowIndex first = 0; first < batch.size();) {
-      const Batch piece = next_piece(batch, first, piece_size);
+      const Batch piece = next_piece(batch, first, piece_size(sizes, first));
       co_yield changes_of(piece);
       first += piece.size();
     }
@@ -39,12 +41,12 @@ public:
 
 private:
   /// Results that grow with their groups are made few at a time, but small groups allow for more.
-  RowIndex piece_size_for(const Batch& batch) {
-    if (batch.size() <= rows_at_a_time_) return batch.size();
-    constexpr RowIndex for_small_groups = 8;
-    const bool are_small = std::ranges::all_of(
-        groups_.locate(batch), [this](Entry group) { return groups_.rows_of(group) < rows_at_a_time_; });
-    return are_small ? for_small_groups * rows_at_a_time_ : rows_at_a_time_;
+  RowIndex piece_size(std::span<const int64_t> group_sizes, RowIndex first) const {
+    RowIndex end = first;
+    for (int64_t room = int64_t{rows_at_a_time_} * rows_at_a_time_;
+         end < group_sizes.size() && room >= group_sizes[end]; ++end)
+      room -= group_sizes[end];
+    return std::clamp(end - first, rows_at_a_time_, max_rows_);
   }
 
   action::Set update_reports(const GroupBySpec& spec) const {
@@ -100,6 +102,7 @@ private:
 
   Groups groups_;
   std::vector<int> keys_;
+  RowIndex max_rows_;
   RowIndex rows_at_a_time_;
   bool emit_update_before_;
   bool always_changes_;

@@ -24,20 +24,11 @@ public:
     keys_.assign(batch.columns_at(spec_.key), batch.rows());
     partitions_.table().find_or_add(keys_, entries_);
     conditions_.judge_rows(batch, verdicts_);
-    const PackedRows& rows = packer_.pack(batch);
+    packer_.pack(batch);
     const Millis now = clock_->now();
-
-    for (std::vector<RowIndex> wave = link_rows(); !wave.empty(); std::erase(wave, no_row)) {
-      for (RowIndex& position : wave) {
-        const RowIndex i = std::exchange(position, next_in_partition_[position]);
-        const Millis time =
-            spec_.time_column ? batch.column(*spec_.time_column).at<Timestamp>(batch.rows()[i]).millis : now;
-        partitions_.offer(entries_[i], rows[i], time, verdicts_[i], trials_);
-        note_cause_of_matches(i);
-        offers_.push_back({i, time, trials_.size()});
-        if (trials_.size() >= max_attempts) settle_offers();
-      }
-      settle_offers();
+    for (next_in_partition_.clear(); next_in_partition_.size() < batch.size();) {
+      try_in_waves(batch, link_next_run(), now);
+      if (measures_.size() >= max_rows_) co_yield matches_in_order();
     }
     partitions_.table().erase_if(entries_, [this](Entry entry) { return partitions_.unused(entry); });
     if (measures_.size() > 0) co_yield matches_in_order();
@@ -60,20 +51,40 @@ private:
     size_t trials_end;
   };
 
-  /// Fills `next_in_partition_`, and gives the position of the first row of each partition.
-  std::vector<RowIndex> link_rows() {
+  /// Extends `next_in_partition_` by a run of rows, and gives the position of its first row of each
+  /// partition. A run's matches wait for its end, so it stops once its partitions have many attempts that
+  /// could match.
+  std::vector<RowIndex> link_next_run() {
     std::vector<RowIndex> firsts;
-    next_in_partition_.assign(entries_.size(), no_row);
     last_by_partition_.clear();
-    for (RowIndex i = 0; i < entries_.size(); ++i) {
+    size_t attempts = 0;
+    for (auto i = static_cast<RowIndex>(next_in_partition_.size());
+         i < entries_.size() && attempts < max_rows_; ++i) {
+      next_in_partition_.push_back(no_row);
       const auto [last, is_new] = last_by_partition_.try_emplace(entries_[i].id(), i);
       if (is_new) {
         firsts.push_back(i);
+        attempts += partitions_.attempts_of(entries_[i]).size();
       } else {
         next_in_partition_[std::exchange(last->second, i)] = i;
       }
     }
     return firsts;
+  }
+
+  void try_in_waves(const Batch& batch, std::vector<RowIndex> wave, Millis now) {
+    for (; !wave.empty(); std::erase(wave, no_row)) {
+      for (RowIndex& position : wave) {
+        const RowIndex i = std::exchange(position, next_in_partition_[position]);
+        const Millis time =
+            spec_.time_column ? batch.column(*spec_.time_column).at<Timestamp>(batch.rows()[i]).millis : now;
+        partitions_.offer(entries_[i], packer_.rows()[i], time, verdicts_[i], trials_);
+        note_cause_of_matches(i);
+        offers_.push_back({i, time, trials_.size()});
+        if (trials_.size() >= max_attempts) settle_offers();
+      }
+      settle_offers();
+    }
   }
 
   void settle_offers() {

@@ -18,6 +18,7 @@ public:
 
   KeyedState& table() const { return *table_; }
   const Automaton& automaton() const { return automaton_; }
+  Attempts attempts_of(Entry partition) const { return {partition[attempts_], spec_.variables.size()}; }
 
   /// Logs a row, and adds a trial for each attempt, a new one among them.
   void offer(Entry partition, std::string_view row, Millis time, Verdicts verdicts,
@@ -32,7 +33,6 @@ private:
   Partitions(const MatchSpec& spec, StateStore& store, bool conditions_ignore_history,
              FormulaEvaluator& measures, EntryLayout layout);
 
-  Attempts attempts_of(Entry partition) const { return {partition[attempts_], spec_.variables.size()}; }
   void continue_attempt(const Trial& trial, Attempts next);
   bool is_redundant(Attempt attempt);
   void emit_certain(Entry partition, Millis time);

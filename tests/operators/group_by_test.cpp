@@ -122,6 +122,20 @@ TEST_CASE("a sum is checked when it is emitted, not on the way") {
         "+I a 100 | -U a 100 | +U a -56");
 }
 
+TEST_CASE("lists are emitted in large batches only while they are short") {
+  const GroupBySpec spec{.input = {Type::bigint(), Type::string()},
+                         .keys = {0},
+                         .aggregates = {{"ARRAY_AGG", {1}, Type::array(Type::string())}},
+                         .emit_update_before = false};
+  constexpr int rows = 500;
+  OperatorHarness lists{make_group_by(spec), spec.input, {}, rows};
+  const int keys = GENERATE_COPY(1, +rows);
+  std::string changes;
+  for (int row = 0; row < rows; ++row) changes = joined(changes, "+I " + std::to_string(row % keys) + " a");
+  lists.push(changes);
+  CHECK((keys == 1 ? lists.largest_batch() < 50 : lists.largest_batch() == rows));
+}
+
 TEST_CASE("a sum recovers when an infinity is retracted") {
   OperatorHarness sum =
       grouped({"SUM", {1}, Type::float64()}, Type::float64(), {.emit_update_before = false});

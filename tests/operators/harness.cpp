@@ -1,17 +1,10 @@
 #include "tests/operators/harness.hpp"
 
+#include <algorithm>
+
 #include "tests/support/random.hpp"
 
 namespace weir::test {
-namespace {
-
-std::string drain(Output output) {
-  std::string text;
-  while (const std::optional<Batch> batch = output.next()) text = joined(text, text_of(*batch));
-  return text;
-}
-
-}  // namespace
 
 OperatorHarness::OperatorHarness(const OperatorFactory& make, std::vector<Type> left, std::vector<Type> right,
                                  RowIndex max_rows)
@@ -44,6 +37,20 @@ std::string OperatorHarness::end() {
   std::string text = watermark(end_of_time);
   text = joined(text, flush());
   return joined(text, drain(operator_->on_end()));
+}
+
+void OperatorHarness::resume_from(OperatorHarness& earlier) {
+  earlier.state_.begin_snapshot();
+  while (const std::optional<StateBlock> block = earlier.state_.next_block()) state_.restore(*block, {0, 1});
+}
+
+std::string OperatorHarness::drain(Output output) {
+  std::string text;
+  while (const std::optional<Batch> batch = output.next()) {
+    text = joined(text, text_of(*batch));
+    largest_batch_ = std::max(largest_batch_, batch->size());
+  }
+  return text;
 }
 
 void require_empty_state(const OperatorHarness& harness) {

@@ -25,10 +25,14 @@ public:
   std::string set_clock(Millis now);
   std::string flush();
   std::string end();
+  /// Takes over the state of another, as from a checkpoint.
+  void resume_from(OperatorHarness& earlier);
 
   const Operator& hosted() const { return *operator_; }
   size_t state_entries() const { return state_.entry_count(); }
   uint64_t late_rows() const { return late_rows_; }
+  /// Of those emitted so far.
+  RowIndex largest_batch() const { return largest_batch_; }
 
 private:
   struct SetClock final : Clock {
@@ -36,11 +40,14 @@ private:
     Millis now() const override { return time; }
   };
 
+  std::string drain(Output output);
+
   std::vector<Type> left_;
   std::vector<Type> right_;
   std::shared_ptr<SetClock> clock_ = std::make_shared<SetClock>();
   StateStore state_;
   uint64_t late_rows_ = 0;
+  RowIndex largest_batch_ = 0;
   std::unique_ptr<Operator> operator_;
 };
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <catch2/catch.hpp>
 
 #include "operators/pattern/match_recognize.hpp"
@@ -61,6 +63,23 @@ TEST_CASE("a long run is one attempt if only its first row can start a match") {
   OperatorHarness match{make_match_recognize(run_then_b(Skip::Kind::past_last_row)), types()};
   CHECK(match.push(run_of(2 * max_attempts)).empty());
   CHECK(match.push("+I 1 99999 TRUE") == "+I 0 99999");
+}
+
+TEST_CASE("matches come in the order of the rows that end them, and few are held at a time") {
+  constexpr RowIndex max_rows = 8;
+  OperatorHarness match{make_match_recognize(run_then_b(Skip::Kind::to_next_row)), types(), {}, max_rows};
+  CHECK(match.push("+I 1 1 FALSE | +I 1 2 FALSE | +I 1 3 TRUE | +I 2 4 FALSE | +I 2 5 TRUE") ==
+        "+I 1 3 | +I 2 3 | +I 4 5");
+
+  const auto row_for_each_key = [](std::string_view rest) {
+    std::string changes;
+    for (int key = 10; key < 30; ++key)
+      changes = joined(changes, "+I " + std::to_string(key) + std::string{rest});
+    return changes;
+  };
+  for (RowIndex attempts = 0; attempts < max_rows; ++attempts) match.push(row_for_each_key(" 6 FALSE"));
+  CHECK(std::ranges::count(match.push(row_for_each_key(" 7 TRUE")), '+') == 20 * ptrdiff_t{max_rows});
+  CHECK(match.largest_batch() <= 2 * max_rows);
 }
 
 TEST_CASE("too many unfinished matches are an error") {
