@@ -33,8 +33,7 @@ public:
     char* item_;
   };
 
-  /// The room that a queue takes besides its items, and that an item takes.
-  static constexpr size_t header_bytes() { return sizeof(Header); }
+  /// The room that an item takes.
   static constexpr size_t room_for(size_t item_bytes) { return item_bytes + framing; }
 
   /// Whether stored bytes are a queue that can be walked forwards.

@@ -18,7 +18,7 @@ namespace weir {
 enum class Packing : uint8_t {
   /// Rows of the same types are equal exactly when their bytes are.
   comparable,
-  /// For rows that are only read back: integers and times take no more bytes than they need.
+  /// For rows that are never looked up: integers and times take no more bytes than they need.
   tight,
 };
 

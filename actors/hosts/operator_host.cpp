@@ -75,7 +75,16 @@ bool OperatorHost::drain() {
   return false;
 }
 
+void OperatorHost::tell_input_watermarks() {
+  for (const Port port : {Port::left, Port::right}) {
+    const Millis watermark = inputs_.slowest_on(port);
+    if (watermark > std::exchange(input_watermarks_[static_cast<size_t>(port)], watermark))
+      operator_->on_input_watermark(port, watermark);
+  }
+}
+
 Output OperatorHost::handle(Inputs::Rows rows) {
+  tell_input_watermarks();
   meter().update([&](TaskMetrics& metrics) { metrics.rows_in += rows.batch.size(); });
   return operator_->on_changes(rows.port, std::move(rows.batch));
 }
@@ -83,8 +92,7 @@ Output OperatorHost::handle(Inputs::Rows rows) {
 Output OperatorHost::handle(Progress progress) {
   if (progress.watermark > watermark_) {
     watermark_ = progress.watermark;
-    for (const Port port : {Port::left, Port::right})
-      operator_->on_input_watermark(port, inputs_.slowest_on(port));
+    tell_input_watermarks();
     co_yield operator_->on_watermark(watermark_);
   }
   if (watermark_ != start_of_time) progress.watermark = operator_->output_watermark(watermark_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -35,6 +36,7 @@ private:
   void save_state();
   bool drain();
   Output expire_state();
+  void tell_input_watermarks();
   Output handle(Inputs::Rows rows);
   Output handle(Progress progress);
   Output handle(Barrier barrier);
@@ -48,6 +50,7 @@ private:
   /// The rest of the response to the latest event. It may refer to the operator.
   Output response_;
   Millis watermark_ = start_of_time;
+  std::array<Millis, 2> input_watermarks_{start_of_time, start_of_time};
   /// From the start until the end or a stop.
   bool running_ = false;
   std::optional<Expiry> expiry_;

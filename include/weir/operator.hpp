@@ -39,8 +39,8 @@ public:
   /// False once no input can change the output, which lets the sources upstream end early.
   virtual bool wants_input() const { return true; }
 
-  /// Comes before `on_watermark`, for each input. That watermark leaves an idle sender behind, but this one
-  /// waits for it. It is `end_of_time` once the input has ended.
+  /// The watermark of one input has risen. It is told before the next rows or `on_watermark`. That watermark
+  /// leaves an idle sender behind, but this one waits for it. It is `end_of_time` once the input has ended.
   virtual void on_input_watermark(Port /*port*/, Millis /*watermark*/) {}
 };
 

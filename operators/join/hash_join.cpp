@@ -3,7 +3,7 @@
 #include <array>
 
 #include "core/calendar.hpp"
-#include "operators/join/backlog.hpp"
+#include "operators/join/join_backlog.hpp"
 #include "operators/join/join_side.hpp"
 #include "operators/late_rows.hpp"
 #include "state/state_store.hpp"
@@ -25,28 +25,28 @@ public:
       : context_{std::move(context)},
         closes_keys_{padding == Matcher::Padding::deferred},
         window_{std::move(window)},
-        sides_{JoinSide{spec, Port::left, layout}, JoinSide{spec, Port::right, layout}},
+        sides_{JoinSide{spec, Port::left, layout, context_.clock->now()},
+               JoinSide{spec, Port::right, layout, context_.clock->now()}},
         state_{&context_.state->add(std::move(layout))},
-        backlogs_{Backlog{context_, spec.left.types}, Backlog{context_, spec.right.types}},
+        backlogs_{JoinBacklog{context_, spec.left.types}, JoinBacklog{context_, spec.right.types}},
         matcher_{spec, padding, context_.max_rows} {}
 
   Output on_changes(Port port, Batch batch) override {
     if (window_) batch = without_late_rows(batch, watermark_, context_, closing_times(port, batch));
     const Selection keyed = matcher_.rows_with_keys(port, batch);
     if (!keeps_unmatched(kind(), port)) batch = batch.select(keyed);
-    const size_t known_keys = state_->size();
     catch_up(opposite(port), batch);
+    // Only rows under their keys can expire.
     if (const JoinInput& input = matcher_.spec().input(port); input.last_chance && !input.time_to_live) {
       put_off(port, batch, input.last_chance->column);
     } else {
       store_rows(port, batch);
     }
-    const size_t new_keys = state_->size() - known_keys;
     co_yield probe(port, batch, keyed);
     if (counts_matches(kind(), port)) store_matches(port, batch);
     if (!batch.insert_only()) state_->erase_if(entries_, [this](Entry key) { return is_empty(key); });
-    // At this pace the turns outrun the new keys, and come round after a few rows for each key.
-    forget_unpairable((2 * new_keys) + (batch.size() / 8) + 1);
+    sweep_due_ += (batch.size() / 8) + 1;
+    forget_unpairable();
   }
 
   void on_input_watermark(Port port, Millis watermark) override {
@@ -95,7 +95,7 @@ public:
 private:
   JoinKind kind() const { return matcher_.spec().kind; }
   JoinSide& side(Port port) { return sides_[static_cast<size_t>(port)]; }
-  Backlog& backlog(Port port) { return backlogs_[static_cast<size_t>(port)]; }
+  JoinBacklog& backlog(Port port) { return backlogs_[static_cast<size_t>(port)]; }
 
   bool is_empty(Entry key) const { return sides_[0].is_empty(key) && sides_[1].is_empty(key); }
 
@@ -105,12 +105,16 @@ private:
   }
 
   /// Keys take turns, since their timers may be busy with the time to live.
-  void forget_unpairable(size_t keys) {
+  void forget_unpairable() {
     if (!matcher_.spec().left.last_chance && !matcher_.spec().right.last_chance) return;
-    for (const Entry key : state_->next_in_turn(keys)) {
-      sides_[0].forget_unpairable(key, unpairable_before_[0]);
-      sides_[1].forget_unpairable(key, unpairable_before_[1]);
-      if (is_empty(key)) state_->erase(key);
+    constexpr size_t keys_at_a_time = 16;
+    while (swept_ < sweep_due_) {
+      swept_ += keys_at_a_time;
+      for (const Entry key : state_->next_in_turn(keys_at_a_time)) {
+        swept_ += sides_[0].forget_unpairable(key, unpairable_before_[0]);
+        swept_ += sides_[1].forget_unpairable(key, unpairable_before_[1]);
+        if (is_empty(key)) state_->erase(key);
+      }
     }
   }
 
@@ -152,6 +156,7 @@ private:
     find_keys(port, batch);
     const Millis now = context_.clock->now();
     side(port).store(entries_, batch, now, effects_);
+    sweep_due_ += 2 * size_t{batch.size()};
     const std::optional<TimeToLive>& life = matcher_.spec().input(port).time_to_live;
     if (!life || closes_keys_) return;
     for (const Entry key : entries_) expire_later(key, *life, now);
@@ -197,11 +202,16 @@ private:
   std::array<JoinSide, 2> sides_;
   /// Timers count event time if keys close, and otherwise processing time, for rows that expire.
   KeyedState* state_;
-  std::array<Backlog, 2> backlogs_;
+  /// Every join has them, so that its tables do not depend on what the planner can prove.
+  std::array<JoinBacklog, 2> backlogs_;
   Matcher matcher_;
   Millis watermark_ = start_of_time;
   /// For each input, the time before which its rows have missed their last chance.
   std::array<Millis, 2> unpairable_before_{start_of_time, start_of_time};
+  /// The keys and rows that `forget_unpairable` has looked at, and is to. It goes at twice the pace at which
+  /// rows are stored, so it outruns them at a constant cost for each.
+  size_t swept_ = 0;
+  size_t sweep_due_ = 0;
 
   Keys keys_;
   std::vector<Entry> entries_;

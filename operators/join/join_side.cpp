@@ -26,11 +26,12 @@ Blob list_of_queue(Blob& queue) {
 
 }  // namespace
 
-JoinSide::JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout)
+JoinSide::JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout, Millis now)
     : input_{spec.input(port)},
       rows_{layout.add<Blob>()},
       growth_{layout, rows_},
       has_tallies_{!spec.is_only_listed(port)},
+      started_{now},
       packer_{has_tallies_ ? Packing::comparable : Packing::tight} {
   if (has_tallies_) return;
   layout.convert_before_format(3, [rows = rows_](Entry key) { key[rows] = list_of_queue(key[rows]); });
@@ -76,8 +77,8 @@ void JoinSide::set_matches(Entry key, size_t position, uint32_t matches) const {
 std::optional<Millis> JoinSide::forget_until(Entry key, Millis time) const {
   if (!has_tallies_) {
     for (BlobList rows{key[rows_]}; !rows.empty(); rows.pop_front()) {
-      // A row from before the job had a time to live has no time, and goes at its key's first turn.
-      if (const auto written = unpack_integer(rows.front()); written > time) return written;
+      if (const Millis written = unpack_integer(rows.front()).value_or(started_); written > time)
+        return written;
     }
     return std::nullopt;
   }
@@ -95,12 +96,23 @@ std::optional<Millis> JoinSide::forget_until(Entry key, Millis time) const {
   return oldest;
 }
 
-void JoinSide::forget_unpairable(Entry key, Millis time) const {
-  if (!input_.last_chance) return;
-  for (BlobList rows{key[rows_]}; !rows.empty(); rows.pop_front()) {
-    const std::string_view row = row_of(rows.front());
-    if (unpack_integer(packed_value_at(row, input_.types, input_.last_chance->column)) >= time) return;
+size_t JoinSide::forget_unpairable(Entry key, Millis time) const {
+  if (!input_.last_chance) return 0;
+  const auto may_pair = [&, column = input_.last_chance->column](std::string_view item) {
+    return unpack_integer(packed_value_at(row_of(item), input_.types, column)) >= time;
+  };
+  size_t rows = 0;
+  size_t live_rows = 0;
+  for (BlobList::Reader items = BlobList{key[rows_]}.items(); items; ++rows)
+    live_rows += may_pair(items.next()) ? 1 : 0;
+  if (4 * live_rows >= 3 * rows) return rows;
+
+  Blob live;
+  for (BlobList::Reader items = BlobList{key[rows_]}.items(); items && live_rows > 0;) {
+    if (const std::string_view item = items.next(); may_pair(item)) BlobList{live}.push_back(item, "");
   }
+  key[rows_] = std::move(live);
+  return live_rows;
 }
 
 }  // namespace weir

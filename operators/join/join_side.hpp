@@ -48,7 +48,7 @@ public:
     BlobMap::Item tallied_;
   };
 
-  JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout);
+  JoinSide(const JoinSpec& spec, Port port, EntryLayout& layout, Millis now);
 
   bool is_empty(Entry key) const { return key[rows_].empty(); }
   Cursor rows(Entry key) const {
@@ -67,8 +67,8 @@ public:
   void set_matches(Entry key, size_t position, uint32_t matches) const;
   /// Forgets the rows written at or before `time`, and says when the oldest of the rest was.
   std::optional<Millis> forget_until(Entry key, Millis time) const;
-  /// Forgets the rows whose last chance is timed before `time`, up to the first that is not.
-  void forget_unpairable(Entry key, Millis time) const;
+  /// Forgets the rows whose last chance is timed before `time`, unless they are few. Says how many stay.
+  size_t forget_unpairable(Entry key, Millis time) const;
 
 private:
   /// An item of a list is the packed time at which it was written, or NULL if it does not expire, and a row.
@@ -83,6 +83,8 @@ private:
   Slot<Blob> rows_;
   BatchGrowth growth_;
   bool has_tallies_;
+  /// Rows from before the job had a time to live count as written now that it has one.
+  Millis started_;
 
   RowPacker packer_;
 };

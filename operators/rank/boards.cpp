@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <functional>
 
-#include "operators/rank/arrivals.hpp"
+#include "operators/rank/rank_ledger.hpp"
 
 namespace weir {
 namespace {
@@ -72,13 +72,17 @@ void TopRows::convert_format_2(Entry partition) const {
   }
   std::ranges::sort(rows, {}, [](const auto& row) { return std::abs(row.first); });
   partition[ledger_].clear();
-  for (const auto& [arrival, row] : rows) Arrivals{partition[ledger_]}.add(row, arrival);
+  for (const auto& [arrival, row] : rows) RankLedger{partition[ledger_]}.add(row, arrival);
 }
 
 bool TopRows::may_lead(Entry partition, const RankedChange& change) const {
-  if (is_empty(partition) || has_room(partition, change)) return true;
-  return beats(change.sort_key, sort_key_of(BlobSortedMap{partition[leaders_]}.last()),
-               newest_first_ || is_retraction(change.kind));
+  return reaches_lead(partition, change.sort_key, newest_first_ || is_retraction(change.kind));
+}
+
+bool TopRows::reaches_lead(Entry partition, std::string_view sort_key, bool wins_ties) const {
+  const BlobSortedMap leaders{partition[leaders_]};
+  return is_empty(partition) || leaders.size() < partition[capacity_] ||
+         beats(sort_key, sort_key_of(leaders.last()), wins_ties);
 }
 
 Selection TopRows::contenders(std::span<const Entry> partitions, const PackedRows& sort_keys) const {
@@ -91,9 +95,8 @@ Selection TopRows::contenders(std::span<const Entry> partitions, const PackedRow
   for_each_last([](BlobSortedMap::Item last) { weir::prefetch(last.value_bytes()); });
   for_each_last([](BlobSortedMap::Item last) { weir::prefetch(last.key().data()); });
   return Selection::all(static_cast<RowIndex>(partitions.size())).filter([&](RowIndex i) {
-    if (!updating_) return may_lead(partitions[i], {ChangeKind::insert, sort_keys[i]});
     // A row that ties with the last leader may be its update.
-    return keeps_followers_ || may_lead(partitions[i], {ChangeKind::remove, sort_keys[i]});
+    return keeps_followers_ || reaches_lead(partitions[i], sort_keys[i], newest_first_ || updating_);
   });
 }
 
@@ -127,7 +130,7 @@ void TopRows::add(Entry partition, const RankedChange& change, PackedChanges* ed
   BlobSortedMap leaders{partition[leaders_]};
   if (leads && leaders.size() == partition[capacity_]) demote_last(partition, edits);
   const int64_t arrival = partition[arrivals_] += newest_first_ ? -1 : 1;
-  if (updating_) Arrivals{partition[ledger_]}.add(change.row, arrival);
+  if (updating_) RankLedger{partition[ledger_]}.add(change.row, arrival);
   BlobSortedMap{partition[leads ? leaders_ : followers_]}.insert(key_of(change.sort_key, arrival),
                                                                  change.row);
   if (leads) note(edits, ChangeKind::insert, change.row);
@@ -140,14 +143,14 @@ void TopRows::demote_last(Entry partition, PackedChanges* edits) const {
   if (keeps_followers_) {
     BlobSortedMap{partition[followers_]}.insert(last.key(), last.value());
   } else if (updating_) {
-    Arrivals{partition[ledger_]}.remove_newest(last.value());
+    RankLedger{partition[ledger_]}.remove_newest(last.value());
   }
   leaders.erase(last);
 }
 
 void TopRows::retract(Entry partition, const RankedChange& change, PackedChanges* edits) {
   // The copy that came first goes, as in Flink.
-  const std::optional<int64_t> arrival = Arrivals{partition[ledger_]}.remove_oldest(change.row);
+  const std::optional<int64_t> arrival = RankLedger{partition[ledger_]}.remove_oldest(change.row);
   if (!arrival) return;
   const std::string_view key = key_of(change.sort_key, *arrival);
   BlobSortedMap leaders{partition[leaders_]};

@@ -97,6 +97,7 @@ private:
   }
 
   void convert_format_2(Entry partition) const;
+  bool reaches_lead(Entry partition, std::string_view sort_key, bool wins_ties) const;
   /// Valid until the next call.
   std::string_view key_of(std::string_view sort_key, int64_t arrival);
   void add(Entry partition, const RankedChange& change, PackedChanges* edits);
@@ -113,7 +114,7 @@ private:
   /// Both map a sort key and an arrival to a row. Invariant: there are followers only behind a full lead.
   Slot<Blob> leaders_;
   Slot<Blob> followers_;
-  /// The `Arrivals` of those rows, so that a retraction need not search the rows that it ties with.
+  /// The `RankLedger` of those rows, so that a retraction need not search the rows that it ties with.
   Slot<Blob> ledger_;
   BatchGrowth growth_;
   Blob key_;

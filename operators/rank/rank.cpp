@@ -169,8 +169,13 @@ private:
     const bool may_lead = board_.may_lead(partition, change);
     if (!may_lead && !spec_.updating_input) return;
     const bool emits_now = !emits_on_close();
-    if (emits_now && may_lead && spec_.updates_by_rank())
-      mini_batch_ || spec_.updating_input ? save_leaders(partition) : emit_shifts(partition, change);
+    if (emits_now && may_lead && spec_.updates_by_rank()) {
+      if (mini_batch_ || spec_.updating_input) {
+        save_leaders(partition);
+      } else {
+        emit_shifts(partition, change);
+      }
+    }
     board_.apply(partition, change, emits_now && !spec_.updates_by_rank() ? &output_ : nullptr);
     if (board_.is_empty(partition)) maybe_empty_.push_back(partition);
   }

@@ -154,6 +154,33 @@ TEST_CASE("a regular join's state follows the watermark of the other input, and 
   CHECK((other_keeps_up ? join.state_entries() < 40 : join.state_entries() >= 1000));
 }
 
+TEST_CASE("a row far in the future does not keep the later rows of its key") {
+  JoinSpec spec = spec_of(JoinKind::inner);
+  spec.left.last_chance = {.column = 2, .wait = 10};
+  spec.left.time_to_live = TimeToLive{.least = 10, .most = 12};
+  OperatorHarness join{make_regular_join(spec), Row::types(), Row::types()};
+  join.push("+I 1 0 1000000");
+  for (Millis time = 0; time < 1000; ++time) {
+    join.push("+I " + Row{1, 0, time}.text());
+    join.input_watermark(Port::right, time);
+  }
+  const std::string pairs = join.push("+I 1 0 1000", Port::right);
+  CHECK_THAT(pairs, Catch::StartsWith("+I 1 0 1000000 "));
+  CHECK(std::ranges::count(pairs, '+') < 40);
+}
+
+TEST_CASE("rows that wait for their last chance pair in the order in which they came, also after a restart") {
+  JoinSpec spec = spec_of(JoinKind::inner);
+  spec.left.last_chance = {.column = 2, .wait = 10};
+  OperatorHarness earlier{make_regular_join(spec), Row::types(), Row::types()};
+  earlier.push("+I 1 1 9");
+  earlier.push("+I 1 2 5");
+  OperatorHarness join{make_regular_join(spec), Row::types(), Row::types()};
+  join.resume_from(earlier);
+  join.push("+I 1 3 1");
+  CHECK(join.push("+I 1 0 0", Port::right) == "+I 1 1 9 1 0 0 | +I 1 2 5 1 0 0 | +I 1 3 1 1 0 0");
+}
+
 TEST_CASE("a batch join agrees with a nested loop, and only inserts") {
   check_property([] {
     const JoinSpec spec = random_spec(JoinKind::anti, false);
@@ -232,6 +259,21 @@ TEST_CASE("each row of a regular join expires by itself, also under a busy key")
   join.set_clock(12);
   CHECK(join.push("+I 1 9 0", Port::right) == "+I 1 2 0 1 9 0");
   join.set_clock(24);
+  CHECK(join.state_entries() == 0);
+}
+
+TEST_CASE("rows from before a join had a time to live get the whole of it") {
+  JoinSpec spec = spec_of(JoinKind::inner);
+  OperatorHarness earlier{make_regular_join(spec), Row::types(), Row::types()};
+  earlier.push("+I 1 1 0");
+  spec.left.time_to_live = TimeToLive{.least = 100, .most = 100};
+  spec.right.time_to_live = TimeToLive{.least = 10, .most = 10};
+  OperatorHarness join{make_regular_join(spec), Row::types(), Row::types()};
+  join.resume_from(earlier);
+  join.push("+I 1 8 0", Port::right);
+  join.set_clock(10);
+  CHECK(join.push("+I 1 9 0", Port::right) == "+I 1 1 0 1 9 0");
+  join.set_clock(100);
   CHECK(join.state_entries() == 0);
 }
 

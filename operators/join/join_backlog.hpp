@@ -11,14 +11,14 @@ namespace weir {
 ///
 /// Where the other input sends only the results of windows, most rows pass their last chance without being
 /// asked for. It costs far less to read through them a few times than to file each away and find it again.
-class Backlog {
+class JoinBacklog {
 public:
-  Backlog(const TaskContext& context, std::vector<Type> types);
+  JoinBacklog(const TaskContext& context, std::vector<Type> types);
 
   /// `keys` are those of the batch's rows.
   void add(const Batch& batch, const Keys& keys, int time_column);
   /// Gives up the rows that may have one of `keys`, and those that have been read through often enough.
-  /// It is done with `keys` by the first batch.
+  /// They come in the order in which they were added. It is done with `keys` by the first batch.
   Output take(const Keys& keys);
   /// Forgets rows whose times are before `time`, though not all of them.
   void forget_before(Millis time);
@@ -27,8 +27,8 @@ public:
 private:
   Slot<Blob> rows_;
   Slot<uint8_t> readings_;
-  /// Each holds a batch. Its timer is the latest time in it, which is in its key too, since the blocks of one
-  /// key merge when a job resumes.
+  /// Each holds a batch, and has the latest time in it as its timer. Its key is that time, since the blocks
+  /// of one key merge when a job resumes, and the batch's number.
   KeyedState* blocks_;
   int64_t batches_ = 0;
   RowPacker packer_{Packing::tight};

@@ -9,9 +9,9 @@
 namespace weir {
 
 /// A view of a blob as packed rows, each with the numbers under which its copies arrived, in that order.
-class Arrivals {
+class RankLedger {
 public:
-  explicit Arrivals(Blob& blob) : map_{blob, sizeof(Copies)} {}
+  explicit RankLedger(Blob& blob) : map_{blob, sizeof(Copies)} {}
 
   void add(std::string_view row, int64_t arrival);
   /// Nothing if the row is not there.

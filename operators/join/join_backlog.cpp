@@ -1,4 +1,4 @@
-#include "operators/join/backlog.hpp"
+#include "operators/join/join_backlog.hpp"
 
 #include <algorithm>
 #include <array>
@@ -26,9 +26,11 @@ Millis latest_time(const Column& column, const Selection& rows) {
   return latest;
 }
 
+int64_t number_of(Entry block) { return load<int64_t>(block.key().bytes.data() + sizeof(Millis)); }
+
 }  // namespace
 
-Backlog::Backlog(const TaskContext& context, std::vector<Type> types)
+JoinBacklog::JoinBacklog(const TaskContext& context, std::vector<Type> types)
     : taken_{std::move(types), context.max_rows} {
   EntryLayout layout;
   rows_ = layout.add_routed_queue();
@@ -36,9 +38,12 @@ Backlog::Backlog(const TaskContext& context, std::vector<Type> types)
   blocks_ = &context.state->add_optional(std::move(layout));
 }
 
-void Backlog::add(const Batch& batch, const Keys& keys, int time_column) {
+void JoinBacklog::add(const Batch& batch, const Keys& keys, int time_column) {
   if (batch.empty()) return;
   const Millis time = latest_time(batch.column(time_column), batch.rows());
+  if (batches_ == 0) {
+    for (const Entry restored : blocks_->entries()) batches_ = std::max(batches_, number_of(restored) + 1);
+  }
   const std::array<int64_t, 2> key{time, batches_++};
   const Entry block = blocks_->find_or_add({bytes_of(key), hash_bytes(bytes_of(key))});
   blocks_->set_timer(block, time);
@@ -48,12 +53,12 @@ void Backlog::add(const Batch& batch, const Keys& keys, int time_column) {
   for (size_t i = 0; i < rows.size(); ++i) queue.push_back(bytes_of(keys[i].hash), bytes_of(false), rows[i]);
 }
 
-Output Backlog::take(const Keys& keys) {
+Output JoinBacklog::take(const Keys& keys) {
   boost::unordered_flat_set<Hash> wanted;
   for (size_t i = 0; i < keys.size(); ++i) wanted.insert(keys[i].hash);
-  std::vector<KeyedState::Due> oldest_first;
-  while (const auto due = blocks_->pop_due(end_of_time)) oldest_first.push_back(*due);
-  for (const auto [block, time] : oldest_first) {
+  std::vector<Entry> oldest_first = blocks_->entries();
+  std::ranges::sort(oldest_first, {}, number_of);
+  for (const Entry block : oldest_first) {
     const bool takes_all = ++block[readings_] > most_readings;
     const BlobQueue queue{block[rows_]};
     for (BlobQueue::Iterator item = queue.begin(); item != queue.end(); ++item) {
@@ -63,12 +68,12 @@ Output Backlog::take(const Keys& keys) {
       taken_.add(ChangeKind::insert, (*item).substr(row_offset));
       if (taken_.full()) co_yield taken_.take();
     }
-    takes_all ? blocks_->erase(block) : blocks_->set_timer(block, time);
+    if (takes_all) blocks_->erase(block);
   }
   if (!taken_.empty()) co_yield taken_.take();
 }
 
-void Backlog::forget_before(Millis time) {
+void JoinBacklog::forget_before(Millis time) {
   while (const auto due = blocks_->pop_due(saturating_add(time, -1))) blocks_->erase(due->entry);
 }
 
