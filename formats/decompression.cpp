@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <memory>
 #include <vector>
 
@@ -113,7 +112,8 @@ private:
 
   // Left to itself, `isal_inflate` loses its place in a header that comes in pieces.
   bool step(std::string_view& input, std::span<char>& room) override {
-    state_.next_in = std::bit_cast<uint8_t*>(input.data());
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): ISA-L only reads it.
+    state_.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(input.data()));
     state_.avail_in = static_cast<uint32_t>(input.size());
     state_.next_out = reinterpret_cast<uint8_t*>(room.data());
     state_.avail_out = static_cast<uint32_t>(room.size());

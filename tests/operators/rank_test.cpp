@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include <catch2/catch.hpp>
 
@@ -26,9 +27,9 @@ RankSpec random_spec() {
 
 Table model(const RankSpec& spec, std::vector<Row> rows) {
   if (spec.newest_first) std::ranges::reverse(rows);
-  for (auto by = spec.order.rbegin(); by != spec.order.rend(); ++by) {
+  for (const SortColumn& by : std::views::reverse(spec.order)) {
     std::ranges::stable_sort(rows, {}, [&](const Row& row) {
-      return (by->descending ? -1 : 1) * (by->column == 1 ? row.value : row.time);
+      return (by.descending ? -1 : 1) * (by.column == 1 ? row.value : row.time);
     });
   }
   Table table;

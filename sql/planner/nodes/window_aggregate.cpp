@@ -145,8 +145,8 @@ std::optional<int> WindowAggregate::filter_source(int column) const {
 }
 
 // A window that the watermark has closed takes no more rows.
-std::optional<Millis> WindowAggregate::longest_lag(int index) const {
-  const std::optional<WindowBound>& bound = column(index).window;
+std::optional<Millis> WindowAggregate::longest_lag(int column) const {
+  const std::optional<WindowBound>& bound = columns()[column].window;
   if (!bound || batch_mode() || windowing().time != TimeAttribute::event || windowing().zoned)
     return std::nullopt;
   if (bound->kind != WindowBound::Kind::start) return 0;
