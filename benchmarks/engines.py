@@ -81,7 +81,7 @@ class Weir:
 
 def flink_class_path() -> str:
     """Flink's own distribution, which pip fetches on first use, and any jars in the folder `extra`."""
-    prefix = CACHE / f"flink-{FLINK_VERSION}"
+    prefix = CACHE / f"apache-flink-libraries-{FLINK_VERSION}"
     if not prefix.exists():
         package = f"apache-flink-libraries=={FLINK_VERSION}"
         subprocess.run(
