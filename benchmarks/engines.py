@@ -79,15 +79,18 @@ class Weir:
         return statistics.median(self.run(script).seconds for _ in range(runs))
 
 
+def pip_package(name: str, version: str) -> Path:
+    """The package's folder in the cache, which pip fills on first use."""
+    folder = CACHE / f"{name}-{version}"
+    if not folder.exists():
+        install = [sys.executable, "-m", "pip", "install", "-q", "--target", str(folder)]
+        subprocess.run([*install, f"{name}=={version}"], check=True)
+    return folder
+
+
 def flink_class_path() -> str:
-    """Flink's own distribution, which pip fetches on first use, and any jars in the folder `extra`."""
-    prefix = CACHE / f"apache-flink-libraries-{FLINK_VERSION}"
-    if not prefix.exists():
-        package = f"apache-flink-libraries=={FLINK_VERSION}"
-        subprocess.run(
-            [sys.executable, "-m", "pip", "install", "-q", "--target", prefix, package], check=True
-        )
-    return f"{next(prefix.glob('**/pyflink/lib'))}/*:{CACHE}/extra/*"
+    """Flink's own distribution, and any jars in the folder `extra`."""
+    return f"{pip_package('apache-flink-libraries', FLINK_VERSION)}/pyflink/lib/*:{CACHE}/extra/*"
 
 
 def fetch_jars(pom: Path, folder: Path) -> None:

@@ -4,14 +4,13 @@
 import argparse
 import importlib
 import statistics
-import subprocess
 import sys
 import tempfile
 import timeit
 from pathlib import Path
 
 from checkpoints import checkpointing, sets
-from engines import CACHE, DEFAULT_WEIR, RefusedError, Weir
+from engines import DEFAULT_WEIR, RefusedError, Weir, pip_package
 from footprint import report
 
 DUCKDB_VERSION = "2.0.1"
@@ -33,13 +32,7 @@ class DuckDb:
     """Its makers' Python package, which pip fetches on first use."""
 
     def __init__(self) -> None:
-        prefix = CACHE / f"duckdb-{DUCKDB_VERSION}"
-        if not prefix.exists():
-            package = f"duckdb=={DUCKDB_VERSION}"
-            subprocess.run(
-                [sys.executable, "-m", "pip", "install", "-q", "--target", prefix, package], check=True
-            )
-        sys.path.append(str(prefix))
+        sys.path.append(str(pip_package("duckdb", DUCKDB_VERSION)))
         self._module = importlib.import_module("duckdb")
 
     def run(self, script: str) -> list[str]:
